@@ -19,6 +19,9 @@
 
   <modules>
     <module>sdk</module>
+    <module>engine</module>
+    <module>connectors/sql</module>
+    <module>connectors/file</module>
   </modules>
 
   <properties>

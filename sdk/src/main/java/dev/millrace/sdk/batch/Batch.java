@@ -1,0 +1,128 @@
+package dev.millrace.sdk.batch;
+
+import dev.millrace.sdk.schema.DataType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some rows of one table, column by column. A reader adds one value to every vector and calls {@link #endRow} for each
+ * row, in either order. Once emitted, a batch belongs to the engine and must not be touched again.
+ *
+ * <p>A record that cannot be read still takes a row, with NULL wherever a value is unreadable, and is marked with
+ * {@link #reject}. That is how the engine learns its key.
+ */
+public final class Batch implements Rows {
+    /** The most bytes that one record may have. */
+    public static final int MAX_RECORD_BYTES = 16 << 20;
+
+    private static final int FULL_BYTES = 512 << 10;
+    private static final int FULL_CELLS = 32 << 10;
+
+    private final Vector[] columns;
+    private final long[] locators;
+    private final Operation operation;
+    private final Map<Integer, Rejection> rejections = new TreeMap<>();
+    private int size;
+
+    /**
+     * Why a row cannot be delivered.
+     *
+     * @param record the source's own form of the row, or null to have the engine find or make one
+     */
+    public record Rejection(String reason, @Nullable RawRecord record) {}
+
+    /** A batch over vectors that each have room for {@code capacity} rows. */
+    public Batch(List<Vector> columns, int capacity, Operation operation) {
+        this.columns = columns.toArray(new Vector[0]);
+        this.locators = new long[capacity];
+        this.operation = operation;
+    }
+
+    /** An empty batch of a size that stays in the processor's cache. */
+    public static Batch of(List<DataType> types) {
+        int capacity = Math.max(16, FULL_CELLS / (types.size() + 1));
+        return new Batch(
+                types.stream().map(type -> new Vector(type, capacity, 64)).toList(), capacity, Operation.WRITE);
+    }
+
+    /** An empty batch like this one, with room for values as long as this one's. */
+    public Batch next() {
+        List<Vector> vectors = new ArrayList<>(columns.length);
+        for (Vector column : columns) {
+            int bytes = Math.min(column.data().size(), FULL_BYTES);
+            vectors.add(new Vector(column.type(), capacity(), bytes + (bytes >> 3) + 64));
+        }
+        return new Batch(vectors, capacity(), operation);
+    }
+
+    public int width() {
+        return columns.length;
+    }
+
+    public Vector column(int index) {
+        return columns[index];
+    }
+
+    public Operation operation() {
+        return operation;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    public int capacity() {
+        return locators.length;
+    }
+
+    /** Whether it is time to emit the batch, by rows or by bytes. */
+    public boolean isFull() {
+        return size == locators.length || dataBytes() >= FULL_BYTES;
+    }
+
+    /** The total length of all values that are runs of bytes. */
+    public long dataBytes() {
+        long total = 0;
+        for (Vector column : columns) {
+            total += column.data().size();
+        }
+        return total;
+    }
+
+    /**
+     * Counts a row.
+     *
+     * @param locator a number that rises with the row's place in the source, across all splits, such as a byte offset
+     */
+    public void endRow(long locator) {
+        locators[size++] = locator;
+    }
+
+    public long locator(int row) {
+        return locators[row];
+    }
+
+    /** Marks a row as undeliverable. The first reason stands. */
+    public void reject(int row, String reason, @Nullable RawRecord record) {
+        rejections.putIfAbsent(row, new Rejection(reason, record));
+    }
+
+    /** The rejected rows, in order. */
+    public Map<Integer, Rejection> rejections() {
+        return Collections.unmodifiableMap(rejections);
+    }
+
+    @Override
+    public long memory() {
+        long total = (long) Long.BYTES * locators.length;
+        for (Vector column : columns) {
+            total += column.memory();
+        }
+        return total;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.millrace.sdk.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record as the source has it.
+ *
+ * @param origin the file or table
+ * @param line the line on which it starts, from 1; 0 where there are no lines
+ * @param offset the byte at which it starts; -1 where there is none
+ * @param bytes its content, without the terminator
+ */
+@SuppressWarnings("ArrayRecordComponent") // Records are stored and shown, never compared.
+public record RawRecord(String origin, long line, long offset, byte[] bytes, String terminator) {
+
+    /** A record for a row that has no raw form: its values' text as one CSV line, in which only NULL is empty. */
+    public static RawRecord ofValues(String origin, List<@Nullable String> values) {
+        return new RawRecord(origin, 0, -1, line(values).getBytes(UTF_8), "\n");
+    }
+
+    /** Values as one CSV line, in which only NULL is empty. */
+    public static String line(List<@Nullable String> values) {
+        return values.stream().map(RawRecord::field).collect(joining(","));
+    }
+
+    private static String field(@Nullable String value) {
+        if (value == null) {
+            return "";
+        }
+        boolean plain = !value.isEmpty() && value.chars().noneMatch(letter -> ",\"\r\n".indexOf(letter) >= 0);
+        return plain ? value : '"' + value.replace("\"", "\"\"") + '"';
+    }
+}

@@ -1,0 +1,16 @@
+package dev.millrace.sdk.connector;
+
+import dev.millrace.sdk.state.StateStore;
+import java.nio.file.Path;
+
+/** What the engine lends to a connector. Threads may share it. */
+public interface Context {
+    /** Tells the user something that is not a failure. A repeated notice is shown once. */
+    void notice(String message);
+
+    /**
+     * The store for a target that cannot keep state itself: the database that the user named, or else this SQLite file,
+     * which is made when first written. The engine closes it.
+     */
+    StateStore borrowState(Path defaultFile);
+}

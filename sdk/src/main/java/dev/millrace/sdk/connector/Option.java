@@ -1,0 +1,27 @@
+package dev.millrace.sdk.connector;
+
+import org.jspecify.annotations.Nullable;
+
+/** A setting that a connector takes. Validation, help and the reference pages all come from this declaration. */
+public record Option(
+        String name,
+        Type type,
+        String label,
+        String help,
+        boolean required,
+        boolean secret,
+        @Nullable String defaultValue) {
+
+    /** What an option's value must look like. */
+    public enum Type {
+        TEXT,
+        /** A whole number that is not negative. */
+        INTEGER,
+        BOOLEAN
+    }
+
+    /** An option that may be left out and is no secret. */
+    public static Option of(String name, Type type, String label, String help, @Nullable String defaultValue) {
+        return new Option(name, type, label, help, false, false, defaultValue);
+    }
+}

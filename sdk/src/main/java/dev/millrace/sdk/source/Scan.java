@@ -1,0 +1,46 @@
+package dev.millrace.sdk.source;
+
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.RawRecord;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The planned reading of one table. Several threads call it at once. */
+public interface Scan {
+    /** Splits that together hold every row once, in the source's order. About 8 MB each works best. */
+    List<Split> splits();
+
+    /** Roughly how many rows the splits hold, for the progress bar; 0 if unknown. */
+    long estimatedRows();
+
+    /**
+     * Emits every row of a split, in order. Returning means that the split is complete, so any failure must be thrown.
+     *
+     * @throws SchemaChangedException if a value does not fit a guessed type
+     */
+    void read(Split split, Emitter emitter);
+
+    /**
+     * Names the whole content, if it can be read again exactly. Equal fingerprints and requests promise equal splits
+     * and rows, so an interrupted load resumes, and an append can tell what it has had.
+     */
+    default Optional<String> fingerprint() {
+        return Optional.empty();
+    }
+
+    /** How many records were left out because {@link ScanRequest#loaded} covers them. */
+    default long alreadyLoaded() {
+        return 0;
+    }
+
+    /**
+     * Finds the raw form of rows that were refused after they had been emitted. For any that it leaves out, the engine
+     * keeps the values instead.
+     *
+     * @param locators as given to {@link Batch#endRow}, in rising order
+     */
+    default Map<Long, RawRecord> recall(List<Long> locators) {
+        return Map.of();
+    }
+}

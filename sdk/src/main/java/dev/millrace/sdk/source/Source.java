@@ -1,0 +1,47 @@
+package dev.millrace.sdk.source;
+
+import dev.millrace.sdk.schema.NativeType;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import java.util.List;
+
+/**
+ * An open source. The engine lists its tables, describes all that it wants, and then scans them, from several threads.
+ * All scans of one open source should see it at one moment.
+ */
+public interface Source extends AutoCloseable {
+    /**
+     * What the engine must know about a source.
+     *
+     * @param system the kind of database, as in {@link NativeType}
+     * @param readers the most splits that may be read at once
+     * @param sql whether it takes a query and a filter
+     * @param fileLike whether rows have an order worth keeping, and a short export can pass for a complete one. The
+     *     engine then guards against mass deletes.
+     */
+    record Traits(String system, int readers, boolean sql, boolean fileLike) {}
+
+    /**
+     * Something that can be read.
+     *
+     * @param kind a word for people: table, view, partition, file
+     * @param byNameOnly whether globs and "all tables" leave it out, as they do views and partitions
+     */
+    record Entry(TableName name, String kind, boolean byNameOnly) {}
+
+    Traits traits();
+
+    /** Everything that can be read, in a stable order. */
+    List<Entry> tables();
+
+    Table describe(Selection selection);
+
+    /** Plans the reading of something that was described. */
+    Scan scan(ScanRequest request);
+
+    /** Makes calls that are blocked in other threads fail soon. Only {@link #close} follows. */
+    default void cancel() {}
+
+    @Override
+    void close();
+}

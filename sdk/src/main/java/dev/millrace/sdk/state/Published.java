@@ -1,0 +1,23 @@
+package dev.millrace.sdk.state;
+
+import java.time.Instant;
+
+/**
+ * The record of a finished load, committed with its rows.
+ *
+ * @param source the source table or query
+ * @param definition the filter, columns and key that the load used
+ * @param identity the target table's identity after the load
+ * @param created whether Millrace made the table, so that its columns may widen
+ * @param position the fingerprint of the content that was loaded; empty for a database snapshot
+ */
+public record Published(
+        String run,
+        String source,
+        String definition,
+        Mode mode,
+        String identity,
+        boolean created,
+        String position,
+        Instant time,
+        Counts counts) {}

@@ -1,0 +1,49 @@
+package dev.millrace.sdk.state;
+
+import dev.millrace.sdk.schema.TableName;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Keeps flows' state in a database. A database target is its own store and commits state together with rows. Any other
+ * target borrows a store. Threads may share one, and reading one never creates it.
+ */
+public interface StateStore {
+    /** The state of every flow's tables. */
+    List<TableState> tables();
+
+    /** The state of one table in each flow that writes it. */
+    List<TableState> flowsOf(TableName table);
+
+    /** The fingerprints of the content that any flow has put in a table. */
+    Set<String> loaded(TableName table);
+
+    /** Streams the rejects of one flow's table, in the order of their loads and lines. */
+    void rejects(String flow, TableName table, long limit, Consumer<StoredReject> consumer);
+
+    /**
+     * Raises the table's epoch, which fences all earlier claims. It waits for a commit that is under way, so state that
+     * is read afterwards settles whether that commit happened.
+     *
+     * @param retry whether this run has claimed the table before, and so must not take it back from a newer run
+     * @throws FencedException if it is a retry and another run has the table
+     */
+    Claim claim(String flow, TableName table, String run, boolean retry);
+
+    /** Starts a load from nothing: drops the rejects and parts of any that was never published. */
+    void begin(Claim claim);
+
+    /** Keeps rejects, which show once the load is published. */
+    void keep(Claim claim, List<Reject> rejects);
+
+    /**
+     * Records loads as published, all or none.
+     *
+     * @throws FencedException if any claim is out of date
+     */
+    void commit(List<Checkpoint> checkpoints);
+
+    /** Forgets a load that will not be published. */
+    void abandon(Claim claim);
+}

@@ -1,0 +1,47 @@
+package dev.millrace.sdk.target;
+
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.Operation;
+import dev.millrace.sdk.batch.Rows;
+import dev.millrace.sdk.state.Part;
+import java.util.List;
+import java.util.Optional;
+
+/** One table's rows on their way in, invisible to readers until they are published. */
+public interface Load {
+    /** The most writers that may be open at once. A single writer gets the rows in the source's order. */
+    int writers();
+
+    /** Opens a writer, for use by one thread. */
+    Writer writer();
+
+    /**
+     * Does the part of writing that needs no connection. Reader threads call it in parallel, and the result goes to a
+     * writer. It may return the batch itself, and must not change it.
+     */
+    default Rows encode(Batch batch) {
+        return batch;
+    }
+
+    /** Names the bulk format in which writers take rows straight from a source. */
+    default Optional<String> passThroughFormat() {
+        return Optional.empty();
+    }
+
+    /** Whether the load will delete rows by key, and so wants {@link Operation#KEEP} batches for rejected rows. */
+    default boolean wantsRejectedKeys() {
+        return false;
+    }
+
+    /** The splits that an interrupted load with the same resume key has staged already. */
+    default List<Part> resumed() {
+        return List.of();
+    }
+
+    /**
+     * Gives the load up, after its writers have closed. It leaves alone whatever a newer claim owns.
+     *
+     * @param resumeLater whether to keep staged rows that a later run could use
+     */
+    void abandon(boolean resumeLater);
+}

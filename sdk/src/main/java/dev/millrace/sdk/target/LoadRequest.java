@@ -1,0 +1,39 @@
+package dev.millrace.sdk.target;
+
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Mode;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to load into one table.
+ *
+ * @param table the target's name, the columns that batches will have, and the key to match rows by. A column that
+ *     {@code existing} lacks is to be added when the load is published.
+ * @param existing the table as the plan saw it, or null to create it. If it has since come, gone or gained rows that
+ *     matter, the target throws {@link TransientException} and the engine plans again.
+ * @param widened the columns whose type is to change to the one in {@code table}
+ * @param created whether Millrace made the table, or is about to
+ * @param uniqueKeys whether the source guarantees that no two rows share a key
+ * @param keepOrder whether rows should stay in the source's order, where the target has an order
+ * @param linked whether other tables will be published together with this one
+ * @param careful whether a shortcut has failed, so that none may be taken
+ * @param resumeKey equal only for loads of the same rows in the same form; null if the source cannot repeat itself
+ * @param maxRejects how many refusals are worth looking for
+ */
+public record LoadRequest(
+        Claim claim,
+        Table table,
+        @Nullable ExistingTable existing,
+        Set<String> widened,
+        Mode mode,
+        @Nullable Scope scope,
+        boolean created,
+        boolean uniqueKeys,
+        boolean keepOrder,
+        boolean linked,
+        boolean careful,
+        @Nullable String resumeKey,
+        long maxRejects) {}

@@ -1,0 +1,78 @@
+package dev.millrace.sdk.text;
+
+import dev.millrace.sdk.batch.ByteSink;
+
+/** Digits and words in byte arrays. */
+final class Ascii {
+    private Ascii() {}
+
+    static boolean isDigit(byte value) {
+        return value >= '0' && value <= '9';
+    }
+
+    static int skipSpaces(byte[] text, int from, int to) {
+        int at = from;
+        while (at < to && text[at] == ' ') {
+            at++;
+        }
+        return at;
+    }
+
+    static int trimSpaces(byte[] text, int from, int to) {
+        int end = to;
+        while (end > from && text[end - 1] == ' ') {
+            end--;
+        }
+        return end;
+    }
+
+    static int skipDigits(byte[] text, int from, int to) {
+        int at = from;
+        while (at < to && isDigit(text[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    /** Whether the bytes spell a lower-case word, in any case. */
+    static boolean spells(byte[] text, int from, int to, String word) {
+        if (to - from != word.length()) {
+            return false;
+        }
+        for (int at = from; at < to; at++) {
+            int letter = text[at] >= 'A' && text[at] <= 'Z' ? text[at] | 0x20 : text[at];
+            if (letter != word.charAt(at - from)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** NaN or an infinity if the bytes name one, and otherwise zero. */
+    static double nonFinite(byte[] text, int from, int to) {
+        if (spells(text, from, to, "nan")) {
+            return Double.NaN;
+        }
+        int start = from < to && (text[from] == '-' || text[from] == '+') ? from + 1 : from;
+        if (spells(text, start, to, "infinity") || spells(text, start, to, "inf")) {
+            return text[from] == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+        }
+        return 0;
+    }
+
+    /** Writes a number that is not negative, with leading zeros up to {@code width}. */
+    static void putDigits(long value, int width, ByteSink out) {
+        int count = 1;
+        for (long limit = 10; count < 19 && value >= limit; limit *= 10) {
+            count++;
+        }
+        count = Math.max(count, width);
+        byte[] bytes = out.reserve(count);
+        long rest = value;
+        for (int at = out.size() + count - 1; at >= out.size(); at--) {
+            bytes[at] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        out.resize(out.size() + count);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.millrace.sdk.text;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Checks UTF-8 in place. The JDK can only do so by decoding, which bulk paths cannot afford. */
+public final class Utf8 {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
+    private Utf8() {}
+
+    /** The number of characters in {@code text[from..to)}, or -1 if it is not valid UTF-8. */
+    public static int length(byte[] text, int from, int to) {
+        int characters = to - from;
+        int at = from;
+        while (at < to) {
+            if (to - at >= Long.BYTES && ((long) LONGS.get(text, at) & HIGH_BITS) == 0) {
+                at += Long.BYTES;
+            } else if (text[at] >= 0) {
+                at++;
+            } else {
+                int width = sequenceWidth(text, at, to);
+                if (width < 0) {
+                    return -1;
+                }
+                at += width;
+                characters -= width - 1;
+            }
+        }
+        return characters;
+    }
+
+    private static int sequenceWidth(byte[] text, int at, int to) {
+        int lead = text[at] & 0xFF;
+        int width = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+        if (lead < 0xC2 || lead > 0xF4 || at + width > to) {
+            return -1;
+        }
+        // The second byte's range rules out overlong forms, surrogates and anything past U+10FFFF.
+        int second = text[at + 1] & 0xFF;
+        int lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+        int highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+        boolean valid = second >= lowest && second <= highest;
+        for (int index = 2; index < width; index++) {
+            valid &= (text[at + index] & 0xC0) == 0x80;
+        }
+        return valid ? width : -1;
+    }
+}

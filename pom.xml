@@ -22,6 +22,7 @@
     <module>engine</module>
     <module>connectors/sql</module>
     <module>connectors/file</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,20 @@
+package dev.millrace.bench;
+
+import dev.millrace.bench.data.Datasets;
+import dev.millrace.bench.destination.PostgresDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** The servers and folders that jobs share. */
+record Workbench(PostgresDatabase postgres, Datasets datasets, Path scratch) {
+    static Workbench open() throws IOException {
+        String server = Objects.requireNonNull(System.getenv("MILLRACE_TEST_POSTGRES"), "Start this with bench/run.");
+        // Relative paths need no quoting in the peers' own command languages, wherever the checkout is.
+        return new Workbench(
+                PostgresDatabase.parse(server).sibling("target"),
+                new Datasets(Path.of("bench/target/data")),
+                Files.createDirectories(Path.of("bench/target/scratch")));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.millrace.bench.data;
+
+/** A column's type, declared for every tool as Millrace would infer it from the CSV file. */
+public enum Type {
+    INTEGER("bigint", "INTEGER"),
+    MONEY("numeric(15,2)", "NUMERIC(15,2)"),
+    MEASUREMENT("numeric(15,6)", "NUMERIC(15,6)"),
+    BOOLEAN("boolean", "BOOLEAN"),
+    DATE("date", "DATE"),
+    TIMESTAMP("timestamp without time zone", "TIMESTAMP"),
+    UUID("uuid", "UUID"),
+    TEXT("text", "TEXT");
+
+    private final String postgres;
+    private final String sqlite;
+
+    Type(String postgres, String sqlite) {
+        this.postgres = postgres;
+        this.sqlite = sqlite;
+    }
+
+    public String postgres() {
+        return postgres;
+    }
+
+    public String sqlite() {
+        return sqlite;
+    }
+}

@@ -37,8 +37,12 @@ public final class Batch implements Rows {
 
     /** A batch over vectors that each have room for {@code capacity} rows. */
     public Batch(List<Vector> columns, int capacity, Operation operation) {
+        this(columns, new long[capacity], operation);
+    }
+
+    private Batch(List<Vector> columns, long[] locators, Operation operation) {
         this.columns = columns.toArray(new Vector[0]);
-        this.locators = new long[capacity];
+        this.locators = locators;
         this.operation = operation;
     }
 
@@ -57,6 +61,31 @@ public final class Batch implements Rows {
             vectors.add(new Vector(column.type(), capacity(), bytes + (bytes >> 3) + 64));
         }
         return new Batch(vectors, capacity(), operation);
+    }
+
+    /** The same rows with other values, and none of them marked as rejected. */
+    public Batch withColumns(List<Vector> vectors) {
+        Batch batch = new Batch(vectors, locators, operation);
+        batch.size = size;
+        return batch;
+    }
+
+    /** A copy of some rows, none of them marked as rejected. */
+    public Batch select(int[] rows) {
+        List<Vector> vectors = new ArrayList<>(columns.length);
+        for (Vector column : columns) {
+            Vector copy = new Vector(
+                    column.type(), rows.length, (int) ((long) column.data().size() * rows.length / size));
+            for (int row : rows) {
+                copy.addFrom(column, row);
+            }
+            vectors.add(copy);
+        }
+        Batch batch = new Batch(vectors, rows.length, operation);
+        for (int row : rows) {
+            batch.endRow(locators[row]);
+        }
+        return batch;
     }
 
     public int width() {

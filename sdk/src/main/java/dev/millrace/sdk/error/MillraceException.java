@@ -14,4 +14,9 @@ public class MillraceException extends RuntimeException {
     public MillraceException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
 }

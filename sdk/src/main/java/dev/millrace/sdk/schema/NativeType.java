@@ -18,7 +18,8 @@ public record NativeType(String system, String declaration, List<Definition> def
      * How to make one user-defined type.
      *
      * @param statements create the type where it is missing
-     * @param refinements bring it up to date, such as new labels and checks; values arrive even if one fails
+     * @param extras follow those, such as checks, which the values can do without
+     * @param updates bring an older copy of it up to date, such as new labels, and may be repeated
      */
-    public record Definition(String name, List<String> statements, List<String> refinements) {}
+    public record Definition(String name, List<String> statements, List<String> extras, List<String> updates) {}
 }

@@ -8,4 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key its key as a CSV line, or null if it has none or it was unreadable
  */
-public record Reject(RawRecord record, @Nullable String key, String reason) {}
+public record Reject(RawRecord record, @Nullable String key, String reason) {
+    /** Where the record is, and why it was rejected. */
+    @Override
+    public String toString() {
+        String place = record.line() > 0 ? "line " + record.line() : key == null ? "a row" : "key " + key;
+        return place + ": " + reason;
+    }
+}

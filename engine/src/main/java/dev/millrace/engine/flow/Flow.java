@@ -1,0 +1,42 @@
+package dev.millrace.engine.flow;
+
+import dev.millrace.sdk.connector.Endpoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source, a target, and how to keep them in step.
+ *
+ * @param name what its state is kept under; null to name it after its source and target
+ * @param state the database that keeps state for a target that cannot; null for a file beside the target
+ */
+public record Flow(
+        @Nullable String name,
+        Side source,
+        Side target,
+        Pick pick,
+        Mapping mapping,
+        Rules rules,
+        Pace pace,
+        @Nullable Endpoint state) {
+
+    /** A mirror of every table, with all defaults. */
+    public static Flow of(Side source, Side target) {
+        return new Flow(null, source, target, Pick.EVERYTHING, Mapping.UNCHANGED, Rules.DEFAULT, Pace.full(), null);
+    }
+
+    public Flow with(Pick newPick) {
+        return new Flow(name, source, target, newPick, mapping, rules, pace, state);
+    }
+
+    public Flow with(Mapping newMapping) {
+        return new Flow(name, source, target, pick, newMapping, rules, pace, state);
+    }
+
+    public Flow with(Rules newRules) {
+        return new Flow(name, source, target, pick, mapping, newRules, pace, state);
+    }
+
+    public Flow with(Pace newPace) {
+        return new Flow(name, source, target, pick, mapping, rules, newPace, state);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.millrace.engine.flow;
+
+import dev.millrace.sdk.schema.DataType;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names and types that things get in the target.
+ *
+ * @param into the target's name for the only table
+ * @param renames new names for tables and columns
+ * @param types declared types for columns
+ */
+public record Mapping(
+        @Nullable String into,
+        @Nullable String schema,
+        Map<String, String> renames,
+        Map<String, DataType> types,
+        boolean lowercase) {
+
+    public static final Mapping UNCHANGED = new Mapping(null, null, Map.of(), Map.of(), false);
+
+    /** The target's spelling of a name that the user did not choose. */
+    public String spell(String name) {
+        return lowercase ? name.toLowerCase(Locale.ROOT) : name;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.millrace.engine.flow;
+
+import dev.millrace.sdk.error.UsageException;
+
+/**
+ * How hard a run works.
+ *
+ * @param threads the most splits that are read, and the most that are written, at once
+ * @param maxRate the most rows a second, over all tables
+ */
+public record Pace(int threads, long maxRate) {
+    public static final long UNLIMITED = Long.MAX_VALUE;
+
+    private static final int MAX_THREADS = 256;
+    // More than this rarely helps, and each thread may hold a connection at either end.
+    private static final int MAX_DEFAULT_THREADS = 8;
+
+    public Pace {
+        if (threads < 1 || threads > MAX_THREADS) {
+            throw new UsageException("--threads must be from 1 to " + MAX_THREADS + ".");
+        }
+        if (maxRate < 1) {
+            throw new UsageException("--max-rate must be at least 1 row a second.");
+        }
+    }
+
+    /** As fast as this machine goes. */
+    public static Pace full() {
+        return new Pace(Math.min(Runtime.getRuntime().availableProcessors(), MAX_DEFAULT_THREADS), UNLIMITED);
+    }
+}

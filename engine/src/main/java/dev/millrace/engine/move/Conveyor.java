@@ -1,0 +1,129 @@
+package dev.millrace.engine.move;
+
+import dev.millrace.sdk.source.Split;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queues between readers and writers: a lane for each split, all within one budget of bytes. Readers and writers
+ * both take lanes in order and see each through to its end, so a lone writer gets the rows in the source's order and
+ * every split is committed by a single writer.
+ */
+final class Conveyor {
+    private final List<Split> splits;
+    private final long budget;
+    private final Deque<Lane> awaitingWriter = new ArrayDeque<>();
+    private int started;
+    private long held;
+    private @Nullable Throwable failure;
+
+    Conveyor(List<Split> splits, long budget) {
+        this.splits = splits;
+        this.budget = budget;
+    }
+
+    /** The next split to read, or null when there is none. */
+    synchronized @Nullable Lane nextToRead() {
+        throwIfStopped();
+        if (started == splits.size()) {
+            return null;
+        }
+        Lane lane = new Lane(splits.get(started++));
+        awaitingWriter.add(lane);
+        notifyAll();
+        return lane;
+    }
+
+    /** The next split to write, or null when there is none. */
+    synchronized @Nullable Lane nextToWrite() {
+        await(() -> !awaitingWriter.isEmpty() || started == splits.size());
+        Lane lane = awaitingWriter.poll();
+        if (lane != null) {
+            lane.hasWriter = true;
+            notifyAll();
+        }
+        return lane;
+    }
+
+    /** Makes every other call throw. The first cause is the one that counts. */
+    synchronized void stop(Throwable cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+        notifyAll();
+    }
+
+    synchronized @Nullable Throwable failure() {
+        return failure;
+    }
+
+    private void await(BooleanSupplier ready) {
+        try {
+            while (failure == null && !ready.getAsBoolean()) {
+                wait();
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
+        throwIfStopped();
+    }
+
+    private void throwIfStopped() {
+        if (failure != null) {
+            throw new CancellationException();
+        }
+    }
+
+    /** One split's parcels. */
+    final class Lane {
+        private final Split split;
+        private final Deque<Parcel> parcels = new ArrayDeque<>();
+        private boolean hasWriter;
+        private boolean complete;
+
+        private Lane(Split split) {
+            this.split = split;
+        }
+
+        Split split() {
+            return split;
+        }
+
+        void put(Parcel parcel) {
+            long memory = parcel.memory();
+            synchronized (Conveyor.this) {
+                // A starved writer is fed whatever the budget says, or lanes further on could block it for ever.
+                await(() -> held + memory <= budget || (hasWriter && parcels.isEmpty()));
+                parcels.add(parcel);
+                held += memory;
+                Conveyor.this.notifyAll();
+            }
+        }
+
+        void complete() {
+            synchronized (Conveyor.this) {
+                complete = true;
+                Conveyor.this.notifyAll();
+            }
+        }
+
+        /** The next parcel, or null at the end of the split. */
+        @Nullable
+        Parcel take() {
+            synchronized (Conveyor.this) {
+                await(() -> complete || !parcels.isEmpty());
+                Parcel parcel = parcels.poll();
+                if (parcel != null) {
+                    held -= parcel.memory();
+                    Conveyor.this.notifyAll();
+                }
+                return parcel;
+            }
+        }
+    }
+}

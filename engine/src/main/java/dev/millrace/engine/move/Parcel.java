@@ -1,0 +1,25 @@
+package dev.millrace.engine.move;
+
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.Rows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a reader makes of one emission, ready for a writer.
+ *
+ * @param batch the rows that {@code rows} encodes; null if they are passing through
+ */
+record Parcel(Rows rows, @Nullable Batch batch, List<Rejected> rejected) {
+    int read() {
+        return rows.size() + rejected.size();
+    }
+
+    long memory() {
+        long total = rows.memory() + (batch == null || batch.equals(rows) ? 0 : batch.memory());
+        for (Rejected row : rejected) {
+            total += row.memory();
+        }
+        return total;
+    }
+}

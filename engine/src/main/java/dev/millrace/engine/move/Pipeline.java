@@ -1,0 +1,219 @@
+package dev.millrace.engine.move;
+
+import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.batch.Rows;
+import dev.millrace.sdk.source.Emitter;
+import dev.millrace.sdk.source.Scan;
+import dev.millrace.sdk.source.Split;
+import dev.millrace.sdk.state.Part;
+import dev.millrace.sdk.state.Reject;
+import dev.millrace.sdk.target.Load;
+import dev.millrace.sdk.target.Refusal;
+import dev.millrace.sdk.target.Writer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a load's readers and writers until every split is staged or one of them fails. */
+public final class Pipeline {
+    // Often enough that a crash loses little work, and seldom enough that syncing the log costs nothing.
+    private static final long COMMIT_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long QUEUE_BYTES_PER_THREAD = 8 << 20;
+
+    private final TablePlan plan;
+    private final Scan scan;
+    private final Load load;
+    private final Tally tally;
+    private final Control control;
+    private final Conversion conversion;
+    private final List<Split> splits;
+
+    public Pipeline(TablePlan plan, Scan scan, Load load, Tally tally, Control control) {
+        this.plan = plan;
+        this.scan = scan;
+        this.load = load;
+        this.tally = tally;
+        this.control = control;
+        conversion = new Conversion(plan.columns(), plan.key());
+        Set<String> staged = new HashSet<>();
+        for (Part part : load.resumed()) {
+            staged.add(part.position());
+            tally.resume(part);
+        }
+        splits = scan.splits().stream()
+                .filter(split -> !staged.contains(split.position()))
+                .toList();
+    }
+
+    /** The most threads that it could keep busy. */
+    public int usefulThreads() {
+        return Math.max(1, splits.size());
+    }
+
+    /** Returns, or throws the first failure, once all its threads have ended. */
+    public void run(int readers, int writers) {
+        long budget =
+                Math.min(QUEUE_BYTES_PER_THREAD * readers, Runtime.getRuntime().maxMemory() / 6);
+        Conveyor conveyor = new Conveyor(splits, budget);
+        List<Thread> threads = new ArrayList<>();
+        for (int index = 0; index < readers + writers; index++) {
+            boolean reads = index < readers;
+            Thread thread = new Thread(reads ? () -> read(conveyor) : () -> write(conveyor));
+            thread.setName("millrace-" + (reads ? "read-" : "write-") + plan.name());
+            thread.setUncaughtExceptionHandler((failed, cause) -> conveyor.stop(cause));
+            threads.add(thread);
+        }
+        try (Control.Registration stop = control.onCancel(() -> conveyor.stop(new CancellationException()))) {
+            threads.forEach(Thread::start);
+            for (Thread thread : threads) {
+                thread.join();
+            }
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            conveyor.stop(new CancellationException());
+        }
+        Throwable failure = conveyor.failure();
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        if (failure != null) {
+            throw failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
+        }
+    }
+
+    /** Counts the rows that were refused while publishing, and returns them as rejects. */
+    public List<Reject> reject(List<Refusal> refusals) {
+        return rejects(refusals.stream().map(conversion::rejected).toList());
+    }
+
+    private void read(Conveyor conveyor) {
+        for (Conveyor.Lane lane = conveyor.nextToRead(); lane != null; lane = conveyor.nextToRead()) {
+            scan.read(lane.split(), emitter(lane));
+            lane.complete();
+        }
+    }
+
+    private Emitter emitter(Conveyor.Lane lane) {
+        return new Emitter() {
+            @Override
+            public void emit(Rows rows) {
+                control.admit(rows.size());
+                lane.put(
+                        rows instanceof Batch batch
+                                ? conversion.prepare(batch, load)
+                                : new Parcel(rows, null, List.of()));
+            }
+
+            @Override
+            public Optional<String> passThroughFormat() {
+                return conversion.allowsPassThrough() ? load.passThroughFormat() : Optional.empty();
+            }
+        };
+    }
+
+    private void write(Conveyor conveyor) {
+        try (Writer writer = load.writer()) {
+            List<Part> parts = new ArrayList<>();
+            long lastCommit = System.nanoTime();
+            for (Conveyor.Lane lane = conveyor.nextToWrite(); lane != null; lane = conveyor.nextToWrite()) {
+                parts.add(new SplitWriter(writer).write(lane));
+                if (System.nanoTime() - lastCommit > COMMIT_INTERVAL_NANOS) {
+                    writer.commit(List.copyOf(parts));
+                    parts.clear();
+                    lastCommit = System.nanoTime();
+                }
+            }
+            writer.commit(parts);
+        }
+    }
+
+    private List<Reject> rejects(List<Rejected> rows) {
+        List<Long> unknown = rows.stream()
+                .filter(row -> row.record() == null && row.locator() >= 0)
+                .map(Rejected::locator)
+                .sorted()
+                .toList();
+        Map<Long, RawRecord> recalled = unknown.isEmpty() ? Map.of() : scan.recall(unknown);
+        List<Reject> rejects = new ArrayList<>();
+        for (Rejected row : rows) {
+            RawRecord record = row.record() == null ? recalled.get(row.locator()) : row.record();
+            rejects.add(new Reject(
+                    record == null ? RawRecord.ofValues(plan.selection().table().toString(), row.values()) : record,
+                    row.key() == null ? null : RawRecord.line(new ArrayList<>(row.key())),
+                    row.reason()));
+        }
+        tally.addRejects(rejects);
+        return rejects;
+    }
+
+    /** Writes one split, and keeps its rejects in the same transaction. */
+    private final class SplitWriter {
+        // Rejects are stored in groups, since finding a raw record again may mean reading its split again.
+        private static final int REJECTS_PER_GROUP = 1000;
+        private static final long REJECT_BYTES_PER_GROUP = 8 << 20;
+
+        private final Writer writer;
+        private final List<Rejected> pending = new ArrayList<>();
+        private long pendingBytes;
+        private long read;
+        private long rejected;
+        private long keyless;
+
+        SplitWriter(Writer writer) {
+            this.writer = writer;
+        }
+
+        Part write(Conveyor.Lane lane) {
+            for (Parcel parcel = lane.take(); parcel != null; parcel = lane.take()) {
+                parcel.rejected().forEach(this::add);
+                if (parcel.rows().size() > 0) {
+                    refuse(writer.write(parcel.rows(), parcel.batch()));
+                }
+                read += parcel.read();
+                tally.addRead(parcel.read());
+                if (pending.size() >= REJECTS_PER_GROUP || pendingBytes >= REJECT_BYTES_PER_GROUP) {
+                    settle();
+                }
+            }
+            settle();
+            tally.addKeyless(keyless);
+            return new Part(lane.split().position(), read, rejected, keyless);
+        }
+
+        private void refuse(List<Refusal> refusals) {
+            refusals.forEach(refusal -> add(conversion.rejected(refusal)));
+        }
+
+        private void add(Rejected row) {
+            pending.add(row);
+            pendingBytes += row.memory();
+        }
+
+        private void settle() {
+            refuse(writer.flush());
+            if (pending.isEmpty()) {
+                return;
+            }
+            writer.keep(rejects(pending));
+            List<List<String>> keys =
+                    pending.stream().map(Rejected::key).filter(Objects::nonNull).toList();
+            keyless += pending.size() - keys.size();
+            if (load.wantsRejectedKeys() && !keys.isEmpty()) {
+                Batch batch = conversion.keysToKeep(keys);
+                keyless += writer.write(load.encode(batch), batch).size()
+                        + writer.flush().size();
+            }
+            rejected += pending.size();
+            pending.clear();
+            pendingBytes = 0;
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.millrace.engine.open;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.connector.Connector;
+import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.error.UsageException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** The connectors that are available. */
+public record Connectors(List<Connector> all) {
+    /** Those on the class path. */
+    public static Connectors installed() {
+        List<Connector> found = new ArrayList<>();
+        ServiceLoader.load(Connector.class).forEach(found::add);
+        return new Connectors(List.copyOf(found));
+    }
+
+    public Connector find(Endpoint endpoint) {
+        for (Connector connector : all) {
+            if (connector.handles(endpoint)) {
+                return connector;
+            }
+        }
+        throw new UsageException("No connector understands " + endpoint + ". Write an endpoint as one of: "
+                + all.stream().map(Connector::form).collect(joining("; ")) + ".");
+    }
+
+    /** The spelling of an endpoint that names it in a flow. */
+    public String identify(Endpoint endpoint) {
+        return find(endpoint).identify(endpoint);
+    }
+}

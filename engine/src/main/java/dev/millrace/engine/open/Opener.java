@@ -1,0 +1,94 @@
+package dev.millrace.engine.open;
+
+import dev.millrace.engine.flow.Side;
+import dev.millrace.sdk.connector.Connector;
+import dev.millrace.sdk.connector.Context;
+import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.target.Target;
+import java.nio.file.Path;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Opens sources and targets, and closes all that it opened. Threads may share one. */
+public final class Opener implements AutoCloseable {
+    private final Connectors connectors;
+    private final Consumer<String> notices;
+    private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
+    private final List<Runnable> cancellers = new CopyOnWriteArrayList<>();
+
+    public Opener(Connectors connectors, Consumer<String> notices) {
+        this.connectors = connectors;
+        this.notices = notices;
+    }
+
+    public Source source(Side side) {
+        Connector connector = connectors.find(side.endpoint());
+        Options options = new Options("the " + connector.name() + " source", connector.sourceOptions(), side.options());
+        Source source = connector.openSource(side.endpoint(), options, new Lender(side, null));
+        closers.push(source::close);
+        cancellers.add(source::cancel);
+        return source;
+    }
+
+    /** Opens a target. If it cannot keep its own state, {@code state} names the database that should. */
+    public Target target(Side side, @Nullable Endpoint state) {
+        Connector connector = connectors.find(side.endpoint());
+        Options options = new Options("the " + connector.name() + " target", connector.targetOptions(), side.options());
+        Lender lender = new Lender(side, state);
+        Target target = connector.openTarget(side.endpoint(), options, lender);
+        closers.push(target::close);
+        cancellers.add(target::cancel);
+        if (state != null && !(target.state() instanceof SharedStateStore)) {
+            throw new UsageException("--state does not apply: " + side + " keeps its state with its rows.");
+        }
+        return target;
+    }
+
+    /** Makes blocked calls to everything that is open fail soon. */
+    public void cancel() {
+        cancellers.forEach(Runnable::run);
+    }
+
+    @Override
+    public void close() {
+        for (Runnable closer = closers.poll(); closer != null; closer = closers.poll()) {
+            closer.run();
+        }
+    }
+
+    private final class Lender implements Context {
+        private final Side borrower;
+        private final @Nullable Endpoint state;
+
+        Lender(Side borrower, @Nullable Endpoint state) {
+            this.borrower = borrower;
+            this.state = state;
+        }
+
+        @Override
+        public void notice(String message) {
+            notices.accept(message);
+        }
+
+        @Override
+        public StateStore borrowState(Path defaultFile) {
+            if (state == null) {
+                return target(Side.of("sqlite:" + defaultFile), null).state();
+            }
+            if (state.scheme().isEmpty()) {
+                throw new UsageException("--state must name a database, such as sqlite:state.db.");
+            }
+            StateStore shared = target(new Side(state, Map.of()), null).state();
+            return new SharedStateStore(shared, connectors.identify(borrower.endpoint()));
+        }
+    }
+}

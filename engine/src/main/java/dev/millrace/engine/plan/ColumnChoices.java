@@ -1,0 +1,140 @@
+package dev.millrace.engine.plan;
+
+import dev.millrace.engine.flow.Mapping;
+import dev.millrace.engine.flow.Pick;
+import dev.millrace.sdk.error.Suggestions;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the flags that name columns to a source table. A flag's {@code table.column} form affects that table only. */
+public final class ColumnChoices {
+    private final Pick pick;
+    private final Mapping mapping;
+    private final List<String> key;
+
+    /**
+     * One column to copy.
+     *
+     * @param source as the source described it
+     * @param name its name in the target
+     * @param declared the type that the user gave it, if any
+     */
+    public record Choice(
+            Column source, String name, @Nullable DataType declared) {}
+
+    public ColumnChoices(Pick pick, Mapping mapping, List<String> key) {
+        this.pick = pick;
+        this.mapping = mapping;
+        this.key = key;
+    }
+
+    /** The table's columns to copy, in order. */
+    public List<Choice> of(Table table) {
+        List<Column> listed = each(pick.columns(), table);
+        List<Column> columns = new ArrayList<>(listed.isEmpty() ? table.columns() : listed);
+        pick.excludedColumns().forEach(spelling -> find(spelling, table).ifPresent(columns::remove));
+        columns.removeIf(column -> column.name().startsWith(TableName.RESERVED_PREFIX));
+        if (columns.isEmpty()) {
+            throw new UsageException("No column of " + table.name() + " is left to copy. Leave it out with --exclude.");
+        }
+        Map<Column, String> renames = byColumn(mapping.renames(), table);
+        Map<Column, DataType> types = byColumn(mapping.types(), table);
+        return columns.stream()
+                .map(column -> new Choice(
+                        column, renames.getOrDefault(column, mapping.spell(column.name())), types.get(column)))
+                .toList();
+    }
+
+    /** The source's names for the columns of {@code --key}, which may be given by their new names. */
+    List<String> key(Table table) {
+        List<String> original = key.stream()
+                .map(spelling -> find(spelling, table).isPresent() ? spelling : beforeRename(spelling))
+                .toList();
+        return each(original, table).stream().map(Column::name).toList();
+    }
+
+    /** Refuses a flag that names nothing, since a typing mistake would otherwise copy what was to be left out. */
+    public void requireAllUsed(List<Table> tables) {
+        Set<String> renamedColumns = new HashSet<>(mapping.renames().keySet());
+        renamedColumns.removeIf(old -> tables.stream().anyMatch(table -> TablePicker.names(old, table.name())));
+        requireUsed("--columns", pick.columns(), tables);
+        requireUsed("--exclude-columns", pick.excludedColumns(), tables);
+        requireUsed("--rename", renamedColumns, tables);
+        requireUsed("--type", mapping.types().keySet(), tables);
+        requireUsed("--key", key.stream().map(this::beforeRename).toList(), tables);
+    }
+
+    /** The column of this name, or failing that the only one that differs from it in case alone. */
+    static Optional<Column> named(String name, Table table) {
+        return table.column(name).or(() -> {
+            List<Column> alike = table.columns().stream()
+                    .filter(column -> column.name().equalsIgnoreCase(name))
+                    .toList();
+            return alike.size() == 1 ? Optional.of(alike.get(0)) : Optional.empty();
+        });
+    }
+
+    private String beforeRename(String name) {
+        return mapping.renames().entrySet().stream()
+                .filter(rename -> rename.getValue().equals(name))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(name);
+    }
+
+    private static void requireUsed(String flag, Collection<String> spellings, List<Table> tables) {
+        for (String spelling : spellings) {
+            if (tables.stream().noneMatch(table -> find(spelling, table).isPresent())) {
+                List<String> names = tables.stream()
+                        .flatMap(table -> table.columnNames().stream())
+                        .distinct()
+                        .toList();
+                throw new UsageException(flag + ": the source has no column " + spelling + ". "
+                        + Suggestions.forUnknown(spelling, names));
+            }
+        }
+    }
+
+    /** The columns of a list, in which every name without a table must be there. */
+    private static List<Column> each(List<String> spellings, Table table) {
+        Set<Column> columns = new LinkedHashSet<>();
+        for (String spelling : spellings) {
+            Optional<Column> found = find(spelling, table);
+            if (found.isEmpty() && !spelling.contains(".")) {
+                throw new UsageException("Table " + table.name() + " has no column " + spelling + ". "
+                        + Suggestions.forUnknown(spelling, table.columnNames()));
+            }
+            found.ifPresent(columns::add);
+        }
+        return List.copyOf(columns);
+    }
+
+    private static <T> Map<Column, T> byColumn(Map<String, T> bySpelling, Table table) {
+        Map<Column, T> found = new HashMap<>();
+        bySpelling.forEach((spelling, value) -> find(spelling, table).ifPresent(column -> found.put(column, value)));
+        return found;
+    }
+
+    private static Optional<Column> find(String spelling, Table table) {
+        Optional<Column> found = named(spelling, table);
+        for (int dot = spelling.indexOf('.'); found.isEmpty() && dot >= 0; dot = spelling.indexOf('.', dot + 1)) {
+            if (TablePicker.names(spelling.substring(0, dot), table.name())) {
+                found = named(spelling.substring(dot + 1), table);
+            }
+        }
+        return found;
+    }
+}

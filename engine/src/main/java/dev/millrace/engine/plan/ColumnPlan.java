@@ -1,0 +1,89 @@
+package dev.millrace.engine.plan;
+
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.schema.NativeType;
+import dev.millrace.sdk.schema.Typing;
+
+/**
+ * One column's way from source to target.
+ *
+ * @param read what the source is asked for
+ * @param written what the target gets
+ */
+public record ColumnPlan(Column read, Column written, Change change) {
+    /** What must be done to an existing table first. */
+    public enum Change {
+        NONE,
+        ADD,
+        WIDEN
+    }
+
+    /**
+     * Plans a column that the target does not constrain: a new one, or a preview's.
+     *
+     * @param guessing whether a value that does not fit an inferred type should widen the column
+     */
+    public static ColumnPlan unconstrained(ColumnChoices.Choice choice, String targetSystem, boolean guessing) {
+        Column source = choice.source();
+        NativeType own = source.nativeType();
+        Column offered;
+        if (choice.declared() != null) {
+            offered = new Column(choice.name(), choice.declared(), Typing.DECLARED);
+        } else if (own != null && own.system().equals(targetSystem)) {
+            offered = new Column(choice.name(), source.type(), source.typing(), true, false, own);
+        } else {
+            DataType type = source.type().kind() == Kind.NATIVE ? DataType.TEXT : source.type();
+            offered = new Column(choice.name(), type, source.typing());
+        }
+        return new ColumnPlan(read(choice, offered, guessing), offered, Change.NONE);
+    }
+
+    /**
+     * Plans a column that the target has.
+     *
+     * @param mayWiden whether the target's type is Millrace's own earlier choice, rather than the user's
+     */
+    static ColumnPlan into(
+            Column existing, ColumnChoices.Choice choice, String targetSystem, boolean guessing, boolean mayWiden) {
+        Column offered = unconstrained(choice, targetSystem, guessing).written();
+        boolean takesAnything = existing.typing() == Typing.UNKNOWN;
+        Column form = existing;
+        Change change = Change.NONE;
+        if (takesAnything || offered.sharesNativeType(existing)) {
+            form = offered;
+        } else if (mayWiden && hasOutgrown(offered, existing)) {
+            DataType wider = existing.type().widen(offered.type());
+            form = wider.equals(offered.type()) ? offered : offered.typed(wider, offered.typing());
+            change = Change.WIDEN;
+        }
+        Column written =
+                new Column(existing.name(), form.type(), form.typing(), existing.nullable(), false, form.nativeType());
+        return new ColumnPlan(read(choice, written, guessing && (mayWiden || takesAnything)), written, change);
+    }
+
+    ColumnPlan added() {
+        return new ColumnPlan(read, written, Change.ADD);
+    }
+
+    private static boolean hasOutgrown(Column offered, Column existing) {
+        return offered.typing() != Typing.UNKNOWN
+                && offered.type().kind() != Kind.NATIVE
+                && existing.type().kind() != Kind.NATIVE
+                && !existing.type().holds(offered.type());
+    }
+
+    /** A source without firm types parses straight into the target's type, so that text is read only once. */
+    private static Column read(ColumnChoices.Choice choice, Column written, boolean guessing) {
+        Column source = choice.source();
+        if (source.typing() == Typing.DECLARED) {
+            return source;
+        }
+        if (choice.declared() != null) {
+            return source.typed(choice.declared(), Typing.DECLARED);
+        }
+        boolean foreign = written.type().kind() == Kind.NATIVE && !written.sharesNativeType(source);
+        return source.typed(foreign ? DataType.TEXT : written.type(), guessing ? source.typing() : Typing.DECLARED);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.millrace.engine.plan;
+
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Published;
+import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.target.ExistingTable;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Whose rows an existing table holds, going by what flows have published to it. */
+record Ownership(ExistingTable existing, List<TableState> states) {
+
+    boolean createdByMillrace() {
+        return states.stream().map(this::stillValid).anyMatch(published -> published != null && published.created());
+    }
+
+    /** Refuses a mirror that nobody asked for by name, unless all that it could delete is its own earlier copy. */
+    void requireOwnedBy(String flow, String origin, Set<Mode> modes) {
+        if (existing.empty()) {
+            return;
+        }
+        for (TableState state : states) {
+            Published last = stillValid(state);
+            boolean ours = state.flow().equals(flow) && state.latest();
+            if (ours
+                    && last != null
+                    && last.mode() == Mode.MIRROR
+                    && last.source().equals(origin)) {
+                return;
+            }
+        }
+        StringBuilder message = new StringBuilder("Table " + existing.table().name()
+                + " already has rows that this flow did not mirror, so it was left alone. Say what you want:");
+        modes.stream().sorted().forEach(mode -> message.append("\n  --mode ").append(describe(mode)));
+        throw new UsageException(message.toString());
+    }
+
+    private @Nullable Published stillValid(TableState state) {
+        Published published = state.published();
+        return published != null && published.identity().equals(existing.identity()) ? published : null;
+    }
+
+    private static String describe(Mode mode) {
+        return switch (mode) {
+            case MIRROR -> "mirror   make it equal to the source, deleting its other rows";
+            case MERGE -> "merge    insert and update rows by key, deleting nothing";
+            case APPEND -> "append   add the source's rows to it";
+        };
+    }
+}

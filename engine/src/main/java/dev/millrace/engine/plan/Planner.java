@@ -1,0 +1,165 @@
+package dev.millrace.engine.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Rules;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.Target;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a flow's source and target and plans each table. It reads both and changes neither. */
+public final class Planner {
+    private final Flow flow;
+    private final String flowName;
+    private final Source source;
+    private final Target target;
+    private final Consumer<String> notices;
+    private final ColumnChoices choices;
+    private final TargetNames names;
+
+    public Planner(Flow flow, String flowName, Source source, Target target, Consumer<String> notices) {
+        this.flow = flow;
+        this.flowName = flowName;
+        this.source = source;
+        this.target = target;
+        this.notices = notices;
+        choices = new ColumnChoices(flow.pick(), flow.mapping(), flow.rules().key());
+        names = new TargetNames(flow.mapping(), target);
+    }
+
+    /** Plans every table, so that a mistake in any stops the run before the first is written. */
+    public List<TablePlan> plan() {
+        Mode mode = flow.rules().effectiveMode();
+        if (!target.traits().modes().contains(mode)) {
+            throw new UsageException(flow.target() + " cannot take --mode " + mode + ". Use "
+                    + target.traits().modes().stream()
+                            .sorted()
+                            .map(Mode::toString)
+                            .collect(joining(" or ")) + ".");
+        }
+        if (!matchesRows() && !flow.rules().key().isEmpty()) {
+            throw new UsageException("--key does not apply: " + flow.target() + " has no keys.");
+        }
+        String system = target.traits().system();
+        List<Selection> selections = TablePicker.pick(source, flow.pick(), system, notices);
+        List<TableName> targets =
+                names.of(selections, system.equals(source.traits().system()), notices);
+        List<Table> tables = selections.stream().map(source::describe).toList();
+        choices.requireAllUsed(tables);
+        return IntStream.range(0, tables.size())
+                .mapToObj(index -> plan(selections.get(index), tables.get(index), targets.get(index), true))
+                .toList();
+    }
+
+    /** Plans a table again, now that its source has seen every value. */
+    public TablePlan replan(TablePlan plan) {
+        return plan(plan.selection(), source.describe(plan.selection()), plan.name(), false);
+    }
+
+    private TablePlan plan(Selection selection, Table table, TableName wanted, boolean guessing) {
+        ExistingTable existing = target.inspect(wanted).orElse(null);
+        TableName name = existing == null ? wanted : existing.table().name();
+        boolean created = true;
+        if (existing != null) {
+            Ownership ownership = new Ownership(existing, target.state().flowsOf(name));
+            if (flow.rules().mode() == null) {
+                ownership.requireOwnedBy(
+                        flowName, TablePlan.originOf(selection), target.traits().modes());
+            }
+            created = ownership.createdByMillrace();
+        }
+        List<ColumnChoices.Choice> chosen = choices.of(table);
+        names.checkColumns(name, chosen.stream().map(ColumnChoices.Choice::name).toList());
+        boolean replaced = !matchesRows() && flow.rules().effectiveMode() == Mode.MIRROR;
+        List<ColumnPlan> columns = existing == null || replaced
+                ? chosen.stream()
+                        .map(choice ->
+                                ColumnPlan.unconstrained(choice, target.traits().system(), guessing))
+                        .toList()
+                : fit(chosen, existing.table(), guessing, created);
+        List<String> key = matchesRows() ? key(table, columns, existing) : List.of();
+        if (key.isEmpty() && flow.rules().mode() == Mode.MERGE) {
+            throw new UsageException(
+                    "--mode merge needs a key, and " + name + " has none. Name its columns with --key.");
+        }
+        return new TablePlan(selection, table, name, columns, key, existing, created);
+    }
+
+    /** Whether the target can find a row by its key. One that cannot is replaced whole by a mirror. */
+    private boolean matchesRows() {
+        return target.traits().modes().contains(Mode.MERGE);
+    }
+
+    private List<ColumnPlan> fit(List<ColumnChoices.Choice> chosen, Table existing, boolean guessing, boolean created) {
+        Rules.SchemaChanges policy = flow.rules().schemaChanges();
+        boolean ignore = policy == Rules.SchemaChanges.IGNORE;
+        String system = target.traits().system();
+        Set<String> exact = chosen.stream().map(ColumnChoices.Choice::name).collect(Collectors.toSet());
+        List<ColumnPlan> columns = new ArrayList<>();
+        for (ColumnChoices.Choice choice : chosen) {
+            Column column = ColumnChoices.named(choice.name(), existing)
+                    .filter(found -> found.name().equals(choice.name()) || !exact.contains(found.name()))
+                    .orElse(null);
+            if (column == null && ignore) {
+                notices.accept(existing.name() + " has no column " + choice.name() + ", so that column is left out.");
+            } else if (column == null) {
+                columns.add(ColumnPlan.unconstrained(choice, system, guessing).added());
+            } else if (!column.generated()) {
+                columns.add(ColumnPlan.into(column, choice, system, guessing, created && !ignore));
+            }
+        }
+        if (columns.stream().allMatch(column -> column.change() == ColumnPlan.Change.ADD)) {
+            throw new UsageException("No column of the source matches one of " + existing.name() + " ("
+                    + String.join(", ", existing.columnNames())
+                    + "). Match them with --rename OLD=NEW, or name another table with --into.");
+        }
+        names.checkColumns(
+                existing.name(),
+                columns.stream().map(column -> column.written().name()).toList());
+        for (ColumnPlan column : columns) {
+            if (policy == Rules.SchemaChanges.FAIL && column.change() != ColumnPlan.Change.NONE) {
+                throw new MillraceException(
+                        "Column " + column.written().name() + " of " + existing.name() + " would have to "
+                                + (column.change() == ColumnPlan.Change.ADD ? "be added as " : "widen to ")
+                                + column.written().typeName()
+                                + ", and --schema-changes is fail. Alter the table, or use --schema-changes add or ignore.");
+            }
+        }
+        return columns;
+    }
+
+    private List<String> key(Table table, List<ColumnPlan> columns, @Nullable ExistingTable existing) {
+        Map<String, String> written = new HashMap<>();
+        columns.forEach(
+                column -> written.put(column.read().name(), column.written().name()));
+        List<String> sourceKey = choices.key(table);
+        if (sourceKey.isEmpty()) {
+            List<String> targetKey =
+                    existing == null ? List.of() : existing.table().key();
+            if (!targetKey.isEmpty() && written.values().containsAll(targetKey)) {
+                return targetKey;
+            }
+            sourceKey = written.keySet().containsAll(table.key()) ? table.key() : List.of();
+        } else if (!written.keySet().containsAll(sourceKey)) {
+            throw new UsageException("--key names a column of " + table.name() + " that is not being copied.");
+        }
+        return sourceKey.stream().map(written::get).toList();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.millrace.engine.run;
+
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.state.Checkpoint;
+import dev.millrace.sdk.target.Publication;
+import dev.millrace.sdk.target.ShortcutFailedException;
+import dev.millrace.sdk.target.Target;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Tables that are published together, or not at all. */
+final class Group {
+    private final Run run;
+    private final Target target;
+    private final List<TableLoad> loads;
+    private final AtomicInteger unstaged;
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final CompletableFuture<Void> done = new CompletableFuture<>();
+
+    Group(Run run, Target target, List<TableLoad> loads) {
+        this.run = run;
+        this.target = target;
+        this.loads = loads;
+        unstaged = new AtomicInteger(loads.size());
+    }
+
+    /** Stages the tables side by side. The future fails only if another attempt could succeed. */
+    CompletableFuture<Void> start(ExecutorService workers) {
+        for (TableLoad load : loads) {
+            workers.execute(() -> {
+                unlessFailed(load::stage);
+                if (unstaged.decrementAndGet() == 0) {
+                    unlessFailed(this::publish);
+                    conclude();
+                }
+            });
+        }
+        return done;
+    }
+
+    private void unlessFailed(Runnable step) {
+        try {
+            if (failure.get() == null) {
+                step.run();
+            }
+        } catch (OutOfMemoryError exhausted) {
+            failure.compareAndSet(
+                    null,
+                    new MillraceException(
+                            "Out of memory, probably for a very large row. "
+                                    + "Use fewer --threads, or allow more with JAVA_OPTS=-Xmx2g.",
+                            exhausted));
+        } catch (RuntimeException | Error thrown) {
+            failure.compareAndSet(null, thrown);
+        }
+    }
+
+    private void publish() {
+        List<TableLoad> staged = loads.stream().filter(TableLoad::isStaged).toList();
+        if (staged.isEmpty()) {
+            return;
+        }
+        try {
+            publish(staged);
+        } catch (ShortcutFailedException shortcut) {
+            staged.forEach(TableLoad::stageCarefully);
+            publish(staged);
+        }
+    }
+
+    private void publish(List<TableLoad> staged) {
+        run.control().throwIfCancelled();
+        try (Publication publication =
+                target.publish(staged.stream().map(TableLoad::staged).toList())) {
+            List<Checkpoint> checkpoints = IntStream.range(0, staged.size())
+                    .mapToObj(index ->
+                            staged.get(index).checkpoint(publication.outcomes().get(index)))
+                    .toList();
+            run.control().shield(() -> publication.commit(checkpoints));
+            for (int index = 0; index < staged.size(); index++) {
+                staged.get(index)
+                        .published(
+                                checkpoints.get(index), publication.outcomes().get(index));
+            }
+        }
+    }
+
+    private void conclude() {
+        try {
+            Throwable thrown = failure.get();
+            if (thrown != null) {
+                Throwable cause = run.control().isCancelled() ? new CancellationException() : thrown;
+                boolean mayPass = cause instanceof TransientException || cause instanceof CancellationException;
+                loads.forEach(load -> load.abandon(mayPass));
+                if (cause instanceof TransientException) {
+                    done.completeExceptionally(cause);
+                } else {
+                    loads.forEach(load -> run.finish(TableReport.failed(load.name(), cause)));
+                }
+            }
+            done.complete(null);
+        } catch (RuntimeException | Error thrown) {
+            done.completeExceptionally(thrown);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.millrace.engine.run;
+
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.move.Control;
+import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.StateStore;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** What a run remembers across its attempts. Threads may share it. */
+final class Run {
+    private final Flow flow;
+    private final String flowName;
+    private final boolean withinOneEndpoint;
+    private final Consumer<String> notices;
+    private final Control control;
+    private final String id;
+    private final Set<String> noticed = ConcurrentHashMap.newKeySet();
+    private final Set<TableName> claimed = ConcurrentHashMap.newKeySet();
+    private final Set<TableName> planned = new LinkedHashSet<>();
+    private final Map<TableName, TableReport> finished = new HashMap<>();
+    private final Map<TableName, Supplier<Progress.Active>> active = new LinkedHashMap<>();
+
+    Run(Flow flow, String flowName, boolean withinOneEndpoint, Consumer<String> notices) {
+        this.flow = flow;
+        this.flowName = flowName;
+        this.withinOneEndpoint = withinOneEndpoint;
+        this.notices = notices;
+        control = new Control(flow.pace().maxRate());
+        // The id only has to differ between runs. SecureRandom would cost more start-up time than it is worth.
+        id = Long.toHexString(System.currentTimeMillis()) + HexFormat.of().toHexDigits(new Random().nextLong());
+    }
+
+    Flow flow() {
+        return flow;
+    }
+
+    String flowName() {
+        return flowName;
+    }
+
+    String id() {
+        return id;
+    }
+
+    Control control() {
+        return control;
+    }
+
+    boolean withinOneEndpoint() {
+        return withinOneEndpoint;
+    }
+
+    void notice(String message) {
+        if (noticed.add(message)) {
+            notices.accept(message);
+        }
+    }
+
+    Claim claim(StateStore state, TableName table) {
+        Claim claim = state.claim(flowName, table, id, claimed.contains(table));
+        claimed.add(table);
+        return claim;
+    }
+
+    /** Notes the tables of a plan, and returns those that are still to be loaded. */
+    synchronized List<TablePlan> unfinished(List<TablePlan> plans) {
+        plans.forEach(plan -> planned.add(plan.name()));
+        return plans.stream().filter(plan -> !finished.containsKey(plan.name())).toList();
+    }
+
+    synchronized void watch(TableName table, Supplier<Progress.Active> progress) {
+        active.put(table, progress);
+    }
+
+    synchronized void finish(TableReport report) {
+        active.remove(report.name());
+        finished.put(report.name(), report);
+    }
+
+    /** Ends every table that is still open with the run's own failure, or throws it if there are none to blame. */
+    synchronized void failUnfinished(RuntimeException failure) {
+        RuntimeException cause = control.isCancelled() ? new CancellationException() : failure;
+        if (planned.isEmpty()) {
+            throw cause;
+        }
+        planned.forEach(table -> finished.putIfAbsent(table, TableReport.failed(table, cause)));
+    }
+
+    synchronized List<TableReport> reports() {
+        return planned.stream().map(finished::get).toList();
+    }
+
+    synchronized Progress progress() {
+        List<Progress.Active> tables =
+                active.values().stream().map(Supplier::get).toList();
+        long rows = finished.values().stream()
+                        .mapToLong(report -> report.counts().read())
+                        .sum()
+                + tables.stream().mapToLong(Progress.Active::rows).sum();
+        return new Progress(finished.size(), planned.size(), rows, tables);
+    }
+}

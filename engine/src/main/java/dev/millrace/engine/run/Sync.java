@@ -1,0 +1,101 @@
+package dev.millrace.engine.run;
+
+import dev.failsafe.Call;
+import dev.failsafe.Failsafe;
+import dev.failsafe.RetryPolicy;
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.move.Control;
+import dev.millrace.engine.open.Connectors;
+import dev.millrace.engine.open.Opener;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.target.Target;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** One run of a flow. {@link #run} is called once; the other methods may be called from any thread. */
+public final class Sync {
+    private static final int MAX_RETRIES = 8;
+    private static final Duration FIRST_DELAY = Duration.ofMillis(200);
+    private static final Duration LONGEST_DELAY = Duration.ofSeconds(10);
+
+    private final Flow flow;
+    private final Connectors connectors;
+    private final Run run;
+    private boolean connected;
+
+    /** Prepares a run that tells {@code notices} of anything worth knowing that is not a failure. */
+    public Sync(Flow flow, Connectors connectors, Consumer<String> notices) {
+        this.flow = flow;
+        this.connectors = connectors;
+        String source = connectors.identify(flow.source().endpoint());
+        String target = connectors.identify(flow.target().endpoint());
+        run = new Run(
+                flow,
+                Objects.requireNonNullElse(flow.name(), source + " -> " + target),
+                source.equals(target),
+                notices);
+    }
+
+    /**
+     * Brings the target up to date. A table that fails does not stop the others, and is in the report with its failure.
+     *
+     * @throws MillraceException if the run could not start
+     * @throws CancellationException if it was cancelled before it started
+     */
+    public Report run() {
+        long start = System.nanoTime();
+        RetryPolicy<Void> policy = RetryPolicy.<Void>builder()
+                // An endpoint that never answered is more likely mistyped than down.
+                .handleIf(failure -> failure instanceof TransientException && connected)
+                .withMaxRetries(MAX_RETRIES)
+                .withBackoff(FIRST_DELAY, LONGEST_DELAY)
+                .withJitter(0.2)
+                .onRetryScheduled(retry -> run.notice("Trying again (" + retry.getAttemptCount() + " of " + MAX_RETRIES
+                        + "): " + retry.getLastException().getMessage()))
+                .build();
+        Call<Void> call = Failsafe.with(policy).newCall(context -> {
+            attempt();
+        });
+        try (Control.Registration stop = run.control().onCancel(() -> call.cancel(false))) {
+            call.execute();
+            run.control().throwIfCancelled();
+        } catch (RuntimeException failure) {
+            run.failUnfinished(failure);
+        }
+        return new Report(run.reports(), Duration.ofNanos(System.nanoTime() - start));
+    }
+
+    /** Makes {@link #run} return soon, with every table either published or as it was. */
+    public void cancel() {
+        run.control().cancel();
+    }
+
+    public Progress progress() {
+        return run.progress();
+    }
+
+    /** Opens both ends afresh, since a snapshot dies with its connection, and loads every table that is still open. */
+    private void attempt() {
+        try (Opener opener = new Opener(connectors, run::notice);
+                Control.Registration stop = run.control().onCancel(opener::cancel)) {
+            // Loading a driver takes as long as the whole of a small job, so the two ends open side by side.
+            CompletableFuture<Target> opening = CompletableFuture.supplyAsync(
+                    () -> opener.target(flow.target(), flow.state()),
+                    task -> new Thread(task, "millrace-open").start());
+            Source source;
+            try {
+                source = opener.source(flow.source());
+            } finally {
+                opening.handle((target, failure) -> target).join();
+            }
+            Target target = Attempt.join(opening);
+            connected = true;
+            new Attempt(run, source, target).run();
+        }
+    }
+}

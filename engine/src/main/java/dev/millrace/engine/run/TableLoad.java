@@ -1,0 +1,242 @@
+package dev.millrace.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.engine.flow.Rules;
+import dev.millrace.engine.move.Pipeline;
+import dev.millrace.engine.move.Tally;
+import dev.millrace.engine.plan.ColumnPlan;
+import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.Scan;
+import dev.millrace.sdk.source.ScanRequest;
+import dev.millrace.sdk.source.SchemaChangedException;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.Checkpoint;
+import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.state.FencedException;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Published;
+import dev.millrace.sdk.state.Reject;
+import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.target.Load;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.Outcome;
+import dev.millrace.sdk.target.ShortcutFailedException;
+import dev.millrace.sdk.target.Staged;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One table's way from a plan to a checkpoint. One thread drives it at a time. */
+final class TableLoad {
+    private static final long MASS_DELETE_ROWS = 100;
+
+    private final Attempt attempt;
+    private final Run run;
+    private final Rules rules;
+    private final boolean linked;
+    private TablePlan plan;
+    private boolean careful;
+    private @Nullable Pass pass;
+
+    /** One try at staging the table. */
+    private record Pass(Claim claim, Scan scan, Load load, Tally tally, Pipeline pipeline) {}
+
+    TableLoad(Attempt attempt, TablePlan plan, boolean linked) {
+        this.attempt = attempt;
+        this.run = attempt.owner();
+        this.rules = run.flow().rules();
+        this.plan = plan;
+        this.linked = linked;
+    }
+
+    TableName name() {
+        return plan.name();
+    }
+
+    /** Claims the table and stages its rows, unless it turns out that a commit whose answer was lost published them. */
+    void stage() {
+        run.control().throwIfCancelled();
+        StateStore state = attempt.target().state();
+        Claim claim = run.claim(state, name());
+        for (TableState known : claim.epoch() == 1 ? List.<TableState>of() : state.flowsOf(name())) {
+            if (known.published() != null && known.published().run().equals(run.id())) {
+                run.finish(new TableReport(name(), known.published().counts(), List.of(), null));
+                return;
+            }
+        }
+        stage(claim);
+    }
+
+    void stageCarefully() {
+        Claim claim = requireNonNull(pass).claim();
+        abandon(false);
+        careful = true;
+        stage(claim);
+    }
+
+    private void stage(Claim claim) {
+        boolean guessing = true;
+        while (true) {
+            try {
+                Pass current = begin(claim);
+                attempt.move(current.pipeline(), current.load());
+                run.watch(
+                        name(),
+                        () -> new Progress.Active(
+                                name(), current.tally().read(), current.tally().read(), true));
+                return;
+            } catch (SchemaChangedException outgrown) {
+                if (!guessing) {
+                    throw outgrown;
+                }
+                guessing = false;
+                run.notice(outgrown.getMessage());
+                abandon(false);
+                plan = attempt.planner().replan(plan);
+            } catch (ShortcutFailedException shortcut) {
+                if (careful) {
+                    throw shortcut;
+                }
+                careful = true;
+                abandon(false);
+            }
+        }
+    }
+
+    private Pass begin(Claim claim) {
+        Source source = attempt.source();
+        boolean adding = rules.effectiveMode() == Mode.APPEND && !plan.startsEmpty();
+        Set<String> loaded = adding ? attempt.target().state().loaded(name()) : Set.of();
+        Scan scan = source.scan(new ScanRequest(plan.selection(), plan.readColumns(), loaded));
+        // Equal content makes equal rows only if it is read with the same options into the same columns.
+        String resumeKey = scan.fingerprint()
+                .map(content -> String.join(
+                        "\n",
+                        content,
+                        new TreeMap<>(run.flow().source().options()).toString(),
+                        plan.definition(),
+                        Long.toString(scan.alreadyLoaded())))
+                .orElse(null);
+        Load load = attempt.target()
+                .begin(new LoadRequest(
+                        claim,
+                        plan.table(),
+                        plan.existing(),
+                        plan.widened(),
+                        rules.effectiveMode(),
+                        plan.scope(source.traits().system()),
+                        plan.created(),
+                        plan.uniqueKeys(),
+                        source.traits().fileLike(),
+                        linked,
+                        careful,
+                        resumeKey,
+                        rules.maxRejects()));
+        Tally tally = new Tally(name(), rules.maxRejects());
+        Pass started = new Pass(claim, scan, load, tally, new Pipeline(plan, scan, load, tally, run.control()));
+        pass = started;
+        if (tally.read() > 0) {
+            run.notice("Resuming " + name() + " after the " + tally.read() + " rows that were staged before.");
+        }
+        long estimate = scan.estimatedRows();
+        run.watch(name(), () -> new Progress.Active(name(), tally.read(), estimate, false));
+        return started;
+    }
+
+    boolean isStaged() {
+        return pass != null;
+    }
+
+    Staged staged() {
+        Pass current = requireNonNull(pass);
+        Tally tally = current.tally();
+        tally.requireSomeAccepted();
+        return new Staged(current.load(), tally.read() - tally.rejected(), tally.knowsRejectedKeys());
+    }
+
+    /** Checks what publishing would do against the guards, and says what to record with it. */
+    Checkpoint checkpoint(Outcome outcome) {
+        Pass current = requireNonNull(pass);
+        Tally tally = current.tally();
+        List<Reject> rejects = current.pipeline().reject(outcome.refusals());
+        tally.requireSomeAccepted();
+        guardAgainstMassDelete(outcome);
+        long read = tally.read() + current.scan().alreadyLoaded();
+        Counts counts = new Counts(
+                read,
+                outcome.written(),
+                outcome.deleted(),
+                read - outcome.written() - tally.rejected(),
+                tally.rejected());
+        Published published = new Published(
+                run.id(),
+                plan.origin(),
+                plan.definition(),
+                rules.effectiveMode(),
+                outcome.identity(),
+                plan.created(),
+                current.scan().fingerprint().orElse(""),
+                Instant.now(),
+                counts);
+        boolean replaces = plan.startsEmpty()
+                || (rules.effectiveMode() == Mode.MIRROR && plan.selection().filter() == null);
+        return new Checkpoint(current.claim(), published, rejects, replaces);
+    }
+
+    void published(Checkpoint checkpoint, Outcome outcome) {
+        Pass current = requireNonNull(pass);
+        for (ColumnPlan column : plan.columns()) {
+            if (column.change() != ColumnPlan.Change.NONE) {
+                run.notice((column.change() == ColumnPlan.Change.ADD ? "Added column " : "Widened column ")
+                        + column.written().name() + " of " + name() + " as "
+                        + column.written().typeName() + ".");
+            }
+        }
+        if (current.scan().alreadyLoaded() > 0) {
+            run.notice("Skipped " + current.scan().alreadyLoaded() + " rows that " + name() + " was given before.");
+        }
+        if (outcome.deletesHeld()) {
+            run.notice("Nothing was deleted from " + name() + ", because a rejected row has no readable key and could "
+                    + "be any of its rows. Fix the rejected rows and run again.");
+        }
+        run.finish(new TableReport(
+                name(), checkpoint.published().counts(), current.tally().examples(), null));
+    }
+
+    /** Clears up after a load that will not be published. The next run clears whatever this cannot. */
+    void abandon(boolean resumeLater) {
+        Pass current = pass;
+        pass = null;
+        try {
+            if (current != null) {
+                current.load().abandon(resumeLater);
+            }
+        } catch (TransientException | FencedException unreachable) {
+            // The failure that led here has said the same.
+        } catch (MillraceException failure) {
+            run.notice("The staged rows of " + name() + " stay until the next run: " + failure.getMessage());
+        }
+    }
+
+    private void guardAgainstMassDelete(Outcome outcome) {
+        // Without a key a changed row is a delete and an insert, so only the shortfall counts.
+        boolean rewritten =
+                plan.key().isEmpty() && attempt.target().traits().modes().contains(Mode.MERGE);
+        long lost = outcome.deleted() - (rewritten ? outcome.written() : 0);
+        boolean mass = lost > 0
+                && (lost == outcome.rowsBefore() || (lost > MASS_DELETE_ROWS && 2 * lost > outcome.rowsBefore()));
+        if (mass && attempt.source().traits().fileLike() && !rules.allowMassDelete()) {
+            throw new MillraceException(
+                    "This run would delete " + lost + " of the " + outcome.rowsBefore() + " rows of " + name()
+                            + ", so nothing was published. If the source is complete, add --allow-mass-delete.");
+        }
+    }
+}

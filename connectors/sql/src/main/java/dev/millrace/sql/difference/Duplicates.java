@@ -1,0 +1,67 @@
+package dev.millrace.sql.difference;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.target.Refusal;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Leaves one staged row for each key: the last. */
+final class Duplicates {
+    private static final int EXAMPLES = 3;
+
+    private Duplicates() {}
+
+    /** Removes the earlier rows, and returns as refusals those whose key only the target takes to be the same. */
+    static List<Refusal> remove(Workbench bench, Consumer<String> notices) {
+        List<Column> key = bench.key().stream()
+                .map(name -> bench.table().column(name).orElseThrow())
+                .toList();
+        boolean collated = key.stream()
+                .anyMatch(column ->
+                        column.type().kind() == Kind.TEXT || column.type().kind() == Kind.NATIVE);
+        if (bench.request().uniqueKeys() && !collated) {
+            return List.of();
+        }
+        Session session = bench.session();
+        String keys = Sql.names("s", bench.key());
+        String spelling = key.stream()
+                .map(column -> bench.dialect().textOf("s." + Sql.name(column.name())))
+                .collect(joining(" || ',' || "));
+        List<String> examples = session.strings("SELECT min(" + spelling + ") FROM "
+                + bench.stage().rows() + " GROUP BY " + keys + " HAVING count(*) > 1 LIMIT " + EXAMPLES);
+        if (examples.isEmpty()) {
+            return List.of();
+        }
+        String exact = bench.dialect()
+                .identityOf(new Column("", DataType.TEXT, Typing.DECLARED), "(" + spelling + ")")
+                .get(0);
+        String losers = bench.scratch(
+                "losers",
+                "SELECT * FROM (SELECT " + bench.addressAsColumns("s")
+                        + ", row_number() OVER latest AS place, " + exact + " <> first_value(" + exact
+                        + ") OVER latest AS merged FROM "
+                        + bench.stage().rows() + " WINDOW latest AS (PARTITION BY " + keys + " ORDER BY s."
+                        + Stage.LOCATOR
+                        + " DESC)) ranked WHERE place > 1");
+        String among = "(" + bench.address("s") + ") IN (SELECT " + bench.storedAddress() + " FROM " + losers;
+        List<Refusal> merged = bench.refusals(
+                bench.stage().rows() + " AND " + among + " WHERE merged)",
+                "the target cannot tell this key from a later row's, which is spelled differently");
+        long superseded =
+                session.execute("DELETE FROM " + bench.stage().sql() + " AS s WHERE " + among + ")") - merged.size();
+        session.execute("DROP TABLE " + losers);
+        if (superseded > 0) {
+            notices.accept(
+                    "The source repeats keys of " + bench.table().name() + ", such as " + String.join("; ", examples)
+                            + ". The last row of each key was used, and " + superseded + " earlier rows were skipped.");
+        }
+        return merged;
+    }
+}

@@ -1,0 +1,40 @@
+package dev.millrace.sql.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.schema.TableName;
+import java.util.Collection;
+import java.util.Collections;
+
+/** Standard SQL spelling. Every name in a statement goes through here, so that it stays a name. */
+public final class Sql {
+    private Sql() {}
+
+    public static String name(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    public static String name(TableName table) {
+        return table.schema().isEmpty() ? name(table.name()) : name(table.schema()) + "." + name(table.name());
+    }
+
+    /** A list of names: {@code "a", "b"}. */
+    public static String names(Collection<String> names) {
+        return names.stream().map(Sql::name).collect(joining(", "));
+    }
+
+    /** A list of one table's columns: {@code t."a", t."b"}. */
+    public static String names(String alias, Collection<String> names) {
+        return names.stream().map(each -> alias + "." + name(each)).collect(joining(", "));
+    }
+
+    /** Placeholders: {@code ?, ?}. */
+    public static String marks(int count) {
+        return String.join(", ", Collections.nCopies(count, "?"));
+    }
+
+    /** A user's own SQL in parentheses, safe from a comment at its end. */
+    public static String enclosed(String sql) {
+        return "(" + sql + "\n)";
+    }
+}

@@ -1,0 +1,72 @@
+package dev.millrace.sql.postgres;
+
+import dev.millrace.sdk.connector.Connector;
+import dev.millrace.sdk.connector.Context;
+import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.connector.Option;
+import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.target.Target;
+import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.postgres.catalog.PostgresTypes;
+import dev.millrace.sql.target.Database;
+import dev.millrace.sql.target.SqlTarget;
+import java.util.List;
+
+/** PostgreSQL 12 and later. */
+public final class PostgresConnector implements Connector {
+    private static final Option PASSWORD = new Option(
+            "password",
+            Option.Type.TEXT,
+            "Password",
+            "Instead of one in the URL, PGPASSWORD or .pgpass.",
+            false,
+            true,
+            null);
+
+    @Override
+    public String name() {
+        return PostgresTypes.SYSTEM;
+    }
+
+    @Override
+    public String form() {
+        return "postgres://user@host:port/db";
+    }
+
+    @Override
+    public boolean handles(Endpoint endpoint) {
+        return endpoint.scheme().equals("postgres") || endpoint.scheme().equals("postgresql");
+    }
+
+    @Override
+    public String identify(Endpoint endpoint) {
+        return PostgresUrl.parse(endpoint, System.getenv()).toString();
+    }
+
+    @Override
+    public List<Option> sourceOptions() {
+        return List.of(PASSWORD);
+    }
+
+    @Override
+    public List<Option> targetOptions() {
+        return List.of(PASSWORD);
+    }
+
+    @Override
+    public Source openSource(Endpoint endpoint, Options options, Context context) {
+        return new PostgresSource(sessions(endpoint, options));
+    }
+
+    @Override
+    public Target openTarget(Endpoint endpoint, Options options, Context context) {
+        Sessions sessions = sessions(endpoint, options);
+        PostgresTables tables = sessions.with(session -> new PostgresTables(session, context));
+        return new SqlTarget(new Database(sessions, tables, new PostgresDifferences(), new PostgresState(), context));
+    }
+
+    private static Sessions sessions(Endpoint endpoint, Options options) {
+        return new Sessions(new PostgresDriver(PostgresUrl.parse(endpoint, System.getenv()), options.text(PASSWORD)));
+    }
+}

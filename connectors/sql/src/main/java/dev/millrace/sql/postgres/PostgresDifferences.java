@@ -1,0 +1,80 @@
+package dev.millrace.sql.postgres;
+
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sql.difference.DifferenceDialect;
+import dev.millrace.sql.difference.Relation;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.postgres.catalog.CatalogTable;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/** Compares and changes rows in PostgreSQL. */
+final class PostgresDifferences implements DifferenceDialect {
+    @Override
+    public List<String> identityOf(Column column, String value) {
+        DataType type = column.type();
+        // Equality is too loose for some types (1.0 and 1.00, 0 and -0, citext) and missing for others (json).
+        boolean byText = switch (type.kind()) {
+            case TEXT, JSON, NATIVE -> true;
+            case DECIMAL -> type.scale() == DataType.ANY;
+            default -> false;
+        };
+        if (type.kind().isFloating()) {
+            return List.of("float8send(" + value + ")");
+        }
+        return List.of(byText ? textOf(value) + " COLLATE \"C\"" : value);
+    }
+
+    @Override
+    public String textOf(String value) {
+        return value + "::text";
+    }
+
+    @Override
+    public List<String> rowAddress() {
+        return List.of("tableoid", "ctid");
+    }
+
+    @Override
+    public String insertInto(String table, String columns) {
+        return "INSERT INTO " + table + " (" + columns + ") OVERRIDING SYSTEM VALUE";
+    }
+
+    @Override
+    public String update(String relation) {
+        return "UPDATE " + relation;
+    }
+
+    /** A stage is joined whole, by hash, so only a temporary table, which is searched row by row, gets an index. */
+    @Override
+    public void prepareSearch(Session session, TableName table, List<String> columns) {
+        if (table.schema().isEmpty()) {
+            session.execute("CREATE INDEX ON " + Sql.name(table) + " (" + Sql.names(columns) + ")");
+        }
+        session.execute("ANALYZE " + Sql.name(table));
+    }
+
+    /** Foreign keys are checked at the end of a statement, deferrable or not, so the statements become one. */
+    @Override
+    public List<Long> executeTogether(Session session, List<String> statements) {
+        StringJoiner parts = new StringJoiner(", ", "WITH ", " ");
+        StringJoiner counts = new StringJoiner(" UNION ALL ", "", " ORDER BY 1");
+        for (int index = 0; index < statements.size(); index++) {
+            parts.add("step" + index + " AS (" + statements.get(index) + " RETURNING 1)");
+            counts.add("SELECT " + index + ", count(*) FROM step" + index);
+        }
+        return session.query(parts.toString() + counts, row -> row.getLong(2));
+    }
+
+    @Override
+    public Relation relation(Session session, TableName table) {
+        CatalogTable found = CatalogTable.find(session, table).orElseThrow();
+        List<String> frozen = session.strings(
+                "SELECT attname FROM pg_attribute WHERE attrelid = ? AND attidentity = 'a'", found.oid());
+        return new Relation(found.ownRows(), Set.copyOf(frozen), found.references(session));
+    }
+}

@@ -1,0 +1,143 @@
+package dev.millrace.sql.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sql.jdbc.Driver;
+import dev.millrace.sql.jdbc.RefusedException;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.PGProperty;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Connects to one PostgreSQL database and explains its errors. */
+final class PostgresDriver implements Driver {
+    // Text forms must not depend on the server's settings, no time-out may end a long load, rows that a policy hides
+    // must be an error rather than look deleted, and a commit must be durable before it is reported.
+    private static final String SETTINGS = """
+            SET TimeZone = 'UTC'; SET IntervalStyle = postgres; SET extra_float_digits = 3; SET bytea_output = hex;
+            SET lc_monetary = 'C'; SET standard_conforming_strings = on; SET statement_timeout = 0;
+            SET idle_in_transaction_session_timeout = 0; SET row_security = off; SET synchronize_seqscans = off;
+            SET client_min_messages = error; SET jit = off;
+            SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'""";
+    // In whatever language the server speaks, the line's number is the first one after the table's name.
+    private static final Pattern COPY_LINE =
+            Pattern.compile("COPY (.*?), \\D+ (\\d+)(?:, \\S+ (.*?))?(?:: .*)?", Pattern.DOTALL);
+
+    private final PostgresUrl url;
+    private final Properties properties = new Properties();
+
+    PostgresDriver(PostgresUrl url, Optional<String> password) {
+        this.url = url;
+        PGProperty.APPLICATION_NAME.set(properties, "millrace");
+        PGProperty.TCP_KEEP_ALIVE.set(properties, true);
+        PGProperty.ASSUME_MIN_SERVER_VERSION.set(properties, "12");
+        PGProperty.LOG_SERVER_ERROR_DETAIL.set(properties, false);
+        PGProperty.MAX_SEND_BUFFER_SIZE.set(properties, 128 << 10);
+        url.parameters().forEach((name, value) -> {
+            if (PGProperty.forName(name) == null) {
+                throw new UsageException(
+                        "The URL of " + url + " has a parameter that the driver does not know. It takes "
+                                + "sslmode, sslrootcert, connect_timeout, application_name, options and the JDBC driver's own.");
+            }
+            properties.setProperty(name, value);
+        });
+        password.ifPresent(value -> PGProperty.PASSWORD.set(properties, value));
+    }
+
+    @Override
+    public Connection connect() throws SQLException {
+        Connection connection = requireNonNull(new org.postgresql.Driver().connect(url.jdbcUrl(), properties));
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(SETTINGS);
+            return connection;
+        } catch (SQLException failure) {
+            connection.close();
+            throw failure;
+        }
+    }
+
+    @Override
+    public String begin() {
+        return "BEGIN ISOLATION LEVEL READ COMMITTED";
+    }
+
+    @Override
+    public void interrupt(Connection connection) throws SQLException {
+        try {
+            connection.unwrap(PGConnection.class).cancelQuery();
+        } finally {
+            connection.abort(Runnable::run);
+        }
+    }
+
+    @Override
+    public MillraceException explain(SQLException thrown) {
+        SQLException failure = Objects.requireNonNullElse(thrown.getNextException(), thrown);
+        ServerErrorMessage server = failure instanceof PSQLException known ? known.getServerErrorMessage() : null;
+        String state = Objects.requireNonNullElse(failure.getSQLState(), "");
+        String said = String.valueOf(server == null ? failure.getMessage() : server.getMessage())
+                .replaceFirst("\\.$", "");
+        if (server != null && state.matches("2[23]...|44000|54000|P0001")) {
+            return refusal(server, said, failure);
+        }
+        if (state.startsWith("28") || (state.equals("08004") && said.contains("password"))) {
+            return new MillraceException(
+                    url + " refused the login of " + url.parameters().get("user") + ": " + said
+                            + ". Check the user, and give the password in PGPASSWORD, .pgpass or the URL.",
+                    failure);
+        }
+        if (state.equals("08001") && failure.getCause() instanceof IOException cause) {
+            String why = cause instanceof UnknownHostException ? "there is no such host" : cause.getMessage();
+            return new TransientException(
+                    "Cannot reach " + url + ": " + why + ". Check the host and port, and that the server is running.",
+                    failure);
+        }
+        if (state.matches("08...|57P0[1235]|40001|40P01|55P03|53300") || failure.getCause() instanceof IOException) {
+            return new TransientException(
+                    url + ": " + (server == null ? "the connection was lost (" + said + ")" : said) + ".", failure);
+        }
+        if (failure.getCause() instanceof OutOfMemoryError exhausted) {
+            throw exhausted;
+        }
+        return new MillraceException(url + ": " + said + "." + remedy(state, server), failure);
+    }
+
+    private static RefusedException refusal(ServerErrorMessage server, String said, SQLException failure) {
+        String state = server.getSQLState();
+        // The detail of a failed check only repeats the row.
+        boolean telling = server.getDetail() != null && !"23514".equals(state) && !"23502".equals(state);
+        String reason = telling ? said + ": " + server.getDetail() : said;
+        long row = RefusedException.UNKNOWN_ROW;
+        Matcher line = COPY_LINE.matcher(Objects.requireNonNullElse(server.getWhere(), ""));
+        // A comma in the table's name could pass for the one before the number, so then the row is searched for.
+        if (line.matches() && line.group().split(", \\D+ \\d+", -1).length == 2) {
+            row = Long.parseLong(line.group(2)) - 1;
+            reason = line.group(3) == null ? reason : "column " + line.group(3) + ": " + reason;
+        }
+        return new RefusedException(reason, "23505".equals(state) || "23P01".equals(state), row, failure);
+    }
+
+    private static String remedy(String state, @Nullable ServerErrorMessage server) {
+        return switch (state) {
+            case "3D000" -> " Create the database first, or check its name.";
+            case "42501" -> " Grant that privilege, or connect as a role that has it.";
+            case "53100" -> " Free some disk space on the server and run again.";
+            case "25006" -> " A target must be a primary that takes writes.";
+            default -> server == null || server.getHint() == null ? "" : " " + server.getHint();
+        };
+    }
+}

@@ -1,0 +1,91 @@
+package dev.millrace.sql.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.source.Emitter;
+import dev.millrace.sdk.source.Scan;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Split;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.postgres.catalog.CatalogColumn;
+import dev.millrace.sql.postgres.catalog.CatalogTable;
+import dev.millrace.sql.postgres.copy.BinaryDecoder;
+import dev.millrace.sql.postgres.copy.CopyBulk;
+import dev.millrace.sql.postgres.copy.CopyReader;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+
+/** Reads a table in ranges of its pages, which need no key and are even however the keys are skewed. */
+final class PostgresScan implements Scan {
+    private static final long SPLIT_BYTES = 16 << 20;
+    // A filter may be answered from an index, and then every split repeats that search.
+    private static final long MAX_FILTERED_SPLITS = 32;
+    private static final int ROW_BITS = 40;
+
+    private final Supplier<Session> readers;
+    private final Selection selection;
+    private final String from;
+    private final List<CatalogColumn> columns;
+    private final CatalogTable.Extent extent;
+
+    /**
+     * Plans a scan.
+     *
+     * @param readers gives a session on the source's snapshot
+     * @param from the relation and a WHERE clause
+     */
+    PostgresScan(
+            Supplier<Session> readers,
+            Selection selection,
+            String from,
+            List<CatalogColumn> columns,
+            CatalogTable.Extent extent) {
+        this.readers = readers;
+        this.selection = selection;
+        this.from = from;
+        this.columns = columns;
+        this.extent = extent;
+    }
+
+    /** A position is {@code 1;number;first page;end page}. The last split has no end. */
+    @Override
+    public List<Split> splits() {
+        long wanted = Math.min(
+                extent.bytes() / SPLIT_BYTES + 1, selection.filter() == null ? Long.MAX_VALUE : MAX_FILTERED_SPLITS);
+        long count = Math.max(1, Math.min(wanted, extent.pages()));
+        return LongStream.range(0, count)
+                .mapToObj(index -> new Split("1;" + index + ";" + extent.pages() * index / count + ";"
+                        + (index + 1 == count ? "" : extent.pages() * (index + 1) / count)))
+                .toList();
+    }
+
+    @Override
+    public long estimatedRows() {
+        return selection.filter() == null ? extent.rows() : 0;
+    }
+
+    @Override
+    public void read(Split split, Emitter emitter) {
+        String[] position = split.position().split(";", -1);
+        String pages = (position[2].equals("0") ? "" : " AND ctid >= '(" + position[2] + ",0)'")
+                + (position[3].isEmpty() ? "" : " AND ctid < '(" + position[3] + ",0)'");
+        List<Column> plain = columns.stream().map(CatalogColumn::column).toList();
+        boolean passThrough = columns.stream().allMatch(CatalogColumn::portable)
+                && emitter.passThroughFormat().equals(Optional.of(CopyBulk.formatOf(plain)));
+        String values = plain.stream()
+                .map(column -> passThrough ? Sql.name(column.name()) : BinaryDecoder.expression(column))
+                .collect(joining(", "));
+        try (Session session = readers.get()) {
+            CopyReader reader = new CopyReader(session, "SELECT " + values + " FROM " + from + pages);
+            if (passThrough) {
+                reader.passThrough(emitter);
+            } else {
+                reader.decode(new BinaryDecoder(plain, Long.parseLong(position[1]) << ROW_BITS), emitter);
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.millrace.sql.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.source.Scan;
+import dev.millrace.sdk.source.ScanRequest;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.postgres.catalog.CatalogColumn;
+import dev.millrace.sql.postgres.catalog.CatalogTable;
+import dev.millrace.sql.postgres.catalog.PostgresTypes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads PostgreSQL at one moment. One session locks each table as it is described and then exports a snapshot, which
+ * every reader imports. Locking first matters: a table that is truncated or rewritten after a snapshot was taken looks
+ * empty to it.
+ */
+final class PostgresSource implements Source {
+    // A reader's lock can queue behind an ALTER TABLE that waits for ours. Only starting again ends that.
+    private static final String LOCK_TIMEOUT = "SET LOCAL lock_timeout = '20s'";
+
+    private final Sessions sessions;
+    private final Session coordinator;
+    private final PostgresTypes types = new PostgresTypes();
+    private final Map<Selection, Described> described = new HashMap<>();
+    private @Nullable String snapshot;
+
+    /**
+     * A selection that has been checked.
+     *
+     * @param table null for a query
+     */
+    private record Described(
+            String from,
+            List<CatalogColumn> columns,
+            @Nullable CatalogTable table) {}
+
+    PostgresSource(Sessions sessions) {
+        this.sessions = sessions;
+        coordinator = sessions.open();
+        coordinator.begin("BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY");
+    }
+
+    @Override
+    public Traits traits() {
+        return new Traits(PostgresTypes.SYSTEM, Integer.MAX_VALUE, true, false);
+    }
+
+    @Override
+    public synchronized List<Entry> tables() {
+        return CatalogTable.list(coordinator);
+    }
+
+    @Override
+    public synchronized Table describe(Selection selection) {
+        String where = " WHERE " + (selection.filter() == null ? "TRUE" : Sql.enclosed(selection.filter()));
+        if (selection.query() != null) {
+            String from = Sql.enclosed(selection.query()) + " AS query" + where;
+            List<CatalogColumn> columns =
+                    CatalogColumn.ofQuery(coordinator, types, "SELECT * FROM " + from + " LIMIT 0");
+            described.put(selection, new Described(from, columns, null));
+            return new Table(
+                    selection.table(),
+                    columns.stream().map(CatalogColumn::column).toList());
+        }
+        CatalogTable table = CatalogTable.find(coordinator, selection.table())
+                .orElseThrow(() -> new MillraceException("The source has no table " + selection.table() + "."));
+        // Takes the locks, and shows now that the filter works and that the table may be read.
+        coordinator.execute("SELECT FROM " + table.ownRows() + where + " LIMIT 0");
+        List<CatalogColumn> columns = table.columns(coordinator, types);
+        described.put(selection, new Described(table.ownRows() + where, columns, table));
+        return table.describe(coordinator, columns);
+    }
+
+    @Override
+    public synchronized Scan scan(ScanRequest request) {
+        if (snapshot == null) {
+            snapshot = coordinator.strings("SELECT pg_export_snapshot()").get(0);
+        }
+        String begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '" + snapshot + "'; "
+                + LOCK_TIMEOUT;
+        Described source = requireNonNull(described.get(request.selection()));
+        List<CatalogColumn> columns = request.columns().stream()
+                .map(wanted -> source.columns().stream()
+                        .filter(each -> each.column().name().equals(wanted.name()))
+                        .findFirst()
+                        .orElseThrow())
+                .toList();
+        CatalogTable.Extent extent = source.table() == null
+                ? CatalogTable.Extent.UNKNOWN
+                : source.table().extent(coordinator);
+        return new PostgresScan(() -> reader(begin), request.selection(), source.from(), columns, extent);
+    }
+
+    @Override
+    public void cancel() {
+        sessions.interrupt();
+    }
+
+    @Override
+    public void close() {
+        sessions.close();
+    }
+
+    private Session reader(String begin) {
+        Session session = sessions.open();
+        try {
+            session.begin(begin);
+            return session;
+        } catch (MillraceException failure) {
+            session.close();
+            throw new TransientException("The source's snapshot was lost. " + failure.getMessage(), failure);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+package dev.millrace.sql.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.connector.Context;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.NativeType;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.Target;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.postgres.catalog.CatalogColumn;
+import dev.millrace.sql.postgres.catalog.CatalogTable;
+import dev.millrace.sql.postgres.catalog.PostgresTypes;
+import dev.millrace.sql.postgres.copy.CopyBulk;
+import dev.millrace.sql.target.Bulk;
+import dev.millrace.sql.target.TableDialect;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Describes, makes and changes tables in PostgreSQL. */
+final class PostgresTables implements TableDialect {
+    private static final int MAX_NAME_BYTES = 63;
+
+    private final Context context;
+    private final Target.Traits traits;
+    private final PostgresTypes types = new PostgresTypes();
+    private final Set<String> prepared = new HashSet<>();
+
+    PostgresTables(Session session, Context context) {
+        this.context = context;
+        String schema =
+                session.strings("SELECT coalesce(current_schema(), 'public')").get(0);
+        traits = new Target.Traits(
+                PostgresTypes.SYSTEM, EnumSet.allOf(Mode.class), Integer.MAX_VALUE, schema, true, MAX_NAME_BYTES);
+    }
+
+    @Override
+    public Target.Traits traits() {
+        return traits;
+    }
+
+    @Override
+    public Optional<ExistingTable> inspect(Session session, TableName table) {
+        return CatalogTable.find(session, table).map(found -> {
+            if (!found.isTable()) {
+                throw new UsageException(
+                        table + " exists in the target but is not a table. Name another with --into or --rename.");
+            }
+            Table shape = found.describe(session, found.columns(session, types));
+            return new ExistingTable(shape, !session.any(found.ownRows()), Long.toString(found.oid()));
+        });
+    }
+
+    @Override
+    public synchronized void prepare(Session session, LoadRequest request) {
+        if (prepared.add("schema " + request.table().name().schema())) {
+            ensureSchema(session, request.table().name().schema());
+        }
+        for (Column column : request.table().columns()) {
+            ExistingTable existing = request.existing();
+            boolean ours = request.created()
+                    || (existing != null
+                            && existing.table().column(column.name()).isEmpty());
+            if (ours && column.nativeType() != null) {
+                column.nativeType().definitions().stream()
+                        .filter(definition -> prepared.add("type " + definition.name()))
+                        .forEach(definition -> define(session, definition));
+            }
+        }
+    }
+
+    @Override
+    public String declare(Column column) {
+        return PostgresTypes.declare(column);
+    }
+
+    @Override
+    public Map<String, String> looseDeclarations(Session session, ExistingTable table) {
+        return CatalogTable.find(session, table.table().name()).orElseThrow().columns(session, types).stream()
+                .collect(Collectors.toMap(each -> each.column().name(), CatalogColumn::looseDeclaration));
+    }
+
+    @Override
+    public String createStage(boolean durable) {
+        return durable ? "CREATE TABLE" : "CREATE UNLOGGED TABLE";
+    }
+
+    @Override
+    public void create(Session session, TableName name, LoadRequest request) {
+        String columns = request.table().columns().stream()
+                .map(column -> Sql.name(column.name()) + " " + declare(column)
+                        // Saves a scan of the whole table when the key is added.
+                        + (request.table().key().contains(column.name()) ? " NOT NULL" : ""))
+                .collect(joining(", "));
+        session.execute("CREATE TABLE " + Sql.name(name) + " (" + columns + ")");
+    }
+
+    @Override
+    public void complete(Session session, TableName name, LoadRequest request) {
+        Table table = request.table();
+        session.execute("ALTER TABLE " + Sql.name(name) + " RENAME TO "
+                + Sql.name(table.name().name()));
+        if (!table.key().isEmpty()) {
+            raise(session, "maintenance_work_mem", 256);
+            session.execute(
+                    "ALTER TABLE " + Sql.name(table.name()) + " ADD PRIMARY KEY (" + Sql.names(table.key()) + ")");
+        }
+    }
+
+    @Override
+    public void lock(Session session, TableName table) {
+        // The stronger lock needs more than the right to insert, which is all that an append should need.
+        boolean mayChange =
+                session.number("SELECT has_table_privilege(?, 'UPDATE, DELETE, TRUNCATE')::int", Sql.name(table)) == 1;
+        session.execute("LOCK TABLE " + Sql.name(table) + " IN " + (mayChange ? "SHARE " : "") + "ROW EXCLUSIVE MODE;"
+                + " SET CONSTRAINTS ALL IMMEDIATE");
+        raise(session, "work_mem", 64);
+    }
+
+    @Override
+    public void widen(Session session, TableName table, Column column) {
+        String name = Sql.name(column.name());
+        // By way of text, because a direct cast from a float to a decimal drops digits.
+        session.execute("ALTER TABLE " + Sql.name(table) + " ALTER COLUMN " + name + " TYPE " + declare(column)
+                + " USING " + name + "::text::" + declare(column));
+    }
+
+    /** Moves serial and identity columns past the loaded values, so that the application's next insert works. */
+    @Override
+    public void written(Session session, Table table) {
+        List<List<String>> sequences =
+                session.query("""
+                SELECT attname, seqrelid FROM pg_attribute, pg_sequence
+                WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped AND seqincrement > 0
+                  AND atttypid IN (20, 21, 23) AND has_sequence_privilege(seqrelid, 'UPDATE')
+                  AND seqrelid = (SELECT pg_get_serial_sequence(attrelid::regclass::text, attname)::regclass)""", row -> List.of(row.getString(1), row.getString(2)), Sql.name(table.name()));
+        for (List<String> sequence : sequences) {
+            session.execute("SELECT setval(seqrelid, least(top, seqmax)) FROM pg_sequence, (SELECT max("
+                    + Sql.name(sequence.get(0)) + ") AS top FROM " + Sql.name(table.name())
+                    + ") loaded WHERE seqrelid = "
+                    + sequence.get(1) + " AND top >= coalesce(pg_sequence_last_value(seqrelid), seqstart)");
+        }
+    }
+
+    @Override
+    public Bulk bulk(TableName into, List<Column> columns, LoadRequest request) {
+        return new CopyBulk(into, columns, request.table().columns());
+    }
+
+    /** Looks first, since even IF NOT EXISTS needs the right to create schemas. */
+    static void ensureSchema(Session session, String schema) {
+        if (session.strings("SELECT nspname FROM pg_namespace WHERE nspname = ?", schema)
+                .isEmpty()) {
+            session.execute("CREATE SCHEMA IF NOT EXISTS " + Sql.name(schema));
+        }
+    }
+
+    private void define(Session session, NativeType.Definition type) {
+        if (session.number("SELECT (to_regtype(?) IS NOT NULL)::int", type.name()) == 1) {
+            // A label that cannot be added costs only the rows that use it, and their rejects say so.
+            type.updates().forEach(statement -> optional(session, statement));
+            return;
+        }
+        ensureSchema(
+                session,
+                session.strings("SELECT (parse_ident(?))[1]", type.name()).get(0));
+        type.statements().forEach(session::execute);
+        for (String statement : type.extras()) {
+            optional(session, statement)
+                    .ifPresent(why -> context.notice("Type " + type.name() + " lacks a check or default: " + why));
+        }
+    }
+
+    private static Optional<String> optional(Session session, String statement) {
+        try {
+            session.execute(statement);
+            return Optional.empty();
+        } catch (TransientException lost) {
+            throw lost;
+        } catch (MillraceException failure) {
+            return Optional.ofNullable(failure.getMessage());
+        }
+    }
+
+    /** Raises a memory setting for the current transaction, unless it is higher already. */
+    private static void raise(Session session, String setting, int megabytes) {
+        session.execute(
+                "SELECT set_config(?, greatest(pg_size_bytes(current_setting(?)) / 1024, ?)::text, true)",
+                setting,
+                setting,
+                megabytes * 1024);
+    }
+}

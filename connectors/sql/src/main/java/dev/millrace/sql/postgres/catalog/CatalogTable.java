@@ -1,0 +1,118 @@
+package dev.millrace.sql.postgres.catalog;
+
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sql.difference.Relation;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A table, view or the like.
+ *
+ * @param kind its {@code relkind}
+ */
+public record CatalogTable(TableName name, long oid, String kind) {
+    private static final String ATTRIBUTE_NAMES = """
+            ARRAY(SELECT a.attname::text FROM unnest(%s) WITH ORDINALITY k (number, place)
+              JOIN pg_attribute a ON a.attrelid = %s AND a.attnum = k.number ORDER BY k.place)""";
+
+    /**
+     * How big a table is.
+     *
+     * @param pages of its largest partition; 0 if it cannot be read by ranges of pages
+     */
+    public record Extent(long pages, long bytes, long rows) {
+        public static final Extent UNKNOWN = new Extent(0, 0, 0);
+    }
+
+    /** Everything readable outside the system's schemas. A partition's rows come with its parent. */
+    public static List<Source.Entry> list(Session session) {
+        return session.query(
+                """
+                SELECT n.nspname, c.relname, CASE WHEN c.relispartition THEN 'partition'
+                    WHEN EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = c.oid
+                      AND deptype = 'e') THEN 'of an extension'
+                    WHEN c.relkind IN ('r', 'p') THEN 'table' WHEN c.relkind = 'f' THEN 'foreign table' ELSE 'view' END
+                FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname <> 'information_schema'
+                  AND NOT starts_with(n.nspname, 'pg_') AND NOT starts_with(c.relname, ?)
+                ORDER BY n.nspname <> 'public', 1, 2""",
+                row -> new Source.Entry(
+                        tableName(row), row.getString(3), !row.getString(3).equals("table")),
+                TableName.RESERVED_PREFIX);
+    }
+
+    public static Optional<CatalogTable> find(Session session, TableName name) {
+        return session
+                .query("""
+                SELECT c.oid, c.relkind FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE n.nspname = ? AND c.relname = ?""", row -> new CatalogTable(name, row.getLong(1), row.getString(2)), name.schema(), name.name())
+                .stream()
+                .findFirst();
+    }
+
+    public boolean isTable() {
+        return kind.equals("r") || kind.equals("p");
+    }
+
+    /** Names its rows without those of tables that inherit from it, which are tables in their own right. */
+    public String ownRows() {
+        return (kind.equals("r") ? "ONLY " : "") + Sql.name(name);
+    }
+
+    public List<CatalogColumn> columns(Session session, PostgresTypes types) {
+        return CatalogColumn.ofTable(session, types, oid);
+    }
+
+    public Table describe(Session session, List<CatalogColumn> columns) {
+        List<String> key = new ArrayList<>();
+        Set<TableName> parents = new HashSet<>();
+        session.query(
+                "SELECT n.nspname, p.relname, " + ATTRIBUTE_NAMES.formatted("f.conkey", "f.conrelid") + """
+                 FROM pg_constraint f LEFT JOIN pg_class p ON p.oid = f.confrelid
+                LEFT JOIN pg_namespace n ON n.oid = p.relnamespace WHERE f.conrelid = ? AND f.contype IN ('p', 'f')""",
+                row -> row.getString(2) == null ? key.addAll(names(row, 3)) : parents.add(tableName(row)),
+                oid);
+        return new Table(name, columns.stream().map(CatalogColumn::column).toList(), key, parents);
+    }
+
+    /** The foreign keys that point at it or at any of its partitions. */
+    public List<Relation.Reference> references(Session session) {
+        return session.query(
+                "SELECT n.nspname, c.relname, " + ATTRIBUTE_NAMES.formatted("f.conkey", "f.conrelid") + ", "
+                        + ATTRIBUTE_NAMES.formatted("f.confkey", "f.confrelid") + """
+                , f.confdeltype NOT IN ('a', 'r')
+                FROM pg_constraint f JOIN pg_class c ON c.oid = f.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE f.contype = 'f' AND (f.confrelid = ? AND NOT (c.relispartition AND f.conparentid <> 0)
+                  OR f.conparentid = 0 AND f.confrelid IN (SELECT relid FROM pg_partition_tree(?::oid)))""",
+                row -> new Relation.Reference(tableName(row), names(row, 3), names(row, 4), row.getBoolean(5)),
+                oid,
+                oid);
+    }
+
+    /** Ranges of pages can be read from PostgreSQL 14 on, and only where every partition is stored here. */
+    public Extent extent(Session session) {
+        return session.query("""
+                SELECT CASE WHEN bool_and(relkind IN ('r', 'm')) AND current_setting('server_version_num')::int >= 140000
+                    THEN max(pg_relation_size(oid)) / current_setting('block_size')::int END,
+                  sum(pg_table_size(oid)), sum(greatest(reltuples, pg_stat_get_live_tuples(oid)))::bigint
+                FROM pg_class WHERE relkind <> 'p' AND oid IN (SELECT ?::oid UNION SELECT relid FROM pg_partition_tree(?::oid))""", row -> new Extent(row.getLong(1), row.getLong(2), row.getLong(3)), oid, oid)
+                .get(0);
+    }
+
+    private static TableName tableName(ResultSet row) throws SQLException {
+        return new TableName(row.getString(1), row.getString(2));
+    }
+
+    private static List<String> names(ResultSet row, int index) throws SQLException {
+        return List.of((String[]) row.getArray(index).getArray());
+    }
+}

@@ -1,0 +1,34 @@
+package dev.millrace.sql.postgres.copy;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** The building blocks of COPY's binary format. */
+final class Wire {
+    static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    /** The signature, no flags and no header extension. */
+    static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
+
+    /** A field count of -1. */
+    static final byte[] TRAILER = {-1, -1};
+
+    /** The length that stands for NULL. */
+    static final int NULL = -1;
+
+    /** PostgreSQL counts from 2000-01-01. */
+    static final long EPOCH_DAYS = 10_957;
+
+    static final long EPOCH_MICROS = EPOCH_DAYS * 86_400_000_000L;
+
+    private Wire() {}
+
+    static boolean isInfinite(long dateOrTimestamp) {
+        return dateOrTimestamp == Long.MAX_VALUE || dateOrTimestamp == Long.MIN_VALUE;
+    }
+}

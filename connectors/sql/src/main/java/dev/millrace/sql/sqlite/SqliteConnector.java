@@ -1,0 +1,95 @@
+package dev.millrace.sql.sqlite;
+
+import dev.millrace.sdk.connector.Connector;
+import dev.millrace.sdk.connector.Context;
+import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.connector.Option;
+import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.target.Target;
+import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.target.Database;
+import dev.millrace.sql.target.SqlTarget;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** SQLite database files. */
+public final class SqliteConnector implements Connector {
+    private static final Option BUSY_TIMEOUT = Option.of(
+            "busy-timeout",
+            Option.Type.INTEGER,
+            "Busy time-out",
+            "Seconds to wait for another program's lock before backing off.",
+            "5");
+
+    @Override
+    public String name() {
+        return SqliteTypes.SYSTEM;
+    }
+
+    @Override
+    public String form() {
+        return "sqlite:path.db";
+    }
+
+    @Override
+    public boolean handles(Endpoint endpoint) {
+        return endpoint.scheme().equals("sqlite");
+    }
+
+    @Override
+    public String identify(Endpoint endpoint) {
+        return "sqlite:" + file(endpoint);
+    }
+
+    @Override
+    public List<Option> sourceOptions() {
+        return List.of(BUSY_TIMEOUT);
+    }
+
+    @Override
+    public List<Option> targetOptions() {
+        return List.of(BUSY_TIMEOUT);
+    }
+
+    @Override
+    public Source openSource(Endpoint endpoint, Options options, Context context) {
+        Path file = file(endpoint);
+        if (!Files.isRegularFile(file)) {
+            throw new MillraceException("There is no SQLite database at " + file + ". Check the path.");
+        }
+        return new SqliteSource(new Sessions(new SqliteDriver(file, true, patience(options))));
+    }
+
+    @Override
+    public Target openTarget(Endpoint endpoint, Options options, Context context) {
+        Path file = file(endpoint);
+        Sessions sessions = new Sessions(new SqliteDriver(file, false, patience(options)));
+        return new SqlTarget(
+                new Database(sessions, new SqliteTables(), new SqliteDifferences(), new SqliteState(file), context));
+    }
+
+    private static Duration patience(Options options) {
+        return Duration.ofSeconds(options.integer(BUSY_TIMEOUT).orElseThrow());
+    }
+
+    private static Path file(Endpoint endpoint) {
+        String path = endpoint.text().substring("sqlite:".length()).replaceFirst("^//", "");
+        if (path.isEmpty() || path.equals(":memory:")) {
+            throw new UsageException("A SQLite endpoint needs a file, as in sqlite:shop.db.");
+        }
+        try {
+            // Unlike toRealPath, this also resolves the links on the way to a file that is not there yet.
+            return Path.of(new File(path).getCanonicalPath());
+        } catch (IOException | InvalidPathException failure) {
+            throw new UsageException("The path of " + endpoint + " cannot be used: " + failure.getMessage(), failure);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.millrace.sql.sqlite;
+
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.target.Scope;
+import dev.millrace.sql.difference.DifferenceDialect;
+import dev.millrace.sql.difference.Relation;
+import dev.millrace.sql.jdbc.RefusedException;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import java.util.List;
+import java.util.Set;
+
+/** Compares and changes rows in SQLite. */
+final class SqliteDifferences implements DifferenceDialect {
+    @Override
+    public List<String> identityOf(Column column, String value) {
+        String exact = value + " COLLATE BINARY";
+        // Only a value that is copied verbatim can be 1 on one side and 1.0 on the other.
+        return column.type().kind() == Kind.NATIVE ? List.of(exact, "typeof(" + value + ")") : List.of(exact);
+    }
+
+    @Override
+    public String textOf(String value) {
+        return "CASE typeof(" + value + ") WHEN 'blob' THEN '\\x' || lower(hex(" + value + ")) WHEN 'real' THEN quote("
+                + value + ") ELSE CAST(" + value + " AS TEXT) END";
+    }
+
+    @Override
+    public List<String> rowAddress() {
+        return List.of("_rowid_");
+    }
+
+    /** A table's own ON CONFLICT clause could otherwise drop or replace rows in silence. */
+    @Override
+    public String insertInto(String table, String columns) {
+        return "INSERT OR ABORT INTO " + table + " (" + columns + ")";
+    }
+
+    @Override
+    public String update(String relation) {
+        return "UPDATE OR ABORT " + relation;
+    }
+
+    @Override
+    public void prepareSearch(Session session, TableName table, List<String> columns) {
+        session.execute("CREATE INDEX " + Sql.name(table.name() + "_index") + " ON " + Sql.name(table) + " ("
+                + Sql.names(columns) + ")");
+    }
+
+    /** Ending the deferral forgets its violations, so they are counted here. */
+    @Override
+    public List<Long> executeTogether(Session session, List<String> statements) {
+        String violations = "SELECT count(*) FROM pragma_foreign_key_check";
+        long before = session.number(violations);
+        session.execute("PRAGMA defer_foreign_keys = ON");
+        try {
+            List<Long> counts = statements.stream().map(session::execute).toList();
+            if (session.number(violations) > before) {
+                throw new RefusedException("FOREIGN KEY constraint failed", false, RefusedException.UNKNOWN_ROW, null);
+            }
+            return counts;
+        } finally {
+            session.execute("PRAGMA defer_foreign_keys = OFF");
+        }
+    }
+
+    @Override
+    public void adoptMeaning(Session session, Scope scope) {
+        session.execute("PRAGMA case_sensitive_like = " + !scope.system().equals(SqliteTypes.SYSTEM));
+    }
+
+    @Override
+    public Relation relation(Session session, TableName table) {
+        return new Relation(Sql.name(table), Set.of(), SqliteCatalog.references(session, table));
+    }
+}

@@ -1,0 +1,191 @@
+package dev.millrace.sql.sqlite;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.ByteSink;
+import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.source.Emitter;
+import dev.millrace.sdk.source.Scan;
+import dev.millrace.sdk.source.ScanRequest;
+import dev.millrace.sdk.source.SchemaChangedException;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.source.Split;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.Sql;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a SQLite file in one transaction. Any column may hold any value there, so a declared type counts as a guess, and
+ * a value that does not fit it widens the column.
+ */
+final class SqliteSource implements Source {
+    private final Sessions sessions;
+    private final Session session;
+    private final Set<Selection> misleading = ConcurrentHashMap.newKeySet();
+
+    SqliteSource(Sessions sessions) {
+        this.sessions = sessions;
+        session = sessions.open();
+        session.begin("BEGIN");
+    }
+
+    @Override
+    public Traits traits() {
+        return new Traits(SqliteTypes.SYSTEM, 1, true, false);
+    }
+
+    @Override
+    public synchronized List<Entry> tables() {
+        return SqliteCatalog.list(session);
+    }
+
+    @Override
+    public synchronized Table describe(Selection selection) {
+        List<SqliteCatalog.Declared> declared =
+                Cursor.over(session, "SELECT * FROM " + from(selection), Cursor::columns);
+        boolean verbatim = selection.targetSystem().equals(SqliteTypes.SYSTEM);
+        List<Column> columns = declared.stream()
+                .map(column -> column.as(
+                        verbatim
+                                ? Optional.of(DataType.of(Kind.NATIVE))
+                                : SqliteTypes.suggestedBy(column.declaration()),
+                        Typing.INFERRED))
+                .toList();
+        boolean guessable = !misleading.contains(selection)
+                && columns.stream().noneMatch(column -> column.typing() == Typing.UNKNOWN);
+        if (!verbatim && !guessable) {
+            columns = survey(selection, columns);
+        }
+        if (selection.query() != null) {
+            return new Table(selection.table(), columns);
+        }
+        List<String> key = SqliteCatalog.key(SqliteCatalog.columns(session, selection.table()));
+        return new Table(selection.table(), columns, key, SqliteCatalog.parents(session, selection.table()));
+    }
+
+    @Override
+    public synchronized Scan scan(ScanRequest request) {
+        Selection selection = request.selection();
+        boolean countable = selection.query() == null
+                && selection.filter() == null
+                && tables().contains(new Entry(selection.table(), "table", false));
+        long rows = countable ? session.number("SELECT count(*) FROM " + from(selection)) : 0;
+        return new Scan() {
+            @Override
+            public List<Split> splits() {
+                return List.of(new Split("1;all"));
+            }
+
+            @Override
+            public long estimatedRows() {
+                return rows;
+            }
+
+            @Override
+            public void read(Split split, Emitter emitter) {
+                readAll(request, emitter);
+            }
+        };
+    }
+
+    @Override
+    public void cancel() {
+        sessions.interrupt();
+    }
+
+    @Override
+    public void close() {
+        sessions.close();
+    }
+
+    private static String from(Selection selection) {
+        String relation =
+                selection.query() == null ? Sql.name(selection.table()) : Sql.enclosed(selection.query()) + " AS query";
+        return selection.filter() == null ? relation : relation + " WHERE " + Sql.enclosed(selection.filter());
+    }
+
+    private List<Column> survey(Selection selection, List<Column> columns) {
+        List<Survey> surveys = columns.stream().map(Survey::new).toList();
+        return Cursor.over(session, "SELECT * FROM " + from(selection), cursor -> {
+            while (cursor.next()) {
+                for (int index = 0; index < surveys.size(); index++) {
+                    surveys.get(index).see(cursor, index);
+                }
+            }
+            return surveys.stream().map(Survey::result).toList();
+        });
+    }
+
+    private synchronized void readAll(ScanRequest request, Emitter emitter) {
+        List<Column> columns = request.columns();
+        List<CellReader> readers = columns.stream()
+                .map(column -> new CellReader(column.name(), column.type()))
+                .toList();
+        String names = Sql.names(columns.stream().map(Column::name).toList());
+        Batch last = Cursor.over(session, "SELECT " + names + " FROM " + from(request.selection()), cursor -> {
+            Batch batch = Batch.of(request.types());
+            for (long row = 0; cursor.next(); row++) {
+                for (int index = 0; index < readers.size(); index++) {
+                    String problem =
+                            readers.get(index).read(cursor, index, cursor.storageClass(index), batch.column(index));
+                    if (problem != null) {
+                        misfit(request, columns.get(index), problem);
+                        batch.reject(batch.size(), problem, raw(request, cursor));
+                    }
+                }
+                batch.endRow(row);
+                if (batch.isFull()) {
+                    Batch full = batch;
+                    batch = full.next();
+                    emitter.emit(full);
+                }
+            }
+            return batch;
+        });
+        if (last.size() > 0) {
+            emitter.emit(last);
+        }
+    }
+
+    private void misfit(ScanRequest request, Column column, String problem) {
+        if (column.typing() != Typing.DECLARED) {
+            misleading.add(request.selection());
+            throw new SchemaChangedException("In " + request.selection().table() + ", " + problem
+                    + ", so the types are taken from the values instead of the declarations.");
+        }
+    }
+
+    private static RawRecord raw(ScanRequest request, Cursor cursor) throws SQLException {
+        List<@Nullable String> values = new ArrayList<>();
+        ByteSink text = new ByteSink(64);
+        for (int index = 0; index < request.columns().size(); index++) {
+            Cursor.StorageClass stored = cursor.storageClass(index);
+            if (stored != Cursor.StorageClass.NULL) {
+                CellReader.spell(cursor, index, stored, text);
+            }
+            // One character for each byte, so that bytes which are not UTF-8 are kept as they are.
+            values.add(
+                    stored == Cursor.StorageClass.NULL ? null : new String(text.array(), 0, text.size(), ISO_8859_1));
+        }
+        return new RawRecord(
+                request.selection().table().toString(),
+                0,
+                -1,
+                RawRecord.line(values).getBytes(ISO_8859_1),
+                "\n");
+    }
+}

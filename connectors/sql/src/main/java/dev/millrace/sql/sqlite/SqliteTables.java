@@ -1,0 +1,181 @@
+package dev.millrace.sql.sqlite;
+
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.Target;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.target.Bulk;
+import dev.millrace.sql.target.TableDialect;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Describes, makes and changes tables in SQLite. */
+final class SqliteTables implements TableDialect {
+    // A table has no number of its own, so one that Millrace makes carries the run's id in its stored definition.
+    private static final Pattern MARK = Pattern.compile("/\\* millrace (\\w+) \\*/");
+
+    @Override
+    public Target.Traits traits() {
+        return new Target.Traits(SqliteTypes.SYSTEM, EnumSet.allOf(Mode.class), 1, "", false, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public Optional<ExistingTable> inspect(Session session, TableName table) {
+        return stored(session, table).map(stored -> {
+            if (!stored.type().equals("table")) {
+                throw new UsageException(
+                        table + " exists in the target but is not a table. Name another with --into or --rename.");
+            }
+            TableName name = TableName.of(stored.name());
+            List<SqliteCatalog.Declared> declared = SqliteCatalog.columns(session, name);
+            List<Column> columns = declared.stream()
+                    .map(column -> column.as(SqliteTypes.capacityOf(column.declaration()), Typing.DECLARED))
+                    .toList();
+            Matcher mark = MARK.matcher(stored.sql());
+            return new ExistingTable(
+                    new Table(name, columns, SqliteCatalog.key(declared), SqliteCatalog.parents(session, name)),
+                    !session.any(Sql.name(name)),
+                    mark.find() ? mark.group(1) : "unmarked");
+        });
+    }
+
+    @Override
+    public String declare(Column column) {
+        return SqliteTypes.declare(column);
+    }
+
+    @Override
+    public Map<String, String> looseDeclarations(Session session, ExistingTable table) {
+        Map<String, String> declarations = new HashMap<>();
+        // In a strict table ANY changes no value, but in the stage it would have numeric affinity.
+        table.table()
+                .columns()
+                .forEach(column ->
+                        declarations.put(column.name(), declare(column).replaceFirst("(?i)^ANY$", "")));
+        session.query(
+                        """
+                SELECT c.name, max(c.coll) FROM pragma_index_list(?) i, pragma_index_xinfo(i.name) c
+                WHERE i."unique" AND c.key AND c.name IS NOT NULL AND upper(c.coll) <> 'BINARY' GROUP BY c.name""",
+                        row -> Map.entry(row.getString(1), " COLLATE " + Sql.name(row.getString(2))),
+                        table.table().name().name())
+                .forEach(collation -> declarations.merge(collation.getKey(), collation.getValue(), String::concat));
+        return declarations;
+    }
+
+    @Override
+    public String createStage(boolean durable) {
+        return "CREATE TABLE";
+    }
+
+    /** SQLite cannot add a primary key later, so the table has it from the start. */
+    @Override
+    public void create(Session session, TableName name, LoadRequest request) {
+        List<String> key = request.table().key();
+        StringJoiner parts =
+                new StringJoiner(",\n  ", " (/* millrace " + request.claim().run() + " */\n  ", "\n)");
+        for (Column column : request.table().columns()) {
+            // A sole INTEGER key becomes the row id, and would put the rows in its own order.
+            boolean reorders = request.keepOrder()
+                    && key.equals(List.of(column.name()))
+                    && declare(column).equals("INTEGER");
+            parts.add(Sql.name(column.name()) + " " + (reorders ? "BIGINT" : declare(column))
+                    + (key.contains(column.name()) ? " NOT NULL" : ""));
+        }
+        if (!key.isEmpty()) {
+            parts.add("PRIMARY KEY (" + Sql.names(key) + ")");
+        }
+        session.execute("CREATE TABLE " + Sql.name(name) + parts);
+    }
+
+    @Override
+    public void complete(Session session, TableName name, LoadRequest request) {
+        session.execute("ALTER TABLE " + Sql.name(name) + " RENAME TO "
+                + Sql.name(request.table().name()));
+    }
+
+    @Override
+    public void lock(Session session, TableName table) {
+        // A transaction that writes has the whole file to itself.
+    }
+
+    /** SQLite cannot change a type, so the table is made again from its own definition, indexes and triggers too. */
+    @Override
+    public void widen(Session session, TableName table, Column column) {
+        if (!SqliteCatalog.references(session, table).isEmpty()) {
+            throw new MillraceException(
+                    "Column " + column.name() + " of " + table + " must widen to " + column.typeName()
+                            + ", which SQLite cannot do while foreign keys point at the table. Change it by hand, or use "
+                            + "--schema-changes ignore to reject the values that do not fit.");
+        }
+        List<SqliteCatalog.Declared> columns = SqliteCatalog.columns(session, table);
+        String old = columns.stream()
+                .filter(each -> each.name().equals(column.name()))
+                .findFirst()
+                .orElseThrow()
+                .declaration();
+        String definition = stored(session, table).orElseThrow().sql();
+        Matcher mark = MARK.matcher(definition);
+        String body = definition.substring(mark.find() ? mark.start() : 0);
+        Matcher declared = Pattern.compile("\\s(" + Pattern.quote(Sql.name(column.name()) + " " + old) + ")")
+                .matcher(body);
+        if (!declared.find()) {
+            throw new MillraceException("Column " + column.name() + " of " + table + " was added by hand, and must be "
+                    + "widened by hand to " + declare(column) + ".");
+        }
+        List<String> dependents = session.strings(
+                "SELECT sql FROM sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND type <> 'table' AND sql IS NOT NULL",
+                table.name());
+        String copy = Sql.name(TableName.RESERVED_PREFIX + "widened");
+        String names = Sql.names(columns.stream()
+                .filter(each -> !each.generated())
+                .map(SqliteCatalog.Declared::name)
+                .toList());
+        session.execute("CREATE TABLE " + copy + " (" + body.substring(0, declared.start(1)) + Sql.name(column.name())
+                + " " + declare(column) + body.substring(declared.end(1)));
+        session.execute("INSERT INTO " + copy + " (" + names + ") SELECT " + names + " FROM " + Sql.name(table));
+        session.execute("DROP TABLE " + Sql.name(table));
+        session.execute("ALTER TABLE " + copy + " RENAME TO " + Sql.name(table));
+        dependents.forEach(session::execute);
+    }
+
+    @Override
+    public Bulk bulk(TableName into, List<Column> columns, LoadRequest request) {
+        ExistingTable existing = request.existing();
+        List<Storage> storage = new ArrayList<>();
+        for (Column column : columns) {
+            boolean kept = existing != null && !request.widened().contains(column.name());
+            Column declared = existing != null && kept
+                    ? existing.table().column(column.name()).orElse(column)
+                    : column;
+            storage.add(new Storage(column, declare(declared)));
+        }
+        return new InsertBulk(into, storage);
+    }
+
+    private record Stored(String name, String type, String sql) {}
+
+    private static Optional<Stored> stored(Session session, TableName table) {
+        return session
+                .query(
+                        "SELECT name, type, sql FROM sqlite_schema WHERE name = ? COLLATE NOCASE AND type <> 'trigger'",
+                        row -> new Stored(row.getString(1), row.getString(2), row.getString(3)),
+                        table.name())
+                .stream()
+                .findFirst();
+    }
+}

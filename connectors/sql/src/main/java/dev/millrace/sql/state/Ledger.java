@@ -1,0 +1,207 @@
+package dev.millrace.sql.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Checkpoint;
+import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.state.FencedException;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Part;
+import dev.millrace.sdk.state.Published;
+import dev.millrace.sdk.state.Reject;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One claim's entries in the state tables, changed inside the caller's transaction. */
+public final class Ledger {
+    private final StateTables tables;
+    private final StateDialect dialect;
+    private final Claim claim;
+
+    Ledger(StateTables tables, StateDialect dialect, Claim claim) {
+        this.tables = tables;
+        this.dialect = dialect;
+        this.claim = claim;
+    }
+
+    /** A number that stands for this flow and table, in every run. */
+    public long token() {
+        return token(claim.flow(), claim.table());
+    }
+
+    static long token(String flow, TableName table) {
+        return digest(flow + '\0' + table.schema() + '\0' + table.name());
+    }
+
+    /** Lets a newer claim end the current transaction. */
+    public void mark(Session session) {
+        dialect.mark(session, token());
+    }
+
+    /** Checks the epoch, and keeps it from rising until the transaction ends. Nothing commits without this. */
+    public void fence(Session session) {
+        if (execute(session, "UPDATE " + tables.state() + " SET epoch = epoch", " AND epoch = " + claim.epoch()) != 1) {
+            throw new FencedException(claim.table());
+        }
+    }
+
+    /** Starts a load from nothing. A later one with the same key may resume it. */
+    public void begin(Session session, String resumeKey) {
+        clear(session, Long.toHexString(digest(resumeKey)));
+    }
+
+    public void abandon(Session session) {
+        clear(session, null);
+    }
+
+    /** What an unfinished load with this key has staged. */
+    public List<Part> parts(Session session, String resumeKey) {
+        List<String> loading = session.strings("SELECT loading FROM " + tables.state() + StateTables.OF_FLOW, owner());
+        if (!loading.contains(Long.toHexString(digest(resumeKey)))) {
+            return List.of();
+        }
+        return session.query(
+                "SELECT position, rows_read, rows_rejected, rows_keyless FROM " + tables.parts() + StateTables.OF_FLOW,
+                row -> new Part(row.getString(1), row.getLong(2), row.getLong(3), row.getLong(4)),
+                owner());
+    }
+
+    public void addParts(Session session, List<Part> parts) {
+        session.executeAll(
+                "INSERT INTO " + tables.parts() + " VALUES (" + Sql.marks(7) + ")",
+                parts.stream()
+                        .map(part -> owned(part.position(), part.read(), part.rejected(), part.keyless()))
+                        .toList());
+    }
+
+    public void addRejects(Session session, List<Reject> rejects) {
+        // The database may refuse a reason that quotes a value, just as it refused the value. The raw bytes are exact.
+        if (!rejects.isEmpty()
+                && session.attempt(() -> addRejects(session, rejects, UnaryOperator.identity())) != null) {
+            addRejects(session, rejects, text -> text.replaceAll("[^ -~]", "?"));
+        }
+    }
+
+    private void addRejects(Session session, List<Reject> rejects, UnaryOperator<String> clean) {
+        String now = Instant.now().toString();
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (Reject reject : rejects) {
+            RawRecord record = reject.record();
+            rows.add(owned(
+                    now,
+                    clean.apply(record.origin()),
+                    record.line() > 0 ? record.line() : null,
+                    record.offset() >= 0 ? record.offset() : null,
+                    record.bytes(),
+                    record.terminator(),
+                    reject.key() == null ? null : clean.apply(reject.key().replace("\0", "\\0")),
+                    clean.apply(reject.reason().replace("\0", "\\0"))));
+        }
+        session.executeAll(
+                "INSERT INTO " + tables.rejects() + " (flow, schema_name, table_name, rejected_at, origin, line,"
+                        + " byte_offset, raw, terminator, row_key, reason) VALUES (" + Sql.marks(11) + ")",
+                rows);
+    }
+
+    /** Records a publication, under the fence. */
+    public void publish(Session session, Checkpoint checkpoint) {
+        fence(session);
+        Published published = checkpoint.published();
+        publishRejects(session, checkpoint);
+        recordContent(session, checkpoint);
+        execute(session, "DELETE FROM " + tables.parts(), "");
+        Counts counts = published.counts();
+        session.execute("UPDATE " + tables.state() + " SET latest = (flow = ?)" + StateTables.OF_TABLE, owner());
+        session.execute(
+                "UPDATE " + tables.state() + " SET loading = NULL, (run, source, definition, mode, identity, created,"
+                        + " position, published_at, rows_read, rows_written, rows_deleted, rows_skipped, rows_rejected)"
+                        + " = (" + Sql.marks(13) + ")" + StateTables.OF_FLOW,
+                owner(
+                        published.run(),
+                        published.source(),
+                        published.definition(),
+                        published.mode().toString(),
+                        published.identity(),
+                        published.created(),
+                        published.position(),
+                        published.time().toString(),
+                        counts.read(),
+                        counts.written(),
+                        counts.deleted(),
+                        counts.skipped(),
+                        counts.rejected()));
+    }
+
+    /** A mirror, or a merge of the same content, has just found its rejects afresh, so the older ones go. */
+    private void publishRejects(Session session, Checkpoint checkpoint) {
+        Published published = checkpoint.published();
+        String earlier = "DELETE FROM " + tables.rejects() + StateTables.OF_FLOW + " AND run IS NOT NULL";
+        if (published.mode() == Mode.MIRROR) {
+            session.execute(earlier, owner());
+        } else if (published.mode() == Mode.MERGE || checkpoint.replacesContent()) {
+            session.execute(
+                    earlier + " AND position = ?", owned(published.position()).toArray());
+        }
+        addRejects(session, checkpoint.rejects());
+        session.execute(
+                "UPDATE " + tables.rejects() + " SET run = ?, position = ?" + StateTables.OF_FLOW + " AND run IS NULL",
+                owner(published.run(), published.position()));
+    }
+
+    private void recordContent(Session session, Checkpoint checkpoint) {
+        Published published = checkpoint.published();
+        TableName table = claim.table();
+        if (checkpoint.replacesContent()) {
+            session.execute("DELETE FROM " + tables.loaded() + StateTables.OF_TABLE, table.schema(), table.name());
+        }
+        if (published.position().isEmpty()) {
+            return;
+        }
+        long added = session.execute(
+                "INSERT INTO " + tables.loaded() + " VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                owned(published.position()).toArray());
+        if (added == 0 && published.mode() == Mode.APPEND && published.counts().written() > 0) {
+            throw new TransientException("Another flow has just appended the same content to " + table + ".");
+        }
+    }
+
+    private void clear(Session session, @Nullable String loading) {
+        execute(session, "DELETE FROM " + tables.parts(), "");
+        execute(session, "DELETE FROM " + tables.rejects(), " AND run IS NULL");
+        session.execute("UPDATE " + tables.state() + " SET loading = ?" + StateTables.OF_FLOW, owner(loading));
+    }
+
+    private long execute(Session session, String statement, String condition) {
+        return session.execute(statement + StateTables.OF_FLOW + condition, owner());
+    }
+
+    /** Parameters that end with the flow, schema and table. */
+    private @Nullable Object[] owner(@Nullable Object... first) {
+        List<@Nullable Object> parameters = new ArrayList<>(Arrays.asList(first));
+        parameters.addAll(owned());
+        return parameters.toArray();
+    }
+
+    /** Parameters that start with the flow, schema and table. */
+    private List<@Nullable Object> owned(@Nullable Object... rest) {
+        List<@Nullable Object> parameters = new ArrayList<>(
+                List.of(claim.flow(), claim.table().schema(), claim.table().name()));
+        parameters.addAll(Arrays.asList(rest));
+        return parameters;
+    }
+
+    private static long digest(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getLeastSignificantBits();
+    }
+}

@@ -1,0 +1,235 @@
+package dev.millrace.sql.state;
+
+import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Checkpoint;
+import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.state.FencedException;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Published;
+import dev.millrace.sdk.state.Reject;
+import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.state.StoredReject;
+import dev.millrace.sdk.state.TableState;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The state tables of one database. */
+public final class SqlStateStore implements StateStore {
+    private static final int REJECTS_PER_PAGE = 200;
+
+    private final Sessions sessions;
+    private final StateDialect dialect;
+    private @Nullable StateTables home;
+
+    public SqlStateStore(Sessions sessions, StateDialect dialect) {
+        this.sessions = sessions;
+        this.dialect = dialect;
+    }
+
+    /** The entries of a claim that this store gave out. */
+    public Ledger ledger(Claim claim) {
+        return new Ledger(find().orElseThrow(), dialect, claim);
+    }
+
+    @Override
+    public List<TableState> tables() {
+        return states(" ORDER BY flow, schema_name, table_name");
+    }
+
+    @Override
+    public List<TableState> flowsOf(TableName table) {
+        return states(StateTables.OF_TABLE, table.schema(), table.name());
+    }
+
+    @Override
+    public Set<String> loaded(TableName table) {
+        return find().map(tables -> Set.copyOf(sessions.with(session -> session.strings(
+                        "SELECT position FROM " + tables.loaded() + StateTables.OF_TABLE,
+                        table.schema(),
+                        table.name()))))
+                .orElse(Set.of());
+    }
+
+    @Override
+    public void rejects(String flow, TableName table, long limit, Consumer<StoredReject> consumer) {
+        StateTables tables = find().orElse(null);
+        if (tables == null) {
+            return;
+        }
+        try (Session session = sessions.open()) {
+            // Only the ids are held for all rejects, since a raw record may be large.
+            List<Long> ids = session.query(
+                    "SELECT id FROM " + tables.rejects() + StateTables.OF_FLOW + " AND run IS NOT NULL"
+                            + " ORDER BY run, line, id LIMIT " + limit,
+                    row -> row.getLong(1),
+                    flow,
+                    table.schema(),
+                    table.name());
+            for (int from = 0; from < ids.size(); from += REJECTS_PER_PAGE) {
+                List<Long> page = ids.subList(from, Math.min(ids.size(), from + REJECTS_PER_PAGE));
+                session.query(
+                                "SELECT * FROM " + tables.rejects() + " WHERE id IN (" + Sql.marks(page.size())
+                                        + ") ORDER BY run, line, id",
+                                row -> new StoredReject(
+                                        flow, table, Instant.parse(row.getString("rejected_at")), reject(row)),
+                                page.toArray())
+                        .forEach(consumer);
+            }
+        }
+    }
+
+    @Override
+    public Claim claim(String flow, TableName table, String run, boolean retry) {
+        StateTables tables = findOrCreate(table);
+        Object[] owner = {flow, table.schema(), table.name()};
+        long token = Ledger.token(flow, table);
+        try (Session session = sessions.open()) {
+            List<String> holders =
+                    session.strings("SELECT claimed_by FROM " + tables.state() + StateTables.OF_FLOW, owner);
+            if (!holders.isEmpty() && (!retry || holders.contains(run))) {
+                dialect.evict(session, token);
+            }
+            session.begin();
+            List<Long> epochs = session.query(
+                    "INSERT INTO " + tables.state()
+                            + " AS known (flow, schema_name, table_name, format, epoch, claimed_by)"
+                            + " VALUES (?, ?, ?, " + StateTables.FORMAT + ", 1, ?)"
+                            + " ON CONFLICT (schema_name, table_name, flow)"
+                            + " DO UPDATE SET epoch = known.epoch + 1, claimed_by = excluded.claimed_by"
+                            + (retry ? " WHERE known.claimed_by = excluded.claimed_by" : "")
+                            + " RETURNING epoch, format",
+                    row -> requireKnownFormat(row).getLong("epoch"),
+                    flow,
+                    table.schema(),
+                    table.name(),
+                    run);
+            if (epochs.isEmpty()) {
+                throw new FencedException(table);
+            }
+            if (epochs.get(0) > 1) {
+                // Again under the row lock, for work that began since the first time.
+                dialect.evict(session, token);
+            }
+            session.commit();
+            return new Claim(flow, table, run, epochs.get(0));
+        }
+    }
+
+    @Override
+    public void begin(Claim claim) {
+        fenced(claim, (ledger, session) -> ledger.begin(session, claim.run()));
+    }
+
+    @Override
+    public void keep(Claim claim, List<Reject> rejects) {
+        fenced(claim, (ledger, session) -> ledger.addRejects(session, rejects));
+    }
+
+    @Override
+    public void commit(List<Checkpoint> checkpoints) {
+        sessions.transact(
+                session -> checkpoints.forEach(each -> ledger(each.claim()).publish(session, each)));
+    }
+
+    @Override
+    public void abandon(Claim claim) {
+        fenced(claim, Ledger::abandon);
+    }
+
+    /** Works in a transaction that commits only if the claim is still the newest. */
+    public void fenced(Claim claim, BiConsumer<Ledger, Session> work) {
+        Ledger ledger = ledger(claim);
+        sessions.transact(session -> {
+            ledger.mark(session);
+            ledger.fence(session);
+            work.accept(ledger, session);
+        });
+    }
+
+    private synchronized Optional<StateTables> find() {
+        if (home == null && dialect.exists()) {
+            home = sessions.with(dialect::findHome).map(StateTables::new).orElse(null);
+        }
+        return Optional.ofNullable(home);
+    }
+
+    private synchronized StateTables findOrCreate(TableName firstTable) {
+        if (find().isEmpty()) {
+            sessions.transact(
+                    session -> new StateTables(dialect.chooseHome(session, firstTable)).create(session, dialect));
+        }
+        return find().orElseThrow();
+    }
+
+    private List<TableState> states(String clause, Object... parameters) {
+        return find().map(tables -> sessions.with(session -> session.query(
+                        "SELECT s.*, (SELECT count(*) FROM " + tables.rejects() + " r WHERE r.run IS NOT NULL AND"
+                                + " (r.schema_name, r.table_name, r.flow) = (s.schema_name, s.table_name, s.flow))"
+                                + " AS rejects FROM " + tables.state() + " s" + clause,
+                        row -> state(requireKnownFormat(row)),
+                        parameters)))
+                .orElse(List.of());
+    }
+
+    private static ResultSet requireKnownFormat(ResultSet row) throws SQLException {
+        if (row.getInt("format") > StateTables.FORMAT) {
+            throw new MillraceException("The target's state was written by a newer Millrace (format "
+                    + row.getInt("format") + ", and this one knows " + StateTables.FORMAT + "). Upgrade Millrace.");
+        }
+        return row;
+    }
+
+    private static TableState state(ResultSet row) throws SQLException {
+        return new TableState(
+                row.getString("flow"),
+                new TableName(row.getString("schema_name"), row.getString("table_name")),
+                row.getLong("epoch"),
+                row.getString("run") == null ? null : published(row),
+                row.getBoolean("latest"),
+                row.getString("loading") != null,
+                row.getLong("rejects"));
+    }
+
+    private static Published published(ResultSet row) throws SQLException {
+        return new Published(
+                row.getString("run"),
+                row.getString("source"),
+                row.getString("definition"),
+                Mode.valueOf(row.getString("mode").toUpperCase(Locale.ROOT)),
+                row.getString("identity"),
+                row.getBoolean("created"),
+                row.getString("position"),
+                Instant.parse(row.getString("published_at")),
+                new Counts(
+                        row.getLong("rows_read"),
+                        row.getLong("rows_written"),
+                        row.getLong("rows_deleted"),
+                        row.getLong("rows_skipped"),
+                        row.getLong("rows_rejected")));
+    }
+
+    private static Reject reject(ResultSet row) throws SQLException {
+        RawRecord record = new RawRecord(
+                row.getString("origin"),
+                row.getLong("line"),
+                row.getObject("byte_offset") == null ? -1 : row.getLong("byte_offset"),
+                Objects.requireNonNullElse(row.getBytes("raw"), new byte[0]),
+                row.getString("terminator"));
+        return new Reject(record, row.getString("row_key"), row.getString("reason"));
+    }
+}

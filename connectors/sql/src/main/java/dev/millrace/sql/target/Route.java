@@ -1,0 +1,36 @@
+package dev.millrace.sql.target;
+
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.LoadRequest;
+
+/** How a load's rows reach their table. */
+enum Route {
+    /** Into a new table under another name, which is then renamed. */
+    RENAME,
+    /** Straight into the table, in the one transaction that publishes them. */
+    DIRECT,
+    /** Into a stage, from which only the differences are applied. */
+    DIFFERENCE;
+
+    static Route of(LoadRequest request) {
+        ExistingTable existing = request.existing();
+        if (request.careful()) {
+            return DIFFERENCE;
+        }
+        if (existing == null) {
+            return RENAME;
+        }
+        Table table = request.table();
+        boolean onlyAdds = existing.empty()
+                || (request.mode() == Mode.APPEND && table.key().isEmpty());
+        boolean sameShape =
+                request.widened().isEmpty() && existing.table().columnNames().containsAll(table.columnNames());
+        boolean anyOrder = !request.linked() && !table.parents().contains(table.name());
+        boolean duplicatesShow = table.key().isEmpty()
+                || request.uniqueKeys()
+                || table.key().equals(existing.table().key());
+        return onlyAdds && sameShape && anyOrder && duplicatesShow ? DIRECT : DIFFERENCE;
+    }
+}

@@ -1,0 +1,235 @@
+package dev.millrace.sql.target;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.Operation;
+import dev.millrace.sdk.batch.Rows;
+import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Part;
+import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.Load;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.Writer;
+import dev.millrace.sql.difference.Stage;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.state.Ledger;
+import dev.millrace.sql.state.SqlStateStore;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One table's rows on their route into a database. */
+final class SqlLoad implements Load {
+    private static final List<Column> STAGE_COLUMNS = List.of(
+            new Column(Stage.LOCATOR, DataType.of(Kind.INT64), Typing.DECLARED),
+            new Column(Stage.KEEP, DataType.of(Kind.BOOLEAN), Typing.DECLARED));
+
+    private final Database database;
+    private final SqlStateStore state;
+    private final LoadRequest request;
+    private final Route route;
+    private final Ledger ledger;
+    private final Stage stage;
+    private final Bulk bulk;
+    private final List<Part> resumed = new ArrayList<>();
+    private final AtomicLong written = new AtomicLong();
+    private final @Nullable Session directSession;
+
+    SqlLoad(Database database, SqlStateStore state, LoadRequest request) {
+        this.database = database;
+        this.state = state;
+        this.request = request;
+        route = Route.of(request);
+        ledger = state.ledger(request.claim());
+        TableName name = request.table().name();
+        stage = new Stage(
+                new TableName(name.schema(), TableName.RESERVED_PREFIX + "stage_" + Long.toHexString(ledger.token())));
+        bulk = database.tables().bulk(route == Route.DIRECT ? name : stage.name(), columns(), request);
+        try (Session session = database.sessions().open()) {
+            database.tables().prepare(session, request);
+        }
+        state.fenced(request.claim(), (unused, session) -> prepareStage(session));
+        directSession = route == Route.DIRECT ? beginDirect() : null;
+    }
+
+    @Override
+    public int writers() {
+        return route == Route.DIRECT ? 1 : database.tables().traits().writers();
+    }
+
+    @Override
+    public Writer writer() {
+        return new SqlWriter(this, directSession == null ? database.sessions().open() : directSession, bulk);
+    }
+
+    @Override
+    public Rows encode(Batch batch) {
+        if (route != Route.DIFFERENCE) {
+            return bulk.encode(batch);
+        }
+        Vector locators = new Vector(STAGE_COLUMNS.get(0).type(), batch.size(), 0);
+        Vector keeps = new Vector(STAGE_COLUMNS.get(1).type(), batch.size(), 0);
+        for (int row = 0; row < batch.size(); row++) {
+            locators.addLong(batch.locator(row));
+            if (batch.operation() == Operation.KEEP) {
+                keeps.addLong(1);
+            } else {
+                keeps.addNull();
+            }
+        }
+        List<Vector> vectors = new ArrayList<>(
+                IntStream.range(0, batch.width()).mapToObj(batch::column).toList());
+        vectors.addAll(List.of(locators, keeps));
+        return bulk.encode(batch.withColumns(vectors));
+    }
+
+    @Override
+    public Optional<String> passThroughFormat() {
+        // Of rows that share a key the last must win, and rows that pass through have no locators to show which it is.
+        boolean ordersRows = !request.table().key().isEmpty() && !request.uniqueKeys();
+        return request.careful() || (route == Route.DIFFERENCE && ordersRows)
+                ? Optional.empty()
+                : bulk.passThroughFormat();
+    }
+
+    @Override
+    public boolean wantsRejectedKeys() {
+        return route == Route.DIFFERENCE && request.mode() == Mode.MIRROR && request.existing() != null;
+    }
+
+    @Override
+    public List<Part> resumed() {
+        return resumed;
+    }
+
+    @Override
+    public void abandon(boolean resumeLater) {
+        if (directSession != null) {
+            directSession.close();
+        }
+        if (!(resumeLater && isResumable())) {
+            state.fenced(request.claim(), (unused, session) -> {
+                session.execute("DROP TABLE IF EXISTS " + stage.sql());
+                ledger.abandon(session);
+            });
+        }
+    }
+
+    LoadRequest request() {
+        return request;
+    }
+
+    Route route() {
+        return route;
+    }
+
+    Ledger ledger() {
+        return ledger;
+    }
+
+    Stage stage() {
+        return stage;
+    }
+
+    /** The open transaction that holds a direct load's rows. */
+    @Nullable
+    Session directSession() {
+        return directSession;
+    }
+
+    /** How many rows the database says that the writers wrote. */
+    AtomicLong written() {
+        return written;
+    }
+
+    boolean isResumable() {
+        return route != Route.DIRECT && request.resumeKey() != null;
+    }
+
+    /** Checks that the table is still as the plan saw it, and keeps it so until the transaction ends. */
+    void lockTarget(Session session) {
+        TableName name = request.table().name();
+        ExistingTable planned = request.existing();
+        if (planned != null) {
+            database.tables().lock(session, name);
+        }
+        ExistingTable found = database.tables().inspect(session, name).orElse(null);
+        boolean same = planned == null ? found == null : (found != null && isUnchanged(planned, found));
+        if (!same) {
+            throw new TransientException("Something else changed " + name + " while it was being loaded.");
+        }
+    }
+
+    private static boolean isUnchanged(ExistingTable planned, ExistingTable found) {
+        return planned.identity().equals(found.identity())
+                && planned.table().columns().equals(found.table().columns())
+                && (found.empty() || !planned.empty());
+    }
+
+    private List<Column> columns() {
+        List<Column> columns = new ArrayList<>(request.table().columns());
+        if (route == Route.DIFFERENCE) {
+            columns.addAll(STAGE_COLUMNS);
+        }
+        return columns;
+    }
+
+    private void prepareStage(Session session) {
+        String resumeKey = isResumable()
+                ? route + " " + wantsRejectedKeys() + " " + request.resumeKey()
+                : request.claim().run();
+        if (isResumable() && database.tables().inspect(session, stage.name()).isPresent()) {
+            resumed.addAll(ledger.parts(session, resumeKey));
+        }
+        if (!resumed.isEmpty()) {
+            return;
+        }
+        session.execute("DROP TABLE IF EXISTS " + stage.sql());
+        ledger.begin(session, resumeKey);
+        if (route == Route.RENAME) {
+            database.tables().create(session, stage.name(), request);
+        } else if (route == Route.DIFFERENCE) {
+            createStage(session);
+        }
+    }
+
+    private void createStage(Session session) {
+        TableDialect tables = database.tables();
+        ExistingTable existing = request.existing();
+        Map<String, String> loose =
+                new HashMap<>(existing == null ? Map.of() : tables.looseDeclarations(session, existing));
+        loose.keySet().removeAll(request.widened());
+        String declarations = columns().stream()
+                .map(column ->
+                        Sql.name(column.name()) + " " + loose.getOrDefault(column.name(), tables.declare(column)))
+                .collect(joining(", "));
+        session.execute(tables.createStage(isResumable()) + " " + stage.sql() + " (" + declarations + ")");
+    }
+
+    private Session beginDirect() {
+        Session session = database.sessions().open();
+        try {
+            session.begin();
+            ledger.mark(session);
+            lockTarget(session);
+            return session;
+        } catch (RuntimeException failure) {
+            session.close();
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.millrace.sql.target;
+
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.Load;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.Publication;
+import dev.millrace.sdk.target.Staged;
+import dev.millrace.sdk.target.Target;
+import dev.millrace.sql.state.SqlStateStore;
+import java.util.List;
+import java.util.Optional;
+
+/** A database that commits rows, rejects and state in one transaction. */
+public final class SqlTarget implements Target {
+    private final Database database;
+    private final SqlStateStore state;
+
+    public SqlTarget(Database database) {
+        this.database = database;
+        state = new SqlStateStore(database.sessions(), database.state());
+    }
+
+    @Override
+    public Traits traits() {
+        return database.tables().traits();
+    }
+
+    @Override
+    public Optional<ExistingTable> inspect(TableName table) {
+        return database.state().exists()
+                ? database.sessions().with(session -> database.tables().inspect(session, table))
+                : Optional.empty();
+    }
+
+    @Override
+    public StateStore state() {
+        return state;
+    }
+
+    @Override
+    public Load begin(LoadRequest request) {
+        return new SqlLoad(database, state, request);
+    }
+
+    @Override
+    public Publication publish(List<Staged> loads) {
+        return SqlPublication.of(database, state, loads);
+    }
+
+    @Override
+    public void cancel() {
+        database.sessions().interrupt();
+    }
+
+    @Override
+    public void close() {
+        database.sessions().close();
+    }
+}

@@ -20,8 +20,10 @@
   <modules>
     <module>sdk</module>
     <module>engine</module>
+    <module>testkit</module>
     <module>connectors/sql</module>
     <module>connectors/file</module>
+    <module>app</module>
     <module>bench</module>
   </modules>
 

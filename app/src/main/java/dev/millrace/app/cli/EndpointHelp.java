@@ -1,0 +1,44 @@
+package dev.millrace.app.cli;
+
+import dev.millrace.engine.open.Connectors;
+import dev.millrace.sdk.connector.Connector;
+import dev.millrace.sdk.connector.Option;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+
+/** The part of a command's help that lists endpoints and their options, from the connectors' own declarations. */
+final class EndpointHelp {
+    private static final String SECTION = "endpoints";
+
+    private EndpointHelp() {}
+
+    static void addTo(CommandLine command, Connectors connectors) {
+        List<String> sections = new ArrayList<>(command.getHelpSectionKeys());
+        sections.add(sections.indexOf(CommandLine.Model.UsageMessageSpec.SECTION_KEY_FOOTER_HEADING), SECTION);
+        command.setHelpSectionKeys(sections);
+        command.getHelpSectionMap().put(SECTION, help -> render(help, connectors));
+    }
+
+    private static String render(CommandLine.Help help, Connectors connectors) {
+        boolean reads = help.commandSpec().findOption("--from") != null;
+        boolean writes = help.commandSpec().findOption("--to") != null;
+        StringBuilder text = new StringBuilder();
+        for (Connector connector : reads || writes ? connectors.all() : List.<Connector>of()) {
+            Map<String, String> options = new LinkedHashMap<>();
+            List<Option> from = reads ? connector.sourceOptions() : List.of();
+            List<Option> to = writes ? connector.targetOptions() : List.of();
+            for (Option option :
+                    Stream.concat(from.stream(), to.stream()).distinct().toList()) {
+                String flags = !to.contains(option) ? "--from" : from.contains(option) ? "--from, --to" : "--to";
+                String fallback = option.defaultValue() == null ? "" : " Default: " + option.defaultValue() + ".";
+                options.put("  " + flags + " " + option.name() + "=", (option.help() + fallback).replace("%", "%%"));
+            }
+            text.append("\nEndpoint: ").append(connector.form()).append('\n').append(help.createTextTable(options));
+        }
+        return text.toString();
+    }
+}

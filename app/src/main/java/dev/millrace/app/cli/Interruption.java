@@ -1,0 +1,34 @@
+package dev.millrace.app.cli;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** While open, turns Ctrl-C or SIGTERM into a request to stop, and holds the JVM until the work has tidied up. */
+final class Interruption implements AutoCloseable {
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final Thread hook;
+
+    Interruption(Runnable stop, Duration patience) {
+        hook = new Thread(() -> {
+            // In its own thread, since stopping may have to wait for a server that does not answer.
+            new Thread(stop).start();
+            try {
+                boolean unused = closed.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        Runtime.getRuntime().addShutdownHook(hook);
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook is running, and has just been let go.
+        }
+    }
+}

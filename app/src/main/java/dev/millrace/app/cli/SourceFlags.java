@@ -1,0 +1,22 @@
+package dev.millrace.app.cli;
+
+import dev.millrace.engine.flow.Side;
+import dev.millrace.sdk.connector.Endpoint;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The source, and the options of its connector. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class SourceFlags {
+    @Parameters(index = "0", paramLabel = "SOURCE", description = "What to read; see the endpoints below.")
+    String endpoint;
+
+    @Option(names = "--from", paramLabel = "NAME=VALUE", description = "An option of the source.")
+    Map<String, String> options = new LinkedHashMap<>();
+
+    Side side() {
+        return new Side(new Endpoint(endpoint), options);
+    }
+}

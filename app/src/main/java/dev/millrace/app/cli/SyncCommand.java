@@ -1,0 +1,144 @@
+package dev.millrace.app.cli;
+
+import dev.millrace.app.terminal.ProgressBar;
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Pace;
+import dev.millrace.engine.flow.Rules;
+import dev.millrace.engine.run.Report;
+import dev.millrace.engine.run.Sync;
+import dev.millrace.sdk.state.Mode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "sync",
+        description = "Make a target match a source.",
+        customSynopsis = "millrace sync SOURCE TARGET [FLAGS]",
+        sortOptions = false,
+        footer = {
+            "%nExamples:",
+            "  millrace sync orders.csv sqlite:shop.db",
+            "  millrace sync postgres://app@db/shop sqlite:shop.db --table 'order*' --exclude-columns card",
+            "  millrace sync feb.csv postgres://app@db/shop --into orders --mode merge --key id",
+            "  millrace sync postgres://app@db/shop export/",
+            "%nExit status: 0 done, 1 failed, 2 wrong usage, 3 done with rejected rows."
+        })
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class SyncCommand implements Callable<Integer> {
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(20);
+
+    @ParentCommand
+    Millrace millrace;
+
+    @Mixin
+    SourceFlags source;
+
+    @Parameters(index = "1", paramLabel = "TARGET", description = "What to write.")
+    String target;
+
+    @Mixin
+    TargetFlags targetFlags;
+
+    @Mixin
+    PickFlags pick;
+
+    @Option(names = "--into", paramLabel = "NAME", description = "The target's name for the one table or query.")
+    @Nullable
+    String into;
+
+    @Option(names = "--schema", paramLabel = "NAME", description = "The target schema for all tables.")
+    @Nullable
+    String schema;
+
+    @Option(
+            names = "--mode",
+            paramLabel = "MODE",
+            description = {
+                "mirror: make the table equal, deletes included (default).",
+                "merge: insert and update by key.",
+                "append: add rows."
+            })
+    @Nullable
+    Mode mode;
+
+    @Option(
+            names = "--key",
+            split = ",",
+            hideParamSyntax = true,
+            paramLabel = "A,B",
+            description = "The columns that identify a row. Default: the primary key.")
+    List<String> key = new ArrayList<>();
+
+    @Option(
+            names = "--max-rejects",
+            paramLabel = "N",
+            description = "Publish nothing of a table with more rejects. Default: ${DEFAULT-VALUE}.")
+    long maxRejects = Rules.DEFAULT_MAX_REJECTS;
+
+    @Option(
+            names = "--schema-changes",
+            paramLabel = "POLICY",
+            description = "For new and outgrown columns: add (default), fail or ignore.")
+    Rules.SchemaChanges schemaChanges = Rules.SchemaChanges.ADD;
+
+    @Option(names = "--allow-mass-delete", description = "Let a file delete most or all of a table's rows.")
+    boolean allowMassDelete;
+
+    @Option(names = "--name", paramLabel = "FLOW", description = "The flow's name. Default: its source and target.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "Parallel readers and writers. Default: one for each core, up to 8.")
+    int threads = Pace.full().threads();
+
+    @Option(names = "--max-rate", paramLabel = "ROWS", description = "The most rows to read in a second.")
+    long maxRate = Pace.UNLIMITED;
+
+    @Option(names = "--json", description = "Print the result as one JSON object.")
+    boolean json;
+
+    @Override
+    public Integer call() {
+        Flow flow = new Flow(
+                name,
+                source.side(),
+                targetFlags.side(target),
+                pick.pick(),
+                pick.mapping(into, schema),
+                new Rules(mode, PickFlags.names(key), maxRejects, schemaChanges, allowMassDelete),
+                new Pace(threads, maxRate),
+                targetFlags.state());
+        Sync sync = new Sync(flow, millrace.connectors, millrace.terminal::say);
+        try (Interruption interruption = new Interruption(sync::cancel, TIME_TO_STOP)) {
+            Report report;
+            try (ProgressBar bar = new ProgressBar(millrace.terminal, sync::progress)) {
+                report = sync.run();
+            }
+            return conclude(report, flow);
+        }
+    }
+
+    private int conclude(Report report, Flow flow) {
+        if (json) {
+            JsonSummary.print(report, millrace.terminal.out());
+        } else {
+            Summary.print(report, millrace.terminal.out());
+        }
+        millrace.terminal.out().flush();
+        Summary.rejects(report, flow.target()).ifPresent(millrace.terminal::say);
+        int[] statuses = report.failures().stream().mapToInt(millrace::explain).toArray();
+        return IntStream.of(statuses).min().orElse(report.total().rejected() > 0 ? Exit.REJECTS : Exit.DONE);
+    }
+}

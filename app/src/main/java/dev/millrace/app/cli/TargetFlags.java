@@ -1,0 +1,52 @@
+package dev.millrace.app.cli;
+
+import dev.millrace.engine.flow.Side;
+import dev.millrace.engine.open.Opener;
+import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.target.Target;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of the target's connector, and where its state is. */
+final class TargetFlags {
+    @Option(names = "--to", paramLabel = "NAME=VALUE", description = "An option of the target.")
+    Map<String, String> options = new LinkedHashMap<>();
+
+    @Option(
+            names = "--state",
+            paramLabel = "URL",
+            description = "A database for the state of a file target, instead of a file beside it.")
+    @Nullable
+    String state;
+
+    Side side(String endpoint) {
+        return new Side(new Endpoint(endpoint), options);
+    }
+
+    @Nullable
+    Endpoint state() {
+        return state == null ? null : new Endpoint(state);
+    }
+
+    /** What a target remembers about the tables that flows have written to it. */
+    record Known(StateStore store, List<TableState> states) {}
+
+    /** Reads a target's state. Having none is an error, since a mistyped target would otherwise look healthy. */
+    Known tables(Opener opener, String endpoint) {
+        Target target = opener.target(side(endpoint), state());
+        List<TableState> states = target.state().tables().stream()
+                .filter(known -> target.onlyTable().map(known.table()::equals).orElse(true))
+                .toList();
+        if (states.isEmpty()) {
+            throw new MillraceException("No flow has written to " + side(endpoint) + ". Check the target"
+                    + (state == null ? "." : " and --state."));
+        }
+        return new Known(target.state(), states);
+    }
+}

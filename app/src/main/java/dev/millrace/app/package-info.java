@@ -1,0 +1,5 @@
+/** The program's entry points. */
+@NullMarked
+package dev.millrace.app;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,105 @@
+package dev.millrace.app.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.sdk.connector.Endpoint;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Where results and messages go. Data is made safe to print, and threads may share it. */
+public final class Terminal {
+    private static final String CLEAR_LINE = "\r\033[K";
+
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final int width;
+    private UnaryOperator<String> redact = UnaryOperator.identity();
+    private boolean statusShown;
+
+    /**
+     * A terminal on two streams.
+     *
+     * @param width the columns of the screen that {@code err} is shown on, or 0 if it is not on one
+     */
+    public Terminal(Writer out, Writer err, int width) {
+        this.out = new PrintWriter(out);
+        this.err = new PrintWriter(err, true);
+        this.width = width;
+    }
+
+    /** The process's own streams. Java cannot tell whether stderr is a screen, so the launcher says. */
+    public static Terminal standard() {
+        return new Terminal(
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8),
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8),
+                Integer.getInteger("millrace.columns", 0));
+    }
+
+    /** For results. */
+    public PrintWriter out() {
+        return out;
+    }
+
+    public int width() {
+        return width;
+    }
+
+    /** Hides the passwords in these arguments wherever a message repeats one. */
+    public synchronized void hidePasswordsIn(List<String> arguments) {
+        redact = message -> {
+            String hidden = message;
+            for (String argument : arguments) {
+                hidden = hidden.replace(argument, new Endpoint(argument).toString());
+            }
+            return hidden;
+        };
+    }
+
+    /** Shows a message on stderr. */
+    public synchronized void say(String message) {
+        clearStatus();
+        for (String line : redact.apply(message).split("\n")) {
+            err.println(printable(line));
+        }
+    }
+
+    /** Shows a line that the next one replaces. */
+    synchronized void status(String line) {
+        err.print(CLEAR_LINE + TextTable.cut(printable(line), width - 1));
+        err.flush();
+        statusShown = true;
+    }
+
+    synchronized void clearStatus() {
+        if (statusShown) {
+            err.print(CLEAR_LINE);
+            err.flush();
+            statusShown = false;
+        }
+    }
+
+    /** Text with its control characters spelled out, so that data cannot steer the terminal. */
+    public static String printable(String text) {
+        StringBuilder shown = new StringBuilder(text.length());
+        for (int index = 0; index < text.length(); index++) {
+            char letter = text.charAt(index);
+            switch (letter) {
+                case '\n' -> shown.append("\\n");
+                case '\r' -> shown.append("\\r");
+                case '\t' -> shown.append("\\t");
+                default ->
+                    shown.append(
+                            Character.isISOControl(letter)
+                                    ? "\\x" + HexFormat.of().toHexDigits((byte) letter)
+                                    : letter);
+            }
+        }
+        return shown.toString();
+    }
+}

@@ -33,5 +33,10 @@
       <version>3.49.5</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -3,6 +3,7 @@ package dev.millrace.engine.run;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.state.Checkpoint;
+import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Target;
@@ -95,19 +96,29 @@ final class Group {
     private void conclude() {
         try {
             Throwable thrown = failure.get();
-            if (thrown != null) {
-                Throwable cause = run.control().isCancelled() ? new CancellationException() : thrown;
-                boolean mayPass = cause instanceof TransientException || cause instanceof CancellationException;
-                loads.forEach(load -> load.abandon(mayPass));
-                if (cause instanceof TransientException) {
-                    done.completeExceptionally(cause);
-                } else {
-                    loads.forEach(load -> run.finish(TableReport.failed(load.name(), cause)));
-                }
+            Throwable cause =
+                    thrown == null ? null : abandon(run.control().isCancelled() ? new CancellationException() : thrown);
+            if (cause instanceof TransientException) {
+                done.completeExceptionally(cause);
+            } else if (cause != null) {
+                loads.forEach(load -> run.finish(TableReport.failed(load.name(), cause)));
             }
             done.complete(null);
         } catch (RuntimeException | Error thrown) {
             done.completeExceptionally(thrown);
         }
+    }
+
+    /** Returns the real cause. A newer run takes the staged rows away, and whatever that broke is only a symptom. */
+    private Throwable abandon(Throwable symptom) {
+        Throwable cause = symptom;
+        for (TableLoad load : loads) {
+            try {
+                load.abandon(symptom instanceof TransientException || symptom instanceof CancellationException);
+            } catch (FencedException overtaken) {
+                cause = overtaken;
+            }
+        }
+        return cause;
     }
 }

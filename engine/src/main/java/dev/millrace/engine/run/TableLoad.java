@@ -211,7 +211,11 @@ final class TableLoad {
                 name(), checkpoint.published().counts(), current.tally().examples(), null));
     }
 
-    /** Clears up after a load that will not be published. The next run clears whatever this cannot. */
+    /**
+     * Clears up after a load that will not be published. The next run clears whatever this cannot.
+     *
+     * @throws FencedException if a newer run has the table
+     */
     void abandon(boolean resumeLater) {
         Pass current = pass;
         pass = null;
@@ -219,7 +223,9 @@ final class TableLoad {
             if (current != null) {
                 current.load().abandon(resumeLater);
             }
-        } catch (TransientException | FencedException unreachable) {
+        } catch (FencedException overtaken) {
+            throw overtaken;
+        } catch (TransientException unreachable) {
             // The failure that led here has said the same.
         } catch (MillraceException failure) {
             run.notice("The staged rows of " + name() + " stay until the next run: " + failure.getMessage());

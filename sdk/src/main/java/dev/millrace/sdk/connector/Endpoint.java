@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 public record Endpoint(String text) {
     // One letter is a Windows drive, not a scheme.
     private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+]+):.*", Pattern.DOTALL);
-    private static final Pattern USER_PASSWORD = Pattern.compile("(:/+[^:/]*:).*@", Pattern.DOTALL);
+    private static final Pattern USER_PASSWORD = Pattern.compile("(:/+[^:/]*:|^[^:/]*:(?!/)).*@", Pattern.DOTALL);
     private static final Pattern PASSWORD_PARAMETER = Pattern.compile("(?i)(password=)[^&]*");
 
     /** The lower-case part before the colon, or empty for a plain path. */

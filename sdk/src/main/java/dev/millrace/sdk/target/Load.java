@@ -3,6 +3,7 @@ package dev.millrace.sdk.target;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.batch.Rows;
+import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.state.Part;
 import java.util.List;
 import java.util.Optional;
@@ -39,9 +40,10 @@ public interface Load {
     }
 
     /**
-     * Gives the load up, after its writers have closed. It leaves alone whatever a newer claim owns.
+     * Gives the load up, after its writers have closed.
      *
      * @param resumeLater whether to keep staged rows that a later run could use
+     * @throws FencedException if there is a newer claim, whose things it must leave alone
      */
     void abandon(boolean resumeLater);
 }

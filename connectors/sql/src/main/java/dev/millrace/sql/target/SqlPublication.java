@@ -1,7 +1,6 @@
 package dev.millrace.sql.target;
 
 import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
@@ -48,10 +47,6 @@ final class SqlPublication implements Publication {
             return publication;
         } catch (RuntimeException failure) {
             publication.close();
-            // A newer run takes the stage away, and that is the reason worth giving.
-            if (!(failure instanceof TransientException)) {
-                loads.forEach(staged -> state.fenced(load(staged).request().claim(), (ledger, session) -> {}));
-            }
             throw failure;
         }
     }

@@ -1,0 +1,110 @@
+package dev.millrace.testkit.scratch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.UUID;
+
+/** An empty database for one test. It is read through plain JDBC, so that Millrace does not check its own work. */
+public record ScratchDatabase(String endpoint, String jdbcUrl) {
+
+    /** A new database on the server that {@code scripts/with-servers} started. */
+    public static ScratchDatabase postgres() {
+        return postgres("");
+    }
+
+    /** The same, with options of CREATE DATABASE. */
+    public static ScratchDatabase postgres(String options) {
+        String address = System.getenv("MILLRACE_TEST_POSTGRES");
+        if (address == null) {
+            throw new IllegalStateException("No PostgreSQL server is set up. Run the tests with scripts/test.");
+        }
+        String name = "test_" + UUID.randomUUID().toString().replace("-", "");
+        URI server = URI.create(address);
+        onServer(server, "postgres").execute("CREATE DATABASE " + name + " " + options);
+        return onServer(server, name);
+    }
+
+    /** A SQLite file, which is made when first used. */
+    public static ScratchDatabase sqlite(Path file) {
+        return new ScratchDatabase("sqlite:" + file, "jdbc:sqlite:" + file + "?busy_timeout=30000");
+    }
+
+    private static ScratchDatabase onServer(URI server, String database) {
+        String[] login = server.getUserInfo().split(":", 2);
+        String place = server.getHost() + ":" + server.getPort() + "/" + database;
+        return new ScratchDatabase(
+                "postgres://" + server.getUserInfo() + "@" + place,
+                "jdbc:postgresql://" + place + "?user=" + login[0] + "&password=" + login[1]);
+    }
+
+    public boolean isPostgres() {
+        return endpoint.startsWith("postgres:");
+    }
+
+    public Connection connect() throws SQLException {
+        return DriverManager.getConnection(jdbcUrl);
+    }
+
+    /** Runs statements that return no rows, and returns this database. */
+    public ScratchDatabase execute(String statements) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement()) {
+            statement.executeUpdate(statements);
+            return this;
+        } catch (SQLException failure) {
+            throw new IllegalStateException(failure);
+        }
+    }
+
+    /** Each row as its values' text, with bars between them and {@code <null>} for NULL. */
+    public List<String> rows(String query) {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet results = statement.executeQuery(query)) {
+            List<String> rows = new ArrayList<>();
+            while (results.next()) {
+                StringJoiner row = new StringJoiner("|");
+                for (int column = 1; column <= results.getMetaData().getColumnCount(); column++) {
+                    row.add(Objects.requireNonNullElse(results.getString(column), "<null>"));
+                }
+                rows.add(row.toString());
+            }
+            return rows;
+        } catch (SQLException failure) {
+            throw new IllegalStateException(failure);
+        }
+    }
+
+    /** The only row of a query. */
+    public String row(String query) {
+        List<String> rows = rows(query);
+        assertThat(rows).as(query).hasSize(1);
+        return rows.get(0);
+    }
+
+    /** The names of its tables, apart from Millrace's state. Stages are included. */
+    public List<String> tables() {
+        String all = isPostgres()
+                ? "SELECT tablename FROM pg_tables WHERE schemaname !~ '^(pg_|information_schema)' ORDER BY 1"
+                : "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY 1";
+        return rows(all).stream()
+                .filter(name -> !name.matches("sqlite_.*|_millrace_(state|parts|loaded|rejects)"))
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return endpoint;
+    }
+}

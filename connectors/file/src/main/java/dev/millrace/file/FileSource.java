@@ -1,0 +1,102 @@
+package dev.millrace.file;
+
+import dev.millrace.file.csv.CsvOptions;
+import dev.millrace.file.csv.CsvTable;
+import dev.millrace.sdk.connector.Context;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.Suggestions;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.Scan;
+import dev.millrace.sdk.source.ScanRequest;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Source;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Delimited files as tables. */
+final class FileSource implements Source {
+    // Each reader holds a buffer and a batch or two, and this many fit a small heap.
+    private static final int READERS = 32;
+
+    private final Map<String, Path> files;
+    private final CsvOptions options;
+    private final long splitBytes;
+    private final Context context;
+    private final Map<String, CsvTable> opened = new ConcurrentHashMap<>();
+    private final ExecutorService surveys = Executors.newSingleThreadExecutor(task -> {
+        Thread thread = new Thread(task, "millrace-survey");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    FileSource(Map<String, Path> files, CsvOptions options, long splitBytes, Context context) {
+        this.files = files;
+        this.options = options;
+        this.splitBytes = splitBytes;
+        this.context = context;
+        if (files.size() == 1) {
+            table(files.keySet().iterator().next());
+        }
+    }
+
+    @Override
+    public Traits traits() {
+        return new Traits("file", READERS, false, true);
+    }
+
+    @Override
+    public List<Entry> tables() {
+        return files.keySet().stream()
+                .map(name -> new Entry(TableName.of(name), "file", false))
+                .toList();
+    }
+
+    @Override
+    public Table describe(Selection selection) {
+        return new Table(selection.table(), table(selection.table().name()).columns());
+    }
+
+    @Override
+    public Scan scan(ScanRequest request) {
+        return table(request.selection().table().name()).scan(request);
+    }
+
+    private CsvTable table(String name) {
+        Path file = files.get(name);
+        if (file == null) {
+            throw new UsageException(
+                    "There is no file for the table " + name + ". " + Suggestions.forUnknown(name, files.keySet()));
+        }
+        return opened.computeIfAbsent(name, unopened -> {
+            CsvTable table = CsvTable.open(file, options, splitBytes, context::notice);
+            surveys.execute(() -> surveyAhead(table));
+            return table;
+        });
+    }
+
+    /** Overlaps the survey with connecting to the target and planning. */
+    private static void surveyAhead(CsvTable table) {
+        try {
+            table.countRows();
+        } catch (MillraceException failure) {
+            // A scan runs into the same failure, and has somebody to report it to.
+        }
+    }
+
+    @Override
+    public void cancel() {
+        opened.values().forEach(CsvTable::cancel);
+    }
+
+    @Override
+    public void close() {
+        surveys.shutdownNow();
+        opened.values().forEach(CsvTable::close);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.millrace.file;
+
+import dev.millrace.file.csv.CsvOptions;
+import dev.millrace.sdk.connector.Context;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.Load;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.Publication;
+import dev.millrace.sdk.target.Staged;
+import dev.millrace.sdk.target.Target;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** One delimited file, or a folder with a file for each table. */
+final class FileTarget implements Target {
+    private static final int WRITERS = 8;
+
+    private final Path path;
+    private final boolean isFolder;
+    private final CsvOptions options;
+    private final Context context;
+    private final StateStore state;
+
+    FileTarget(Path path, boolean isFolder, CsvOptions options, Context context) {
+        this.path = path;
+        this.isFolder = isFolder;
+        this.options = options;
+        this.context = context;
+        String stateFile = TableName.RESERVED_PREFIX + "state.db";
+        state = context.borrowState(isFolder ? path.resolve(stateFile) : path.resolveSibling(stateFile));
+    }
+
+    @Override
+    public Traits traits() {
+        return new Traits("file", Set.of(Mode.MIRROR, Mode.APPEND), WRITERS, "", true, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public Optional<TableName> onlyTable() {
+        if (isFolder) {
+            return Optional.empty();
+        }
+        // All files of a folder share its state, in which orders.tsv must not pass for orders.csv.
+        String name = path.getFileName().toString();
+        return Optional.of(TableName.of(name.endsWith(".csv") ? FileNames.tableOf(path) : name));
+    }
+
+    private TargetFile file(TableName table) {
+        Path file = isFolder ? Locations.resolve(FileNames.fileOf(path, table.name())) : path;
+        return new TargetFile(file, table, options, state);
+    }
+
+    @Override
+    public Optional<ExistingTable> inspect(TableName table) {
+        TargetFile file = file(table);
+        file.recover();
+        return file.inspect();
+    }
+
+    @Override
+    public StateStore state() {
+        return state;
+    }
+
+    @Override
+    public Load begin(LoadRequest request) {
+        if (!traits().modes().contains(request.mode())) {
+            throw new UsageException("A file cannot be loaded in " + request.mode() + " mode. Use mirror or append.");
+        }
+        TargetFile file = file(request.table().name());
+        file.prepare();
+        state.begin(request.claim());
+        try {
+            file.recover();
+            file.removeLeftovers(request.claim());
+            ExistingTable existing = request.existing();
+            file.expect(existing == null ? null : existing.identity());
+            return new FileLoad(request, file, state, context);
+        } catch (RuntimeException failure) {
+            state.abandon(request.claim());
+            throw failure;
+        }
+    }
+
+    @Override
+    public Publication publish(List<Staged> loads) {
+        return new FilePublication(loads, state);
+    }
+
+    @Override
+    public void close() {}
+}

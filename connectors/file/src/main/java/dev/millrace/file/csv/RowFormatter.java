@@ -1,0 +1,115 @@
+package dev.millrace.file.csv;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.ByteSink;
+import dev.millrace.sdk.batch.EncodedRows;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.text.TextCodec;
+import java.util.List;
+
+/** Writes rows as delimited text, with quotes only where they are needed. Threads may share it. */
+final class RowFormatter {
+    /** In place of a column's index, for a field that is always NULL. */
+    static final int ABSENT = -1;
+
+    private static final int BYTES_PER_CELL = 12;
+
+    private final int[] columns;
+    private final TextCodec[] codecs;
+    private final boolean[] mayNeedQuotes;
+    private final boolean[] special = new boolean[256];
+    private final byte delimiter;
+    private final byte[] lineEnd;
+    private volatile boolean wroteEmptyRow;
+
+    /**
+     * Prepares for batches of these types.
+     *
+     * @param columns for each field, the index of its column in a batch
+     */
+    RowFormatter(List<DataType> types, int[] columns, byte delimiter, String lineEnd) {
+        this.columns = columns;
+        this.delimiter = delimiter;
+        this.lineEnd = lineEnd.getBytes(US_ASCII);
+        codecs = types.stream().map(TextCodec::of).toArray(TextCodec[]::new);
+        mayNeedQuotes = new boolean[types.size()];
+        for (int column = 0; column < mayNeedQuotes.length; column++) {
+            Kind kind = types.get(column).kind();
+            mayNeedQuotes[column] = kind == Kind.TEXT
+                    || kind == Kind.JSON
+                    || kind == Kind.NATIVE
+                    || Dialect.USUAL_DELIMITERS.indexOf(delimiter) < 0;
+        }
+        // With one column, no header shows the delimiter, so any other would pass for it.
+        String others = columns.length == 1 ? Dialect.USUAL_DELIMITERS : "";
+        for (byte letter : ("\"\r\n" + (char) delimiter + others).getBytes(US_ASCII)) {
+            special[letter] = true;
+        }
+    }
+
+    /** Whether a row so far had nothing but delimiters. */
+    boolean wroteEmptyRow() {
+        return wroteEmptyRow;
+    }
+
+    EncodedRows format(Batch batch) {
+        ByteSink out = new ByteSink(
+                Math.toIntExact(batch.dataBytes() + (long) BYTES_PER_CELL * columns.length * batch.size()));
+        for (int row = 0; row < batch.size(); row++) {
+            formatRow(batch, row, out);
+        }
+        return new EncodedRows(out, batch.size());
+    }
+
+    private void formatRow(Batch batch, int row, ByteSink out) {
+        int rowStart = out.size();
+        for (int column : columns) {
+            if (column != ABSENT && !batch.column(column).isNull(row)) {
+                int start = out.size();
+                codecs[column].format(batch.column(column), row, out);
+                if (mayNeedQuotes[column] && needsQuotes(out.array(), start, out.size())) {
+                    quote(out, start);
+                }
+            }
+            out.put(delimiter);
+        }
+        if (out.size() - rowStart == columns.length && columns.length > 1) {
+            wroteEmptyRow = true;
+        }
+        out.resize(out.size() - 1);
+        for (byte letter : lineEnd) {
+            out.put(letter);
+        }
+    }
+
+    private boolean needsQuotes(byte[] text, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (special[text[at] & 0xFF]) {
+                return true;
+            }
+        }
+        return from == to;
+    }
+
+    /** Quotes the value at the end of {@code out} in place, moving it right from its last byte to its first. */
+    private static void quote(ByteSink out, int start) {
+        int added = 2;
+        for (int at = start; at < out.size(); at++) {
+            added += out.array()[at] == '"' ? 1 : 0;
+        }
+        byte[] text = out.reserve(added);
+        int to = out.size() + added;
+        text[--to] = '"';
+        for (int at = out.size() - 1; at >= start; at--) {
+            text[--to] = text[at];
+            if (text[at] == '"') {
+                text[--to] = '"';
+            }
+        }
+        text[start] = '"';
+        out.resize(out.size() + added);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.millrace.file.typing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.sdk.batch.ByteSink;
+import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.text.TextCodec;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one column's text as the type that was asked for. For one thread at a time. */
+public final class ValueReader {
+    private static final DataType WALL_CLOCK = DataType.of(Kind.TIMESTAMP);
+
+    private final Column column;
+    private final Reading reading;
+    private final Conventions conventions;
+    private final TextCodec codec;
+    private final @Nullable Guess guess;
+    private final @Nullable Notation notation;
+    private final boolean pointInDoubt;
+    private final boolean standard;
+    private final ByteSink spelling = new ByteSink(0);
+
+    public ValueReader(Column column, Reading reading, Conventions conventions) {
+        this.column = column;
+        this.reading = reading;
+        this.conventions = conventions;
+        Kind kind = column.type().kind();
+        codec = TextCodec.of(column.type());
+        guess = column.typing() == Typing.DECLARED || kind == Kind.TEXT ? null : new Guess(column.type());
+        Notation found = reading.notation();
+        boolean plainDates =
+                found == null && DateNotation.DAY_FIRST.appliesTo(reading.type().kind());
+        notation = found != null && found.appliesTo(kind) ? found : plainDates ? null : conventions.chosenFor(kind);
+        pointInDoubt = reading.pointInDoubt() && NumberNotation.DECIMAL_COMMA.appliesTo(kind);
+        standard = notation == null && !pointInDoubt;
+    }
+
+    /**
+     * Adds the value to {@code out}. Only a text may be empty.
+     *
+     * @return null, or else what is wrong, as the end of a sentence; then nothing was added
+     */
+    public @Nullable String read(byte[] text, int from, int to, Vector out) {
+        if (standard && (guess == null || guess.allows(text, from, to)) && codec.parse(text, from, to, out) == null) {
+            return null;
+        }
+        return readUnusual(text, from, to, out);
+    }
+
+    private @Nullable String readUnusual(byte[] text, int from, int to, Vector out) {
+        if (notation != null && notation.respell(text, from, to, spelling)) {
+            return parse(spelling.array(), 0, spelling.size(), out);
+        }
+        if (pointInDoubt
+                && NumberNotation.DECIMAL_COMMA.respell(text, from, to, spelling)
+                && spelling.size() < to - from) {
+            return "may or may not have a decimal point; say which with --from decimal=. or --from decimal=,";
+        }
+        String problem = parse(text, from, to, out);
+        return problem == null ? null : problem + advice(text, from, to);
+    }
+
+    private @Nullable String parse(byte[] text, int from, int to, Vector out) {
+        // A column that is wider than this file needs, such as one made for an earlier file, takes what the file has.
+        if (guess != null && !guess.allows(text, from, to) && !fitsOwnReading(text, from, to)) {
+            return "does not fit the guessed type " + column.type();
+        }
+        String problem = codec.parse(text, from, to, out);
+        if (problem != null && column.type().kind() == Kind.TIMESTAMPTZ) {
+            Vector wallClock = new Vector(WALL_CLOCK, 1, 0);
+            if (TextCodec.of(WALL_CLOCK).parse(text, from, to, wallClock) == null) {
+                return parseInZone(wallClock, out);
+            }
+        }
+        return problem;
+    }
+
+    private boolean fitsOwnReading(byte[] text, int from, int to) {
+        return column.type().holds(reading.type()) && new Guess(reading.type()).allows(text, from, to);
+    }
+
+    private @Nullable String parseInZone(Vector wallClock, Vector out) {
+        ZoneId zone = conventions.zone();
+        if (zone == null) {
+            return "has no time zone, and the column needs one; name it, as in --from timezone=Europe/Berlin";
+        }
+        long seconds = Math.floorDiv(wallClock.getLong(0), 1_000_000);
+        List<ZoneOffset> offsets =
+                zone.getRules().getValidOffsets(LocalDateTime.ofEpochSecond(seconds, 0, ZoneOffset.UTC));
+        if (offsets.size() != 1) {
+            return (offsets.isEmpty() ? "never happens in " : "happens twice in ") + zone + ", as the clocks change";
+        }
+        String local = requireNonNull(TextCodec.text(wallClock, 0));
+        int era = local.endsWith(" BC") ? local.length() - " BC".length() : local.length();
+        byte[] zoned = (local.substring(0, era) + offsets.get(0).getId() + local.substring(era)).getBytes(UTF_8);
+        return codec.parse(zoned, 0, zoned.length, out);
+    }
+
+    /** Names the options under which the value could be read. */
+    private String advice(byte[] text, int from, int to) {
+        List<String> settings = new ArrayList<>();
+        for (Notation other : Conventions.NONE.notations()) {
+            if (other.appliesTo(column.type().kind())
+                    && other.respell(text, from, to, spelling)
+                    && codec.parse(spelling.array(), 0, spelling.size(), new Vector(column.type(), 1, 0)) == null) {
+                settings.add("--from " + other.setting());
+            }
+        }
+        return settings.isEmpty() ? "" : "; " + String.join(" or ", settings) + " would read it";
+    }
+}

@@ -143,7 +143,7 @@ class FileSourceTest {
 
         assertThat(again.scan.splits()).isEmpty();
         assertThat(again.scan.alreadyLoaded()).isEqualTo(2);
-        assertThat(again.fingerprint()).as("other options may give other rows").isNotEqualTo(loaded);
+        assertThat(again.fingerprint()).isEqualTo(loaded);
         assertThat(Read.of(folder, "a,b\n1,2\n\n3,5\n").after(loaded).run().rows)
                 .hasSize(2);
     }

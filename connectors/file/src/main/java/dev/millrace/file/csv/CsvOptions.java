@@ -1,7 +1,5 @@
 package dev.millrace.file.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.file.typing.Conventions;
 import dev.millrace.file.typing.DateNotation;
 import dev.millrace.file.typing.NumberNotation;
@@ -11,10 +9,8 @@ import dev.millrace.sdk.error.UsageException;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -150,14 +146,5 @@ public record CsvOptions(
             return delimiter;
         }
         return (byte) (fileName.toLowerCase(Locale.ROOT).endsWith(".tsv") ? '\t' : ',');
-    }
-
-    /** A short text that differs between options that could read the same bytes differently. */
-    String digest() {
-        String all = Arrays.asList(delimiter, quote, header, skip, nullText, emptyRows) + " " + conventions.numbers()
-                + " " + conventions.dates() + " " + conventions.zone();
-        CRC32 checksum = new CRC32();
-        checksum.update(all.getBytes(UTF_8));
-        return Long.toHexString(checksum.getValue());
     }
 }

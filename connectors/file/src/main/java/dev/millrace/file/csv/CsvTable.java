@@ -26,7 +26,7 @@ public final class CsvTable implements AutoCloseable {
     public static final long SPLIT_BYTES = 8 << 20;
 
     private final TextFile file;
-    private final CsvOptions options;
+
     private final long splitBytes;
     private final Consumer<String> notices;
     private final Layout layout;
@@ -41,11 +41,11 @@ public final class CsvTable implements AutoCloseable {
     private volatile boolean sampleFailed;
 
     /** The survey of all records, and the fingerprint of the content. */
-    record Surveyed(Survey survey, String content) {}
+    record Surveyed(Survey survey, String fingerprint) {}
 
     private CsvTable(TextFile file, CsvOptions options, long splitBytes, Consumer<String> notices) {
         this.file = file;
-        this.options = options;
+
         this.splitBytes = splitBytes;
         this.notices = notices;
         layout = new LayoutDetector(file, options, notices).detect();
@@ -148,8 +148,7 @@ public final class CsvTable implements AutoCloseable {
     public Scan scan(ScanRequest request) {
         Surveyed whole = surveyed();
         Remainder remainder = Remainder.of(file, layout, whole, request.loaded(), splitBytes);
-        String fingerprint = whole.content() + options.digest() + ":" + splitBytes;
-        return new CsvScan(this, request, readings(), remainder, fingerprint);
+        return new CsvScan(this, request, readings(), remainder, whole.fingerprint());
     }
 
     ColumnReader reader(Column column, int field, Reading reading) {

@@ -24,12 +24,11 @@ final class PortionReader implements ColumnReader.Refusals {
         batch = first;
     }
 
+    // The inner loops have their own methods, or the JIT would spend longer compiling this one than running it.
     void read(Emitter emitter) {
         while (tokenizer.next(batch.capacity() - batch.size())) {
             rejectMalformed();
-            for (int index = 0; index < columns.size(); index++) {
-                columns.get(index).read(block, batch.column(index), this);
-            }
+            readColumns();
             endRows();
             if (batch.isFull() || tokenizer.rest().from() - batch.locator(0) > MAX_BATCH_SPAN) {
                 Batch full = batch;
@@ -49,6 +48,12 @@ final class PortionReader implements ColumnReader.Refusals {
                 reject(row, "the record " + block.problem(row));
                 block.clear(row);
             }
+        }
+    }
+
+    private void readColumns() {
+        for (int index = 0; index < columns.size(); index++) {
+            columns.get(index).read(block, batch.column(index), this);
         }
     }
 

@@ -14,7 +14,7 @@ import java.util.Set;
 record Remainder(List<Portion> portions, long records, long loadedRecords) {
     static Remainder of(TextFile file, Layout layout, CsvTable.Surveyed whole, Set<String> loaded, long splitBytes) {
         Survey all = whole.survey();
-        if (Fingerprint.isAmong(whole.content(), loaded)) {
+        if (loaded.contains(whole.fingerprint())) {
             return new Remainder(List.of(), 0, all.records());
         }
         Portion data = layout.data();

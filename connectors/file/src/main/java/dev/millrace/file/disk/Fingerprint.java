@@ -1,11 +1,7 @@
 package dev.millrace.file.disk;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
@@ -29,34 +25,26 @@ public final class Fingerprint implements TextFile.BlockConsumer {
         size += length;
     }
 
-    /** The name of the content so far. Whatever a reader adds to its end plays no part in {@link #longestPrefix}. */
+    /** The name of the content so far. */
     public String text() {
-        return "file1:" + size + ":" + Long.toHexString(first.getValue() << 32 | second.getValue()) + ":";
+        return "file1:" + size + ":" + Long.toHexString(first.getValue() << 32 | second.getValue());
     }
 
-    /** The length of the longest start of the file that one of these fingerprints names, or 0 if none does. */
+    /** The length of the longest proper start of the file that one of these fingerprints names, or 0 if none does. */
     public static long longestPrefix(TextFile file, Set<String> fingerprints) {
-        Map<Long, List<String>> bySize = new TreeMap<>();
+        Set<Long> sizes = new TreeSet<>();
         for (String fingerprint : fingerprints) {
             Matcher match = FORM.matcher(fingerprint);
-            if (match.matches() && Long.parseLong(match.group(1)) <= file.size()) {
-                bySize.computeIfAbsent(Long.valueOf(match.group(1)), size -> new ArrayList<>())
-                        .add(fingerprint);
+            if (match.matches() && Long.parseLong(match.group(1)) < file.size()) {
+                sizes.add(Long.valueOf(match.group(1)));
             }
         }
         Fingerprint prefix = new Fingerprint();
         long longest = 0;
-        for (Map.Entry<Long, List<String>> sized : bySize.entrySet()) {
-            file.stream(prefix.size, sized.getKey(), prefix);
-            if (isAmong(prefix.text(), sized.getValue())) {
-                longest = prefix.size;
-            }
+        for (long size : sizes) {
+            file.stream(prefix.size, size, prefix);
+            longest = fingerprints.contains(prefix.text()) ? size : longest;
         }
         return longest;
-    }
-
-    /** Whether one of these fingerprints names the same content as {@code text}. */
-    public static boolean isAmong(String text, Collection<String> fingerprints) {
-        return fingerprints.stream().anyMatch(fingerprint -> fingerprint.startsWith(text));
     }
 }

@@ -13,10 +13,12 @@ import java.util.List;
 public final class Evidence {
     // In order of preference. A set of them is a mask with one bit for each.
     private static final List<Guess> GUESSES = guesses();
+    private static final int WHOLE = 1; // The first guess, int64.
     private static final int SCRATCH_ROWS = 64;
 
     private final Conventions conventions;
     private final List<Notation> notations;
+    private final int comma;
     private final int[] fitting;
     private final boolean[] respelled;
     private final ByteSink spelling = new ByteSink(0);
@@ -28,6 +30,7 @@ public final class Evidence {
     public Evidence(Conventions conventions) {
         this.conventions = conventions;
         notations = conventions.notations();
+        comma = notations.indexOf(NumberNotation.DECIMAL_COMMA);
         fitting = new int[notations.size()];
         respelled = new boolean[notations.size()];
         for (int index = 0; index < fitting.length; index++) {
@@ -41,7 +44,7 @@ public final class Evidence {
     private static List<Guess> guesses() {
         List<Guess> guesses = new ArrayList<>();
         for (Kind kind :
-                List.of(Kind.BOOLEAN, Kind.INT64, Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.UUID)) {
+                List.of(Kind.INT64, Kind.BOOLEAN, Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.UUID)) {
             guesses.add(new Guess(DataType.of(kind)));
         }
         for (int scale = 1; scale <= DataType.DOUBLE_DIGITS; scale++) {
@@ -73,16 +76,24 @@ public final class Evidence {
     public void observe(byte[] text, int from, int to) {
         seen = true;
         int plain = from == to ? 0 : narrow(fittingAny, text, from, to);
+        // Every notation also takes the standard spelling, except that a point may separate thousands.
+        boolean contested = (plain & WHOLE) == 0 && comma >= 0 && (plain & fitting[comma]) != 0;
+        if (plain != fittingAny || plain == 0 || contested) {
+            reconsider(plain, plain == 0 || contested, text, from, to);
+        }
+    }
+
+    private void reconsider(int plain, boolean respell, byte[] text, int from, int to) {
         fittingPlainly &= plain;
         fittingAny = fittingPlainly;
         for (int index = 0; index < fitting.length; index++) {
-            if (fitting[index] == 0 || !notations.get(index).respell(text, from, to, spelling)) {
-                fitting[index] = 0;
-            } else if (Arrays.equals(text, from, to, spelling.array(), 0, spelling.size())) {
+            if (!respell) {
                 fitting[index] &= plain;
-            } else {
+            } else if (fitting[index] != 0 && notations.get(index).respell(text, from, to, spelling)) {
                 fitting[index] = narrow(fitting[index], spelling.array(), 0, spelling.size());
-                respelled[index] = true;
+                respelled[index] |= !Arrays.equals(text, from, to, spelling.array(), 0, spelling.size());
+            } else {
+                fitting[index] = 0;
             }
             fittingAny |= fitting[index];
         }
@@ -119,15 +130,15 @@ public final class Evidence {
      * @param commaLikely whether the file has the look of a country that writes decimal commas
      */
     public static List<Reading> readings(List<Evidence> columns, boolean commaLikely) {
-        boolean comma = false;
-        boolean point = false;
+        boolean anyComma = false;
+        boolean anyPoint = false;
         for (Evidence column : columns) {
-            comma |= column.proves(NumberNotation.DECIMAL_COMMA, NumberNotation.DECIMAL_POINT);
-            point |= column.proves(NumberNotation.DECIMAL_POINT, NumberNotation.DECIMAL_COMMA);
+            anyComma |= column.proves(NumberNotation.DECIMAL_COMMA, NumberNotation.DECIMAL_POINT);
+            anyPoint |= column.proves(NumberNotation.DECIMAL_POINT, NumberNotation.DECIMAL_COMMA);
         }
         List<Reading> readings = new ArrayList<>();
         for (Evidence column : columns) {
-            readings.add(column.reading(comma || (commaLikely && !point)));
+            readings.add(column.reading(anyComma || (commaLikely && !anyPoint)));
         }
         return readings;
     }

@@ -1,5 +1,8 @@
 package dev.millrace.file.typing;
 
+import static dev.millrace.file.typing.Characters.isDigit;
+import static dev.millrace.file.typing.Characters.skipDigits;
+
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.text.TextCodec;
@@ -44,7 +47,7 @@ public final class Guess {
             case DATE -> length == DATE_LENGTH && text[from + 4] == '-' && isDigit(text[from]);
             case TIME -> length >= TIME_LENGTH && isDigit(text[from]) && isDigit(text[to - 1]);
             case TIMESTAMP, TIMESTAMPTZ -> length >= TIMESTAMP_LENGTH && allowsTimestamp(text, from, to);
-            case UUID -> length == UUID_LENGTH && isLowerCase(text, from, to);
+            case UUID -> length == UUID_LENGTH && Characters.hasNoCapitals(text, from, to);
             case TEXT, BINARY, JSON, NATIVE -> true;
         };
     }
@@ -65,35 +68,22 @@ public final class Guess {
     /** The digits after the point of a number with no padding, plus sign, exponent, needless zero or signed zero. */
     private static int places(byte[] text, int from, int to) {
         int start = text[from] == '-' ? from + 1 : from;
-        int point = -1;
-        int bits = 0;
-        for (int at = start; at < to; at++) {
-            if (isDigit(text[at])) {
-                bits |= text[at];
-            } else if (text[at] == '.' && point < 0) {
-                point = at;
-            } else {
-                return NOT_A_NUMBER;
-            }
-        }
-        int whole = (point < 0 ? to : point) - start;
-        boolean signedZero = start > from && bits == '0';
-        if (whole == 0 || point == to - 1 || (whole > 1 && text[start] == '0') || signedZero) {
+        int point = skipDigits(text, start, to);
+        int places = point == to ? 0 : to - point - 1;
+        boolean ends = point == to || (text[point] == '.' && places > 0 && skipDigits(text, point + 1, to) == to);
+        if (point == start || !ends) {
             return NOT_A_NUMBER;
         }
-        return point < 0 ? 0 : to - point - 1;
+        boolean oddZero = text[start] == '0' && (point > start + 1 || (start > from && isZero(text, start, to)));
+        return oddZero ? NOT_A_NUMBER : places;
     }
 
-    /** Of a UUID's characters, only capitals lack this bit. */
-    private static boolean isLowerCase(byte[] text, int from, int to) {
-        int bit = 0x20;
+    private static boolean isZero(byte[] text, int from, int to) {
         for (int at = from; at < to; at++) {
-            bit &= text[at];
+            if (text[at] > '0') {
+                return false;
+            }
         }
-        return bit != 0;
-    }
-
-    static boolean isDigit(byte letter) {
-        return (char) (letter - '0') <= 9;
+        return true;
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.file.typing;
 
+import static dev.millrace.file.typing.Characters.skipDigits;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.sdk.batch.ByteSink;
@@ -46,7 +47,6 @@ public enum NumberNotation implements Notation {
         int groups = 0;
         while (width > 0
                 && skipDigits(text, at + width, to) == at + width + GROUP
-                && at + width + GROUP <= to
                 && Arrays.equals(text, at, at + width, text, first, first + width)) {
             out.put(text, at + width, at + width + GROUP);
             at += width + GROUP;
@@ -71,14 +71,6 @@ public enum NumberNotation implements Notation {
             }
         }
         return 0;
-    }
-
-    private static int skipDigits(byte[] text, int from, int to) {
-        int at = from;
-        while (at < to && Guess.isDigit(text[at])) {
-            at++;
-        }
-        return at;
     }
 
     @Override

@@ -19,6 +19,17 @@
       <artifactId>millrace-sdk</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- The conformance suite keeps a file target's state in SQLite, as a real run does. -->
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-connector-sql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <scope>test</scope>

@@ -1,5 +1,7 @@
 package dev.millrace.file;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.file.csv.CsvOptions;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.UsageException;
@@ -12,6 +14,7 @@ import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sdk.target.Target;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -32,8 +35,9 @@ final class FileTarget implements Target {
         this.isFolder = isFolder;
         this.options = options;
         this.context = context;
-        String stateFile = TableName.RESERVED_PREFIX + "state.db";
-        state = context.borrowState(isFolder ? path.resolve(stateFile) : path.resolveSibling(stateFile));
+        Path folder = isFolder ? path : requireNonNull(path.getParent());
+        StateStore store = context.borrowState(folder.resolve(TableName.RESERVED_PREFIX + "state.db"));
+        state = Files.isDirectory(folder) ? store : new FolderMakingState(folder, store);
     }
 
     @Override
@@ -74,7 +78,7 @@ final class FileTarget implements Target {
             throw new UsageException("A file cannot be loaded in " + request.mode() + " mode. Use mirror or append.");
         }
         TargetFile file = file(request.table().name());
-        file.prepare();
+        file.requireWritable();
         state.begin(request.claim());
         try {
             file.recover();

@@ -80,15 +80,10 @@ record TargetFile(Path path, TableName table, CsvOptions options, StateStore sta
         }
     }
 
-    /** Makes the folder, and refuses a read-only file, which a rename would replace regardless. */
-    void prepare() {
-        try {
-            Files.createDirectories(folder());
-            if (!Files.isWritable(Files.exists(path) ? path : folder())) {
-                throw new AccessDeniedException(path.toString());
-            }
-        } catch (IOException failure) {
-            throw new DiskException("write", path, failure);
+    /** Refuses a read-only file, which a rename would replace regardless. */
+    void requireWritable() {
+        if (Files.exists(path) && !Files.isWritable(path)) {
+            throw new DiskException("write", path, new AccessDeniedException(path.toString()));
         }
     }
 

@@ -198,7 +198,7 @@ class InferenceTest {
 
         assertThat(read.column(0)).containsExactly(meant.split("\\|"));
         assertThat(read.table.types().get(0).kind()).isNotEqualTo(Kind.TEXT);
-        assertThat(read.notices()).contains("fit only");
+        assertThat(read.notices()).contains("the only notation");
     }
 
     @ParameterizedTest

@@ -30,6 +30,8 @@ class LayoutTest {
                 "\"sku\",\"name\",\"qty\"\n\"A\",\"x, y\",\"1\"\n\"B\",\"z\",\"2\"\n",
                 " sku ,name\u00a0,\tqty\nA,\"x, y\",1\nB,z,2\n",
                 "\n\nsku,name,qty\n\nA,\"x, y\",1\n,,\n  \nB,z,2\n,,\n\u001a",
+                "sku, name, qty\nA, \"x, y\", 1\nB, z, 2\n",
+                "sku,name,qty,\nA,\"x, y\",1,\nB,z,2,\n",
                 "Stock report\nsku,name,qty\nA,\"x, y\",1\nB,z,2\n",
                 "Stock report,,\nMade on 2026-01-31,,\n,,\nsku,name,qty\nA,\"x, y\",1\nB,z,2\n",
                 "Stock, by item\n\nsku;name;qty\nA;x, y;1\nB;z;2\n"
@@ -94,6 +96,30 @@ class LayoutTest {
     void unnamedAndRepeatedHeadersGetDistinctNames() {
         assertThat(Read.of(folder, "a,,a,a_2,column_2\n1,2,3,4,5\n").run().table.columnNames())
                 .containsExactly("a", "column_2_2", "a_3", "a_2", "column_2");
+    }
+
+    @Test
+    void anUnnamedColumnIsKeptForOneValueAnywhere() {
+        String rows = "1,2,\n".repeat(10_000);
+
+        assertThat(Read.of(folder, "a,b,\n" + rows + "3,4,x\n" + rows.repeat(30))
+                        .run()
+                        .rows
+                        .get(10_000))
+                .isEqualTo(row("3", "4", "x"));
+    }
+
+    @Test
+    void aSpaceAfterADelimiterIsPartOfTheValueUnlessEveryDelimiterHasOne() {
+        assertThat(Read.of(folder, "a,b\n1, x\n").run().column(1)).containsExactly(" x");
+        assertThat(Read.of(folder, "a, b\n1,y\n2, x\n").run().column(1)).containsExactly("y", " x");
+        assertThat(Read.of(folder, "a, b\n1, x\n").with("delimiter", ",").run().column(1))
+                .containsExactly(" x");
+        assertThat(Read.of(folder, "a, b\n1, \"x\ny\"\n2,  z\n")
+                        .splitEvery(1)
+                        .run()
+                        .column(1))
+                .containsExactly("x\ny", " z");
     }
 
     @Test

@@ -50,7 +50,7 @@ final class Write {
         target = open(endpoint, state, options);
         table = new Table(target.onlyTable().orElse(shape.name()), shape.columns());
         ExistingTable existing = target.inspect(table.name()).orElse(null);
-        claim = state.claim(flow, table.name(), UUID.randomUUID().toString(), false);
+        claim = target.state().claim(flow, table.name(), UUID.randomUUID().toString(), false);
         load = target.begin(new LoadRequest(
                 claim, table, existing, Set.of(), mode, null, true, false, true, false, false, null, 10));
     }

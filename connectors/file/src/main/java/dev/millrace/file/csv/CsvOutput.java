@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The bytes of a delimited file that is being written: what comes before the new rows, and the rows. Threads may share it. */
 public final class CsvOutput {
@@ -42,7 +43,13 @@ public final class CsvOutput {
         Portion data = new Portion(extent.to() + 1, extent.to() + 1, 2);
         boolean exact = header.equals(Header.format(table.columnNames(), delimiter, true));
         Layout layout = new Layout(
-                new Dialect(delimiter, '"'), table.columnNames(), extent, data, exact, Tokenizer.Skipping.EMPTY_ROWS);
+                new Dialect(delimiter, '"'),
+                table.columnNames(),
+                Set.of(),
+                extent,
+                data,
+                exact,
+                Tokenizer.Skipping.EMPTY_ROWS);
         return new CsvOutput(table, layout, 0, header + "\n", "\n");
     }
 
@@ -59,6 +66,11 @@ public final class CsvOutput {
         }
         if (file.isTranscoded()) {
             throw cannotAppend(file, "it is not in UTF-8. Convert it, or write to a new file");
+        }
+        if (old.layout().dialect().spaced()) {
+            throw cannotAppend(
+                    file,
+                    "it has a space after each delimiter. To add rows without one, name the delimiter with --to delimiter=");
         }
         if (old.surveyed().survey().ending() == Survey.Ending.IN_QUOTES) {
             throw cannotAppend(file, "its last line has an unclosed quote, which would take in the new rows");

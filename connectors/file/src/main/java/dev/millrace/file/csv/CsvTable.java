@@ -11,6 +11,7 @@ import dev.millrace.file.typing.Reading;
 import dev.millrace.file.typing.ValueReader;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import java.nio.file.Path;
@@ -26,7 +27,6 @@ public final class CsvTable implements AutoCloseable {
     public static final long SPLIT_BYTES = 8 << 20;
 
     private final TextFile file;
-
     private final long splitBytes;
     private final Consumer<String> notices;
     private final Layout layout;
@@ -45,7 +45,6 @@ public final class CsvTable implements AutoCloseable {
 
     private CsvTable(TextFile file, CsvOptions options, long splitBytes, Consumer<String> notices) {
         this.file = file;
-
         this.splitBytes = splitBytes;
         this.notices = notices;
         layout = new LayoutDetector(file, options, notices).detect();
@@ -101,8 +100,10 @@ public final class CsvTable implements AutoCloseable {
         List<Column> columns = new ArrayList<>();
         for (int field = 0; field < found.size(); field++) {
             Reading reading = found.get(field);
-            columns.add(new Column(names().get(field), reading.type(), reading.typing()));
-            announce(names().get(field), reading);
+            if (!isVoid(field, reading)) {
+                columns.add(new Column(names().get(field), reading.type(), reading.typing()));
+                announce(names().get(field), reading);
+            }
         }
         return columns;
     }
@@ -112,15 +113,23 @@ public final class CsvTable implements AutoCloseable {
         if (readings == null) {
             readings = inference.fromSample();
             inferredFromAll = inference.sampleIsEverything();
-            // The one row that tells day from month may be anywhere.
-            sampleFailed =
-                    readings.stream().anyMatch(reading -> reading.rivals().size() > 1);
+            // The one row that tells day from month, or that a column is not void, may be anywhere.
+            for (int field = 0; field < readings.size(); field++) {
+                if (readings.get(field).rivals().size() > 1 || isVoid(field, readings.get(field))) {
+                    distrustSample();
+                }
+            }
         }
         if (sampleFailed && !inferredFromAll) {
             readings = inference.fromAll(surveyed().survey().portions());
             inferredFromAll = true;
         }
         return readings;
+    }
+
+    /** A field with neither a name nor a value is no column. A delimiter at the end of every line makes one. */
+    private boolean isVoid(int field, Reading reading) {
+        return reading.typing() == Typing.UNKNOWN && layout.unnamed().contains(field);
     }
 
     void distrustSample() {
@@ -130,8 +139,9 @@ public final class CsvTable implements AutoCloseable {
     private void announce(String column, Reading reading) {
         Notation notation = reading.notation();
         if (notation != null && !conventions.isChosen(notation)) {
-            notice("the values of " + column + " fit only " + notation.setting() + ", and are read so. To keep them as"
-                    + " written, give the column the type text.");
+            notice("read " + column + " with \"" + notation.setting()
+                    + "\", the only notation that its values fit. To keep"
+                    + " them as written, declare the column as text.");
         } else if (!reading.rivals().isEmpty()) {
             notice("the values of " + column
                     + " can be read in more than one way, so they count as text. To settle it, use "

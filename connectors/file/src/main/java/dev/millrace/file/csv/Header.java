@@ -37,6 +37,16 @@ final class Header {
         return List.copyOf(names);
     }
 
+    static Set<Integer> unnamedFields(List<Line.Cell> cells) {
+        Set<Integer> unnamed = new HashSet<>();
+        for (int field = 0; field < cells.size(); field++) {
+            if (!cells.get(field).quoted() && cells.get(field).text().isBlank()) {
+                unnamed.add(field);
+            }
+        }
+        return unnamed.size() < cells.size() ? unnamed : Set.of();
+    }
+
     static String unnamed(int index) {
         return "column_" + (index + 1);
     }

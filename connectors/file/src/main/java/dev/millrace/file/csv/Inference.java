@@ -61,7 +61,8 @@ final class Inference {
         boolean opens = quote < 0
                 || (lineEnd >= 0
                         && quote + 1 < length
-                        && endsField(text.charAt(quote - 1))
+                        && (endsField(text.charAt(quote - 1))
+                                || layout.dialect().spaced())
                         && !endsField(text.charAt(quote + 1)));
         return lineEnd >= 0 && opens ? new Portion(offset + lineEnd + 1, offset + length, 0) : null;
     }

@@ -2,16 +2,24 @@ package dev.millrace.file.csv;
 
 import dev.millrace.file.disk.TextFile;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How one file is laid out.
  *
+ * @param unnamed the fields whose cell in the header is blank
  * @param header the bytes of the header, without its line end; none if there is no header
  * @param data everything after the header
  * @param exact whether the header has the mark that {@link Header} describes
  */
 record Layout(
-        Dialect dialect, List<String> names, Portion header, Portion data, boolean exact, Tokenizer.Skipping skipping) {
+        Dialect dialect,
+        List<String> names,
+        Set<Integer> unnamed,
+        Portion header,
+        Portion data,
+        boolean exact,
+        Tokenizer.Skipping skipping) {
     int width() {
         return names.size();
     }

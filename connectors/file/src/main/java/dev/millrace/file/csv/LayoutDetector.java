@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.millrace.file.disk.TextFile;
 import dev.millrace.sdk.error.MillraceException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,6 +36,12 @@ final class LayoutDetector {
         Byte known = options.delimiter() != null ? options.delimiter() : announced;
         Dialect dialect = known != null ? new Dialect(known, options.quote()) : detectDialect(table);
         List<Line> lines = Line.readFirst(file, table, dialect);
+        if (known == null && isSpaced(table, dialect, lines)) {
+            dialect = new Dialect(dialect.delimiter(), dialect.quote(), true);
+            lines = Line.readFirst(file, table, dialect);
+            notices.accept(file.name() + ": left out the space that follows each delimiter. To keep it as part of the"
+                    + " values, name the delimiter with the delimiter option.");
+        }
         if (lines.isEmpty()) {
             throw new MillraceException(file.name() + " is empty" + (table.line() > 1 ? " after the skipped lines" : "")
                     + ". Even a table with no rows needs a header, so the export may have failed.");
@@ -43,7 +50,7 @@ final class LayoutDetector {
             List<String> names = IntStream.range(0, lines.get(0).cells().size())
                     .mapToObj(Header::unnamed)
                     .toList();
-            return new Layout(dialect, names, table.first(0), table, false, skipping(names, false));
+            return new Layout(dialect, names, Set.of(), table.first(0), table, false, skipping(names, false));
         }
         int index = skip == null ? findHeader(lines) : 0;
         Line header = lines.get(index);
@@ -54,7 +61,14 @@ final class LayoutDetector {
         boolean exact = Header.isMarkedExact(header.cells(), dialect.delimiter());
         announce(header, index > 0, exact);
         List<String> names = Header.names(header.cells());
-        return new Layout(dialect, names, header.extent(), header.rest(), exact, skipping(names, exact));
+        return new Layout(
+                dialect,
+                names,
+                Header.unnamedFields(header.cells()),
+                header.extent(),
+                header.rest(),
+                exact,
+                skipping(names, exact));
     }
 
     private Tokenizer.Skipping skipping(List<String> names, boolean exact) {
@@ -117,6 +131,15 @@ final class LayoutDetector {
             }
         }
         return best;
+    }
+
+    /** Whether the header and all the first rows have a space after each delimiter, so that it is no part of a value. */
+    private boolean isSpaced(Portion table, Dialect dialect, List<Line> lines) {
+        if (lines.size() < 2 || !lines.get(lines.size() - 1).hasPaddedField()) {
+            return false;
+        }
+        return Line.readFirst(file, table, new Dialect(dialect.delimiter(), dialect.quote(), true)).stream()
+                .allMatch(Line::isSpaced);
     }
 
     /** The commonest width above 1. A delimiter that neither the first record nor half of all records have gives 1. */

@@ -27,8 +27,12 @@ record Line(
     private static final int FEWEST_LINES = 8;
     private static final int ENOUGH_BYTES = 16 << 10;
 
-    /** A field. */
-    record Cell(String text, boolean quoted) {
+    /**
+     * A field.
+     *
+     * @param spaced whether the dialect took a space before it
+     */
+    record Cell(String text, boolean quoted, boolean spaced) {
         boolean isFilled() {
             return quoted ? !text.isEmpty() : !text.isBlank();
         }
@@ -58,7 +62,9 @@ record Line(
         for (int field = 0; field < Math.min(block.fieldCounts[0], MAX_COLUMNS); field++) {
             int from = block.from(0, field);
             int to = block.to(0, field);
-            cells.add(new Cell(new String(block.bytes, from, to - from, UTF_8), block.isQuoted(from)));
+            boolean quoted = block.isQuoted(from);
+            boolean spaced = block.bytes[from - (quoted ? 2 : 1)] == ' ';
+            cells.add(new Cell(new String(block.bytes, from, to - from, UTF_8), quoted, spaced));
             problem = Utf8.length(block.bytes, from, to) < 0 ? ColumnReader.NOT_UTF8 : problem;
         }
         if (block.flaws[0] != Block.Flaw.NONE) {
@@ -75,6 +81,19 @@ record Line(
     /** The number of fields, or 0 if its quotes leave that open. */
     int width() {
         return flaw == Block.Flaw.NONE ? cells.size() : 0;
+    }
+
+    boolean hasPaddedField() {
+        return cells.stream()
+                .skip(1)
+                .anyMatch(cell -> !cell.quoted() && cell.text().startsWith(" "));
+    }
+
+    /** Whether a space comes after each delimiter, other than one with nothing after it. */
+    boolean isSpaced() {
+        return cells.stream()
+                .skip(1)
+                .allMatch(cell -> cell.spaced() || (cell.text().isEmpty() && !cell.quoted()));
     }
 
     int filled() {

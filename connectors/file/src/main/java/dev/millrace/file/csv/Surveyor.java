@@ -26,6 +26,7 @@ final class Surveyor implements TextFile.BlockConsumer {
 
     private long base;
     private byte lastByte;
+    private byte secondLastByte;
     private boolean inQuotes;
     private long closingQuote = Long.MIN_VALUE;
     private long line;
@@ -60,6 +61,7 @@ final class Surveyor implements TextFile.BlockConsumer {
         for (int at = 0; at < length; ) {
             at = skipLine(block, at, length);
         }
+        secondLastByte = byteBefore(block, length - 1);
         lastByte = block[length - 1];
         base += length;
         checkLength(base);
@@ -72,20 +74,31 @@ final class Surveyor implements TextFile.BlockConsumer {
             if (at == length) {
                 return at;
             }
-            byte before = at == 0 ? lastByte : block[at - 1];
+            byte before = byteBefore(block, at);
             long offset = base + at;
             if (block[at] == quote) {
                 if (inQuotes) {
                     closingQuote = offset;
                     inQuotes = false;
                 } else {
-                    inQuotes = before == delimiter || offset == recordStart || offset == closingQuote + 1;
+                    inQuotes = before == delimiter
+                            || offset == recordStart
+                            || offset == closingQuote + 1
+                            || (before == ' ' && followsSpacedDelimiter(block, at));
                 }
             } else if (Dialect.isLineEnd(block[at])) {
                 endLine(offset, block[at], before);
                 return at + 1;
             }
         }
+    }
+
+    private byte byteBefore(byte[] block, int at) {
+        return at == 0 ? lastByte : block[at - 1];
+    }
+
+    private boolean followsSpacedDelimiter(byte[] block, int at) {
+        return layout.dialect().spaced() && (at == 0 ? secondLastByte : byteBefore(block, at - 1)) == delimiter;
     }
 
     private void endLine(long offset, byte letter, byte before) {

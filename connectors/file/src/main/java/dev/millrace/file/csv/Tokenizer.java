@@ -24,6 +24,7 @@ final class Tokenizer implements AutoCloseable {
     private final long end;
     private final byte delimiter;
     private final int quote;
+    private final boolean spaced;
     private final long delimiters;
     private final long quotes;
     private final Skipping skipping;
@@ -53,6 +54,7 @@ final class Tokenizer implements AutoCloseable {
         line = portion.line();
         delimiter = dialect.delimiter();
         quote = dialect.quote();
+        spaced = dialect.spaced();
         delimiters = ByteSearch.pattern(delimiter);
         quotes = ByteSearch.pattern(quote);
         block = new Block(width, quote);
@@ -126,7 +128,7 @@ final class Tokenizer implements AutoCloseable {
         flaw = Block.Flaw.NONE;
         innerLineBreaks = 0;
         do {
-            int from = at + 1;
+            int from = at + (spaced && slot > first && text[at + 1] == ' ' ? 2 : 1);
             int to;
             if (text[from] == quote) {
                 at = skipQuoted(++from);

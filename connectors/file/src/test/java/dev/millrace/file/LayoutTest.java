@@ -32,6 +32,7 @@ class LayoutTest {
                 "\n\nsku,name,qty\n\nA,\"x, y\",1\n,,\n  \nB,z,2\n,,\n\u001a",
                 "sku, name, qty\nA, \"x, y\", 1\nB, z, 2\n",
                 "sku,name,qty,\nA,\"x, y\",1,\nB,z,2,\n",
+                "sku, name, qty\nA,\"x, y\", 1\nB, z, 2\n",
                 "Stock report\nsku,name,qty\nA,\"x, y\",1\nB,z,2\n",
                 "Stock report,,\nMade on 2026-01-31,,\n,,\nsku,name,qty\nA,\"x, y\",1\nB,z,2\n",
                 "Stock, by item\n\nsku;name;qty\nA;x, y;1\nB;z;2\n"
@@ -120,6 +121,14 @@ class LayoutTest {
                         .run()
                         .column(1))
                 .containsExactly("x\ny", " z");
+    }
+
+    @Test
+    void aSecondRowOfHeadingsIsKeptAsDataAndAnnounced() {
+        Read read = Read.of(folder, "Item,Stock,\nsku,qty,price\nA,1,2.5\n").run();
+
+        assertThat(read.rows).hasSize(2);
+        assertThat(read.notices()).contains("--from skip=1");
     }
 
     @Test

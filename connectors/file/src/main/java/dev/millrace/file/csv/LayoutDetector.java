@@ -59,7 +59,9 @@ final class LayoutDetector {
                     + header.problem() + ".");
         }
         boolean exact = Header.isMarkedExact(header.cells(), dialect.delimiter());
-        announce(header, index > 0, exact);
+        if (skip == null && (index > 0 || !exact)) {
+            announceDoubts(lines, index);
+        }
         List<String> names = Header.names(header.cells());
         return new Layout(
                 dialect,
@@ -78,16 +80,29 @@ final class LayoutDetector {
         return exact || options.emptyRows() ? Tokenizer.Skipping.BLANK_LINES : Tokenizer.Skipping.EMPTY_ROWS;
     }
 
-    private void announce(Line header, boolean belowTitle, boolean exact) {
-        long line = header.extent().line();
-        if (belowTitle) {
-            notices.accept(file.name() + ": took line " + line + " as the header, and what is above it as a title."
-                    + " If that is wrong, say how many lines to skip, as in --from skip=0.");
+    private void announceDoubts(List<Line> lines, int index) {
+        String took = file.name() + ": took line " + lines.get(index).extent().line() + " as the header, ";
+        if (index > 0) {
+            notices.accept(
+                    took
+                            + "and what is above it as a title. If that is wrong, say how many lines to skip, as in --from skip=0.");
         }
-        if (!exact && options.skip() == null && !Header.isPlausible(header.cells())) {
-            notices.accept(file.name() + ": took line " + line + " as the header, though it looks like data."
-                    + " If the file has no header, use --from header=false.");
+        if (!Header.isPlausible(lines.get(index).cells())) {
+            notices.accept(took + "though it looks like data. If the file has no header, use --from header=false.");
+        } else if (isLoneHeading(lines, index + 1)) {
+            notices.accept(took + "and the next as data, though it looks like names or units. To make that the header,"
+                    + " use --from skip=" + (lines.get(index + 1).extent().line() - 1) + ".");
         }
+    }
+
+    /** Whether a line has only words, unlike every line after it. */
+    private static boolean isLoneHeading(List<Line> lines, int index) {
+        for (int later = index + 1; later < lines.size(); later++) {
+            if (Header.isPlausible(lines.get(later).cells())) {
+                return false;
+            }
+        }
+        return index + 1 < lines.size() && Header.isPlausible(lines.get(index).cells());
     }
 
     /** The delimiter in Excel's first line {@code sep=;}. */

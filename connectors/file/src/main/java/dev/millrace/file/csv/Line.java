@@ -63,7 +63,7 @@ record Line(
             int from = block.from(0, field);
             int to = block.to(0, field);
             boolean quoted = block.isQuoted(from);
-            boolean spaced = block.bytes[from - (quoted ? 2 : 1)] == ' ';
+            boolean spaced = block.bytes[from - 1] == ' ';
             cells.add(new Cell(new String(block.bytes, from, to - from, UTF_8), quoted, spaced));
             problem = Utf8.length(block.bytes, from, to) < 0 ? ColumnReader.NOT_UTF8 : problem;
         }
@@ -89,11 +89,11 @@ record Line(
                 .anyMatch(cell -> !cell.quoted() && cell.text().startsWith(" "));
     }
 
-    /** Whether a space comes after each delimiter, other than one with nothing after it. */
+    /** Whether a space comes after each delimiter, other than before a quote or an empty field. */
     boolean isSpaced() {
         return cells.stream()
                 .skip(1)
-                .allMatch(cell -> cell.spaced() || (cell.text().isEmpty() && !cell.quoted()));
+                .allMatch(cell -> cell.spaced() || cell.quoted() || cell.text().isEmpty());
     }
 
     int filled() {

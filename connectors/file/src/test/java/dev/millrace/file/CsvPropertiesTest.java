@@ -7,6 +7,7 @@ import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.state.Mode;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -92,6 +93,13 @@ class CsvPropertiesTest {
     }
 
     @Provide
+    Arbitrary<String> anything() {
+        Arbitrary<String> parts =
+                Arbitraries.of("\n", "\n", ", ", ";", "\"\"", "1,5", "1.234", "-", "13/1/2026", "2026-01-31");
+        return Arbitraries.oneOf(parts, parts, AWKWARD).list().ofMaxSize(16).map(all -> String.join("", all));
+    }
+
+    @Provide
     Arbitrary<String> noise() {
         return Arbitraries.strings().withChars("a1,,\"\"\n\r\f ").ofMaxLength(60);
     }
@@ -157,6 +165,18 @@ class CsvPropertiesTest {
     void anyBytesGiveTheSameRowsAndRejectsHoweverTheyAreSplit(
             @ForAll("noise") String noise, @ForAll @IntRange(min = 1, max = 12) int splitBytes) {
         assertThat(outcome(noise, splitBytes)).isEqualTo(outcome(noise, 1 << 20));
+    }
+
+    @Property(seed = "5", tries = 1000)
+    void anyFileIsReadAlikeHoweverItIsSplitOrIsRefusedByName(@ForAll("anything") String content) {
+        try {
+            Read whole = Read.of(folder, content).run();
+            Read split = Read.of(folder, content).splitEvery(1).run();
+            assertThat(split.rows).isEqualTo(whole.rows);
+            assertThat(split.rejects).isEqualTo(whole.rejects);
+        } catch (MillraceException refusal) {
+            assertThat(refusal).hasMessageContaining("data.csv").isNotInstanceOf(SchemaChangedException.class);
+        }
     }
 
     private List<Object> outcome(String noise, int splitBytes) {

@@ -89,6 +89,8 @@ class LayoutTest {
     @Test
     void aHeaderWithFewNamesIsNotTakenForATitle() {
         assertThat(Read.of(folder, "name,,\na,1,2\nb,3,4\n").run().rows).hasSize(2);
+        assertThat(Read.of(folder, "\"name\",\"\"\na,b\nc,d\n").run().rows).hasSize(2);
+        assertThat(Read.of(folder, "\"\"\na\nb\n").run().rows).hasSize(2);
         assertThat(Read.of(folder, ",name\na,b\nc,d\n").run().rows).hasSize(2);
         assertThat(Read.of(folder, "a,b\nx,y,z\nx,y,z\n").run().rejects).hasSize(2);
     }

@@ -150,7 +150,9 @@ final class LayoutDetector {
 
     /** Whether the header and all the first rows have a space after each delimiter, so that it is no part of a value. */
     private boolean isSpaced(Portion table, Dialect dialect, List<Line> lines) {
-        if (lines.size() < 2 || !lines.get(lines.size() - 1).hasPaddedField()) {
+        if (lines.size() < 2
+                || !lines.get(lines.size() - 1).hasPaddedField()
+                || !lines.get(findHeader(lines)).hasPaddedField()) {
             return false;
         }
         return Line.readFirst(file, table, new Dialect(dialect.delimiter(), dialect.quote(), true)).stream()
@@ -188,7 +190,7 @@ final class LayoutDetector {
         }
         full = Math.min(full, usualWidth(lines));
         int index = 0;
-        while (isTitle(lines.get(index), full)) {
+        while (full > 1 && isTitle(lines.get(index), full)) {
             index++;
         }
         if (Header.isPlausible(lines.get(index).cells())) {
@@ -203,7 +205,9 @@ final class LayoutDetector {
     }
 
     private static boolean isTitle(Line line, int full) {
-        boolean unnamedIndex = line.width() == 2 && !line.cells().get(0).isFilled();
-        return 2 * line.filled() <= full && !unnamedIndex;
+        // One name for two columns is a header if it is the first that has none, or the second is named "".
+        boolean halfNamed = line.width() == 2
+                && (!line.cells().get(0).isFilled() || line.cells().get(1).quoted());
+        return 2 * line.filled() <= full && !halfNamed;
     }
 }

@@ -2,17 +2,12 @@ package dev.millrace.app;
 
 import dev.millrace.app.cli.Millrace;
 import dev.millrace.app.terminal.Terminal;
+import dev.millrace.engine.open.Connectors;
+import dev.millrace.sdk.connector.Connector;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.SecureRandom;
-import javax.crypto.Mac;
-import javax.crypto.SecretKeyFactory;
-import javax.crypto.spec.PBEKeySpec;
-import javax.crypto.spec.SecretKeySpec;
 
 /**
  * Does small jobs in a scratch folder. The launcher runs it once after a build and archives the classes that it loads,
@@ -21,7 +16,7 @@ import javax.crypto.spec.SecretKeySpec;
 public final class Rehearsal {
     private Rehearsal() {}
 
-    public static void main(String[] arguments) throws IOException, GeneralSecurityException {
+    public static void main(String[] arguments) throws IOException {
         Path folder = Path.of(arguments[0]);
         String file = Files.writeString(folder.resolve("rows.csv"), """
                 id,price,day,moment,flag,name
@@ -37,18 +32,6 @@ public final class Rehearsal {
         }
         Millrace.execute(silent, "preview", file);
         Millrace.execute(silent, "status", database);
-        rehearseLogin();
-    }
-
-    /** What logging in to a database server needs from the JDK. */
-    private static void rehearseLogin() throws IOException, GeneralSecurityException {
-        byte[] salt = new byte[16];
-        new SecureRandom().nextBytes(salt);
-        SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
-                .generateSecret(new PBEKeySpec(new char[] {'x'}, salt, 1, 256));
-        Mac.getInstance("HmacSHA256").init(new SecretKeySpec(salt, "HmacSHA256"));
-        try (Socket unconnected = new Socket()) {
-            unconnected.setTcpNoDelay(true);
-        }
+        Connectors.installed().all().forEach(Connector::preload);
     }
 }

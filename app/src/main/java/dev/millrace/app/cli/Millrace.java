@@ -59,6 +59,7 @@ public final class Millrace implements Callable<Integer> {
     public static int execute(Terminal terminal, String... arguments) {
         terminal.hidePasswordsIn(List.of(arguments));
         Millrace millrace = new Millrace(terminal);
+        millrace.connectors.preload(List.of(arguments));
         CommandLine line = new CommandLine(millrace);
         // Building a command by reflection is slow, so only the one that is named is built.
         Class<?> named = arguments.length == 0 ? null : COMMANDS.get(arguments[0]);

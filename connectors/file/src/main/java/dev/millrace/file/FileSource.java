@@ -6,8 +6,11 @@ import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
@@ -59,7 +62,16 @@ final class FileSource implements Source {
 
     @Override
     public Table describe(Selection selection) {
-        return new Table(selection.table(), table(selection.table().name()).columns());
+        CsvTable table = table(selection.table().name());
+        if (selection.targetSystem().equals(traits().system())) {
+            // From text to text there is nothing to gain by types, and spellings to lose.
+            return new Table(
+                    selection.table(),
+                    table.names().stream()
+                            .map(name -> new Column(name, DataType.TEXT, Typing.UNKNOWN))
+                            .toList());
+        }
+        return new Table(selection.table(), table.columns());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.millrace.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.file.csv.CsvOptions;
+import dev.millrace.file.disk.DiskException;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
@@ -14,6 +15,7 @@ import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sdk.target.Target;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,6 +27,7 @@ final class FileTarget implements Target {
     private static final int WRITERS = 8;
 
     private final Path path;
+    private final Path folder;
     private final boolean isFolder;
     private final CsvOptions options;
     private final Context context;
@@ -35,9 +38,8 @@ final class FileTarget implements Target {
         this.isFolder = isFolder;
         this.options = options;
         this.context = context;
-        Path folder = isFolder ? path : requireNonNull(path.getParent());
-        StateStore store = context.borrowState(folder.resolve(TableName.RESERVED_PREFIX + "state.db"));
-        state = Files.isDirectory(folder) ? store : new FolderMakingState(folder, store);
+        folder = isFolder ? path : requireNonNull(path.getParent());
+        state = context.borrowState(folder.resolve(TableName.RESERVED_PREFIX + "state.db"));
     }
 
     @Override
@@ -78,6 +80,7 @@ final class FileTarget implements Target {
             throw new UsageException("A file cannot be loaded in " + request.mode() + " mode. Use mirror or append.");
         }
         TargetFile file = file(request.table().name());
+        makeFolder();
         file.requireWritable();
         state.begin(request.claim());
         try {
@@ -89,6 +92,16 @@ final class FileTarget implements Target {
         } catch (RuntimeException failure) {
             state.abandon(request.claim());
             throw failure;
+        }
+    }
+
+    private void makeFolder() {
+        try {
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+            }
+        } catch (IOException failure) {
+            throw new DiskException("create", folder, failure);
         }
     }
 

@@ -24,9 +24,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs a load's readers and writers until every split is staged or one of them fails. */
 public final class Pipeline {
-    // Often enough that a crash loses little work, and seldom enough that syncing the log costs nothing.
+    // Often enough that a crash loses little work and a writer holds little back, and seldom enough to cost nothing.
+    private static final int SPLITS_PER_COMMIT = 2;
     private static final long COMMIT_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
-    private static final long QUEUE_BYTES_PER_THREAD = 8 << 20;
 
     private final TablePlan plan;
     private final Scan scan;
@@ -60,8 +60,7 @@ public final class Pipeline {
 
     /** Returns, or throws the first failure, once all its threads have ended. */
     public void run(int readers, int writers) {
-        long budget =
-                Math.min(QUEUE_BYTES_PER_THREAD * readers, Runtime.getRuntime().maxMemory() / 6);
+        long budget = Math.min(load.readAhead() * readers, Runtime.getRuntime().maxMemory() / 6);
         Conveyor conveyor = new Conveyor(splits, budget);
         List<Thread> threads = new ArrayList<>();
         for (int index = 0; index < readers + writers; index++) {
@@ -125,7 +124,7 @@ public final class Pipeline {
             long lastCommit = System.nanoTime();
             for (Conveyor.Lane lane = conveyor.nextToWrite(); lane != null; lane = conveyor.nextToWrite()) {
                 parts.add(new SplitWriter(writer).write(lane));
-                if (System.nanoTime() - lastCommit > COMMIT_INTERVAL_NANOS) {
+                if (parts.size() == SPLITS_PER_COMMIT || System.nanoTime() - lastCommit > COMMIT_INTERVAL_NANOS) {
                     writer.commit(List.copyOf(parts));
                     parts.clear();
                     lastCommit = System.nanoTime();

@@ -28,6 +28,17 @@ public record Connectors(List<Connector> all) {
                 + all.stream().map(Connector::form).collect(joining("; ")) + ".");
     }
 
+    /** Starts loading, on a spare thread, the connectors that some of these words are endpoints of. */
+    public void preload(List<String> words) {
+        Thread thread = new Thread(
+                () -> all.stream()
+                        .filter(connector -> words.stream().map(Endpoint::new).anyMatch(connector::handles))
+                        .forEach(Connector::preload),
+                "millrace-preload");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
     /** The spelling of an endpoint that names it in a flow. */
     public String identify(Endpoint endpoint) {
         return find(endpoint).identify(endpoint);

@@ -21,6 +21,9 @@ public interface Connector {
     /** The one spelling of an endpoint that names it in a flow: with no secret, and the same from any folder. */
     String identify(Endpoint endpoint);
 
+    /** Loads what opening an endpoint will need, without reaching anything. It runs on a spare thread during start-up. */
+    default void preload() {}
+
     List<Option> sourceOptions();
 
     List<Option> targetOptions();

@@ -10,7 +10,7 @@ public interface Context {
 
     /**
      * The store for a target that cannot keep state itself: the database that the user named, or else this SQLite file,
-     * which is made when first written. The engine closes it.
+     * which is made, with its folder, when first written. The engine closes it.
      */
     StateStore borrowState(Path defaultFile);
 }

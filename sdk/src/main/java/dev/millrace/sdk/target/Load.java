@@ -10,8 +10,15 @@ import java.util.Optional;
 
 /** One table's rows on their way in, invisible to readers until they are published. */
 public interface Load {
+    long DEFAULT_READ_AHEAD = 24 << 20;
+
     /** The most writers that may be open at once. A single writer gets the rows in the source's order. */
     int writers();
+
+    /** The bytes of rows that each reader may queue. The default lets it finish a split while a writer is busy. */
+    default long readAhead() {
+        return DEFAULT_READ_AHEAD;
+    }
 
     /** Opens a writer, for use by one thread. */
     Writer writer();

@@ -1,13 +1,21 @@
 package dev.millrace.sdk.text;
 
 import dev.millrace.sdk.batch.ByteSink;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /** Digits and words in byte arrays. */
-final class Ascii {
+public final class Ascii {
+    /** Reads eight bytes as a long. Testing them at once spares the processor a wrong guess at each value's length. */
+    static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    static final long ONES = 0x0101010101010101L;
+
     private Ascii() {}
 
-    static boolean isDigit(byte value) {
-        return value >= '0' && value <= '9';
+    public static boolean isDigit(byte value) {
+        return (char) (value - '0') <= 9;
     }
 
     static int skipSpaces(byte[] text, int from, int to) {
@@ -26,12 +34,31 @@ final class Ascii {
         return end;
     }
 
-    static int skipDigits(byte[] text, int from, int to) {
+    /** The index of the first byte that is no digit, or {@code to}. */
+    public static int skipDigits(byte[] text, int from, int to) {
         int at = from;
+        while (at <= text.length - Long.BYTES) {
+            // XOR leaves a digit below 10, and adding 0x76 carries anything else into the top bit.
+            long values = (long) LONGS.get(text, at) ^ ('0' * ONES);
+            int digits = Long.numberOfTrailingZeros((values | (values + 0x76 * ONES)) & (ONES << 7)) >>> 3;
+            at += digits;
+            if (digits < Long.BYTES || at >= to) {
+                return Math.min(to, at);
+            }
+        }
         while (at < to && isDigit(text[at])) {
             at++;
         }
         return at;
+    }
+
+    /** Whether eight or more bytes all have the bit that digits, hyphens and small letters have, and capitals lack. */
+    public static boolean hasNoCapitals(byte[] text, int from, int to) {
+        long bits = (long) LONGS.get(text, to - Long.BYTES);
+        for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
+            bits &= (long) LONGS.get(text, at);
+        }
+        return (~bits & (0x20 * ONES)) == 0;
     }
 
     /** Whether the bytes spell a lower-case word, in any case. */

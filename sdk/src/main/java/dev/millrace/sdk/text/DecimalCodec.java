@@ -23,6 +23,23 @@ final class DecimalCodec implements TextCodec {
     }
 
     @Override
+    public boolean parsePlain(byte[] text, int from, int to, Vector out) {
+        int start = from < to && text[from] == '-' ? from + 1 : from;
+        int point = to - type.scale() - 1;
+        int wholeDigits = point - start;
+        boolean shaped = type.scale() > 0
+                && wholeDigits > 0
+                && wholeDigits <= type.size() - type.scale()
+                && text[point] == '.'
+                && (text[start] != '0' || point == from + 1);
+        if (!shaped || Ascii.skipDigits(text, start, to) != point || Ascii.skipDigits(text, point + 1, to) != to) {
+            return false;
+        }
+        out.addBytes(text, from, to);
+        return true;
+    }
+
+    @Override
     public @Nullable String parse(byte[] text, int from, int to, Vector out) {
         int start = from < to && text[from] == '-' ? from + 1 : from;
         int point = Ascii.skipDigits(text, start, to);

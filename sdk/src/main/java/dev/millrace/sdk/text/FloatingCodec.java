@@ -64,21 +64,26 @@ final class FloatingCodec implements TextCodec {
         return null;
     }
 
-    private static boolean spells(BigDecimal number, double value) {
+    private boolean spells(BigDecimal number, double value) {
         if (Double.isInfinite(value) || value == 0) {
             return number.signum() == 0;
         }
-        // Printers disagree about the last digit, so either neighbour of the exact value will do.
-        return new BigDecimal(value).subtract(number).abs().compareTo(number.ulp()) < 0;
+        BigDecimal error = new BigDecimal(value).subtract(number).abs();
+        // Before Java 19 the last digit that it prints is not always the nearest, and our own output must read back.
+        return error.add(error).compareTo(number.ulp()) <= 0 || number.compareTo(new BigDecimal(print(value))) == 0;
     }
 
     @Override
     public void format(Vector values, int row, ByteSink out) {
         double value = values.getDouble(row);
         if (!formatShort(value, out)) {
-            String text = single ? Float.toString((float) value) : Double.toString(value);
+            String text = print(value);
             out.put(Double.isFinite(value) ? tidy(new BigDecimal(text).stripTrailingZeros()) : text);
         }
+    }
+
+    private String print(double value) {
+        return single ? Float.toString((float) value) : Double.toString(value);
     }
 
     /** Writes a value that has a short decimal form, as most real data does, without allocating. */

@@ -24,23 +24,26 @@ final class IntegerCodec implements TextCodec {
     }
 
     @Override
-    public @Nullable String parse(byte[] text, int from, int to, Vector out) {
+    public boolean parsePlain(byte[] text, int from, int to, Vector out) {
         int start = from < to && text[from] == '-' ? from + 1 : from;
-        if (start == to || to - start > SAFE_DIGITS) {
-            return parseUnusual(text, from, to, out);
+        if (start == to || to - start > SAFE_DIGITS || (text[start] == '0' && to - from > 1)) {
+            return false;
         }
         long value = 0;
+        int invalid = 0;
         for (int at = start; at < to; at++) {
             int digit = text[at] - '0';
-            if (digit < 0 || digit > 9) {
-                return parseUnusual(text, from, to, out);
-            }
+            invalid |= digit | (9 - digit);
             value = value * 10 + digit;
         }
-        return add(start == from ? value : -value, out);
+        return invalid >= 0 && add(start == from ? value : -value, out) == null;
     }
 
-    private @Nullable String parseUnusual(byte[] text, int from, int to, Vector out) {
+    @Override
+    public @Nullable String parse(byte[] text, int from, int to, Vector out) {
+        if (parsePlain(text, from, to, out)) {
+            return null;
+        }
         BigDecimal number = DecimalCodec.number(text, from, to);
         if (number == null || number.stripTrailingZeros().scale() > 0) {
             return "is not a whole number";

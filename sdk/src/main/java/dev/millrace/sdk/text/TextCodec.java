@@ -37,6 +37,14 @@ public interface TextCodec {
     @Nullable
     String parse(byte[] text, int from, int to, Vector out);
 
+    /**
+     * A shortcut for numbers in their plainest spelling, which has no padding, plus sign, exponent or needless zero, and
+     * as many places as the type. It adds the value and returns true, or returns false and leaves it to {@link #parse}.
+     */
+    default boolean parsePlain(byte[] text, int from, int to, Vector out) {
+        return false;
+    }
+
     /** Writes a value that is not NULL. */
     void format(Vector values, int row, ByteSink out);
 

@@ -1,13 +1,8 @@
 package dev.millrace.sdk.text;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-
 /** Checks UTF-8 in place. The JDK can only do so by decoding, which bulk paths cannot afford. */
 public final class Utf8 {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long HIGH_BITS = 0x8080808080808080L;
+    private static final long HIGH_BITS = Ascii.ONES << 7;
 
     private Utf8() {}
 
@@ -16,17 +11,18 @@ public final class Utf8 {
         int characters = to - from;
         int at = from;
         while (at < to) {
-            if (to - at >= Long.BYTES && ((long) LONGS.get(text, at) & HIGH_BITS) == 0) {
-                at += Long.BYTES;
-            } else if (text[at] >= 0) {
-                at++;
-            } else {
+            if (text[at] < 0) {
                 int width = sequenceWidth(text, at, to);
                 if (width < 0) {
                     return -1;
                 }
                 at += width;
                 characters -= width - 1;
+            } else if (at <= text.length - Long.BYTES) {
+                // Skips up to eight ASCII bytes. Running past the end is harmless, since they are only counted above.
+                at += Long.numberOfTrailingZeros((long) Ascii.LONGS.get(text, at) & HIGH_BITS) >>> 3;
+            } else {
+                at++;
             }
         }
         return characters;

@@ -106,6 +106,7 @@ class TextCodecTest {
             int64        | ١٢                            | not a whole number
             float        | 16777217                      | would be rounded
             double       | 9007199254740993              | would be rounded
+            double       | 0.30000000000000005           | would be rounded
             double       | 1e400                         | would be rounded
             double       | 1e-400                        | would be rounded
             double       | 1d                            | not a number

@@ -1,10 +1,11 @@
 package dev.millrace.file.typing;
 
-import static dev.millrace.file.typing.Characters.isDigit;
-import static dev.millrace.file.typing.Characters.skipDigits;
+import static dev.millrace.sdk.text.Ascii.isDigit;
+import static dev.millrace.sdk.text.Ascii.skipDigits;
 
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.text.Ascii;
 import dev.millrace.sdk.text.TextCodec;
 import java.util.UUID;
 
@@ -47,7 +48,7 @@ public final class Guess {
             case DATE -> length == DATE_LENGTH && text[from + 4] == '-' && isDigit(text[from]);
             case TIME -> length >= TIME_LENGTH && isDigit(text[from]) && isDigit(text[to - 1]);
             case TIMESTAMP, TIMESTAMPTZ -> length >= TIMESTAMP_LENGTH && allowsTimestamp(text, from, to);
-            case UUID -> length == UUID_LENGTH && Characters.hasNoCapitals(text, from, to);
+            case UUID -> length == UUID_LENGTH && Ascii.hasNoCapitals(text, from, to);
             case TEXT, BINARY, JSON, NATIVE -> true;
         };
     }

@@ -1,6 +1,6 @@
 package dev.millrace.file.typing;
 
-import static dev.millrace.file.typing.Characters.skipDigits;
+import static dev.millrace.sdk.text.Ascii.skipDigits;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.sdk.batch.ByteSink;

@@ -29,6 +29,7 @@ public final class ValueReader {
     private final @Nullable Notation notation;
     private final boolean pointInDoubt;
     private final boolean standard;
+    private final boolean isNumber;
     private final ByteSink spelling = new ByteSink(0);
 
     public ValueReader(Column column, Reading reading, Conventions conventions) {
@@ -43,6 +44,7 @@ public final class ValueReader {
                 found == null && DateNotation.DAY_FIRST.appliesTo(reading.type().kind());
         notation = found != null && found.appliesTo(kind) ? found : plainDates ? null : conventions.chosenFor(kind);
         pointInDoubt = reading.pointInDoubt() && NumberNotation.DECIMAL_COMMA.appliesTo(kind);
+        isNumber = kind.isInteger() || kind == Kind.DECIMAL;
         standard = notation == null && !pointInDoubt;
     }
 
@@ -52,7 +54,10 @@ public final class ValueReader {
      * @return null, or else what is wrong, as the end of a sentence; then nothing was added
      */
     public @Nullable String read(byte[] text, int from, int to, Vector out) {
-        if (standard && (guess == null || guess.allows(text, from, to)) && codec.parse(text, from, to, out) == null) {
+        if (standard
+                && ((isNumber && codec.parsePlain(text, from, to, out))
+                        || ((guess == null || guess.allows(text, from, to))
+                                && codec.parse(text, from, to, out) == null))) {
             return null;
         }
         return readUnusual(text, from, to, out);

@@ -45,6 +45,11 @@ public final class PostgresConnector implements Connector {
     }
 
     @Override
+    public void preload() {
+        PostgresDriver.preload();
+    }
+
+    @Override
     public List<Option> sourceOptions() {
         return List.of(PASSWORD);
     }

@@ -8,15 +8,21 @@ import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sql.jdbc.Driver;
 import dev.millrace.sql.jdbc.RefusedException;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.UnknownHostException;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.text.Normalizer;
+import java.util.GregorianCalendar;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.TimeZone;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.PGProperty;
@@ -33,9 +39,9 @@ final class PostgresDriver implements Driver {
             SET idle_in_transaction_session_timeout = 0; SET row_security = off; SET synchronize_seqscans = off;
             SET client_min_messages = error; SET jit = off;
             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'""";
-    // In whatever language the server speaks, the line's number is the first one after the table's name.
-    private static final Pattern COPY_LINE =
-            Pattern.compile("COPY (.*?), \\D+ (\\d+)(?:, \\S+ (.*?))?(?:: .*)?", Pattern.DOTALL);
+
+    // Enough to have the hash compiled before a login needs 4,096 of them.
+    private static final int WARM_UP_ROUNDS = 300;
 
     private final PostgresUrl url;
     private final Properties properties = new Properties();
@@ -56,6 +62,22 @@ final class PostgresDriver implements Driver {
             properties.setProperty(name, value);
         });
         password.ifPresent(value -> PGProperty.PASSWORD.set(properties, value));
+    }
+
+    /** Most of the time that a first connection takes goes on loading these parts of the JDK and the driver. */
+    static void preload() {
+        try (Socket unconnected = new Socket()) {
+            unconnected.setTcpNoDelay(org.postgresql.Driver.isRegistered());
+            byte[] salt = new byte[16];
+            new SecureRandom().nextBytes(salt);
+            char[] password =
+                    Normalizer.normalize("password", Normalizer.Form.NFKC).toCharArray();
+            SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
+                    .generateSecret(new PBEKeySpec(password, salt, WARM_UP_ROUNDS, 256));
+            new GregorianCalendar(TimeZone.getDefault()).clear();
+        } catch (IOException | GeneralSecurityException failure) {
+            // Connecting will say so, if it matters.
+        }
     }
 
     @Override
@@ -121,14 +143,8 @@ final class PostgresDriver implements Driver {
         // The detail of a failed check only repeats the row.
         boolean telling = server.getDetail() != null && !"23514".equals(state) && !"23502".equals(state);
         String reason = telling ? said + ": " + server.getDetail() : said;
-        long row = RefusedException.UNKNOWN_ROW;
-        Matcher line = COPY_LINE.matcher(Objects.requireNonNullElse(server.getWhere(), ""));
-        // A comma in the table's name could pass for the one before the number, so then the row is searched for.
-        if (line.matches() && line.group().split(", \\D+ \\d+", -1).length == 2) {
-            row = Long.parseLong(line.group(2)) - 1;
-            reason = line.group(3) == null ? reason : "column " + line.group(3) + ": " + reason;
-        }
-        return new RefusedException(reason, "23505".equals(state) || "23P01".equals(state), row, failure);
+        return new RefusedException(
+                reason, "23505".equals(state) || "23P01".equals(state), RefusedException.UNKNOWN_ROW, failure);
     }
 
     private static String remedy(String state, @Nullable ServerErrorMessage server) {

@@ -156,7 +156,7 @@ final class PostgresTables implements TableDialect {
     }
 
     @Override
-    public Bulk bulk(TableName into, List<Column> columns, LoadRequest request) {
+    public Bulk bulk(Session session, TableName into, List<Column> columns, LoadRequest request) {
         return new CopyBulk(into, columns, request.table().columns());
     }
 

@@ -35,7 +35,7 @@ final class Cursor {
 
     /** Works with a cursor that stands before the query's first row. */
     static <T> T over(Session session, String query, Session.Call<Cursor, T> work) {
-        boolean utf8 = session.strings("PRAGMA encoding").contains("UTF-8");
+        boolean utf8 = SqliteCatalog.isUtf8(session);
         return session.call(connection -> {
             try (PreparedStatement prepared = connection.prepareStatement(query)) {
                 return ((CoreStatement) prepared)

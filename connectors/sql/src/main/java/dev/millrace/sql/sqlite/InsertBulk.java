@@ -2,8 +2,6 @@ package dev.millrace.sql.sqlite;
 
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Rows;
-import dev.millrace.sdk.batch.Vector;
-import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.target.Bulk;
@@ -13,24 +11,27 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.core.CoreStatement;
 
 /** Fills a table with INSERT statements of many rows each. */
 final class InsertBulk implements Bulk {
     private static final int VALUES_PER_STATEMENT = 1000;
 
-    private final TableName table;
+    private final String insertInto;
     private final List<Storage> columns;
     private final int rowsPerStatement;
 
-    InsertBulk(TableName table, List<Storage> columns) {
-        this.table = table;
+    InsertBulk(String insertInto, List<Storage> columns) {
+        this.insertInto = insertInto;
         this.columns = columns;
         rowsPerStatement = Math.max(1, VALUES_PER_STATEMENT / columns.size());
     }
 
     @Override
     public Rows encode(Batch batch) {
-        return batch;
+        return batch.withColumns(Storage.encode(columns, batch));
     }
 
     @Override
@@ -81,30 +82,28 @@ final class InsertBulk implements Bulk {
         }
 
         private int insert(Batch batch, int from, int count) {
+            @Nullable Object[] parameters = new Object[count * columns.size()];
+            for (int column = 0; column < columns.size(); column++) {
+                columns.get(column).bind(batch.column(column), from, count, parameters, column, columns.size());
+            }
             return session.call(connection -> {
                 // The driver closes a statement that fails, so it is only kept once it has run.
                 PreparedStatement statement = statements.remove(count);
                 if (statement == null) {
                     statement = connection.prepareStatement(sql(count));
                 }
-                for (int column = 0; column < columns.size(); column++) {
-                    Vector values = batch.column(column);
-                    Storage storage = columns.get(column);
-                    for (int row = 0; row < count; row++) {
-                        statement.setObject(
-                                row * columns.size() + column + 1,
-                                values.isNull(from + row) ? null : storage.value(values, from + row));
-                    }
-                }
-                int inserted = statement.executeUpdate();
+                // Straight to the driver's core, which saves a call and a copy for each value.
+                int inserted = Math.toIntExact(connection
+                        .unwrap(SQLiteConnection.class)
+                        .getDatabase()
+                        .executeUpdate((CoreStatement) statement, parameters));
                 statements.put(count, statement);
                 return inserted;
             });
         }
 
         private String sql(int rows) {
-            String names = Sql.names(columns.stream().map(Storage::name).toList());
-            return new SqliteDifferences().insertInto(Sql.name(table), names) + " VALUES "
+            return insertInto + " VALUES "
                     + String.join(", ", Collections.nCopies(rows, "(" + Sql.marks(columns.size()) + ")"));
         }
     }

@@ -32,6 +32,10 @@ final class SqliteCatalog {
         }
     }
 
+    static boolean isUtf8(Session session) {
+        return session.strings("PRAGMA encoding").contains("UTF-8");
+    }
+
     static List<Source.Entry> list(Session session) {
         return session.query(
                 """

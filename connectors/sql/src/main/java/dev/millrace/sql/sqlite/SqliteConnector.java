@@ -50,6 +50,11 @@ public final class SqliteConnector implements Connector {
     }
 
     @Override
+    public void preload() {
+        SqliteDriver.preload();
+    }
+
+    @Override
     public List<Option> sourceOptions() {
         return List.of(BUSY_TIMEOUT);
     }

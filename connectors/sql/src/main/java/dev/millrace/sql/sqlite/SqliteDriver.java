@@ -4,6 +4,8 @@ import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sql.jdbc.Driver;
 import dev.millrace.sql.jdbc.RefusedException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,6 +15,7 @@ import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 import org.sqlite.SQLiteJDBCLoader;
+import org.sqlite.SQLiteOpenMode;
 
 /** Connects to one SQLite file and explains its errors. The file's own journal mode is left alone. */
 final class SqliteDriver implements Driver {
@@ -25,25 +28,37 @@ final class SqliteDriver implements Driver {
     SqliteDriver(Path file, boolean readOnly, Duration patience) {
         this.file = file;
         config.setReadOnly(readOnly);
+        // A session is used by one thread at a time.
+        config.setOpenMode(SQLiteOpenMode.NOMUTEX);
         config.setBusyTimeout((int) Math.min(patience.toMillis(), Integer.MAX_VALUE));
         config.enforceForeignKeys(true);
         config.setCacheSize(-CACHE_KIBIBYTES);
         config.setGetGeneratedKeys(false);
         // Renaming a table into place must not rewrite, or be stopped by, the views that wait for it.
         config.setLegacyAlterTable(true);
+    }
+
+    /** Loads the native library, and the calendars that the driver's settings make. */
+    static void preload() {
         try {
-            // Done here, while the source is opening, rather than at the first connection.
             SQLiteJDBCLoader.initialize();
+            new SQLiteConfig().toProperties();
         } catch (Exception failure) {
-            throw new MillraceException(
-                    "SQLite's native library did not load: " + failure.getMessage()
-                            + ". Name a folder that allows programs to run with JAVA_OPTS=-Dorg.sqlite.tmpdir=FOLDER.",
-                    failure);
+            // Connecting will say so.
         }
     }
 
     @Override
     public Connection connect() throws SQLException {
+        Path folder = file.getParent();
+        try {
+            if (folder != null && !Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+            }
+        } catch (IOException failure) {
+            throw new MillraceException(
+                    "Cannot make the folder " + folder + ". Check the path, and that you may write there.", failure);
+        }
         return config.createConnection("jdbc:sqlite:" + file.toUri());
     }
 
@@ -79,7 +94,7 @@ final class SqliteDriver implements Driver {
                 new MillraceException(message + " Check that the disk has room, and run again.", failure);
             case SQLITE_CANTOPEN, SQLITE_READONLY, SQLITE_PERM ->
                 new MillraceException(
-                        message + " Check that its folder exists, and that you may write to both.", failure);
+                        message + " Check that it is a file, and that you may write to it and its folder.", failure);
             case SQLITE_NOTADB -> new MillraceException(message + " Check the path.", failure);
             default -> new MillraceException(message, failure);
         };

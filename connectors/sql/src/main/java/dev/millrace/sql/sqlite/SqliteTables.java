@@ -154,7 +154,7 @@ final class SqliteTables implements TableDialect {
     }
 
     @Override
-    public Bulk bulk(TableName into, List<Column> columns, LoadRequest request) {
+    public Bulk bulk(Session session, TableName into, List<Column> columns, LoadRequest request) {
         ExistingTable existing = request.existing();
         List<Storage> storage = new ArrayList<>();
         for (Column column : columns) {
@@ -164,7 +164,14 @@ final class SqliteTables implements TableDialect {
                     : column;
             storage.add(new Storage(column, declare(declared)));
         }
-        return new InsertBulk(into, storage);
+        String insertInto = new SqliteDifferences()
+                .insertInto(
+                        Sql.name(into),
+                        Sql.names(columns.stream().map(Column::name).toList()));
+        boolean byImage = !into.equals(request.table().name())
+                && storage.stream().allMatch(Storage::isPlain)
+                && SqliteCatalog.isUtf8(session);
+        return byImage ? new ImageBulk(insertInto, storage) : new InsertBulk(insertInto, storage);
     }
 
     private record Stored(String name, String type, String sql) {}

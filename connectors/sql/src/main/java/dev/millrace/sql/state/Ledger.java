@@ -61,6 +61,11 @@ public final class Ledger {
         clear(session, Long.toHexString(digest(resumeKey)));
     }
 
+    /** Makes the next run start this load again. */
+    public void forbidResume(Session session) {
+        execute(session, "UPDATE " + tables.state() + " SET loading = ''", "");
+    }
+
     public void abandon(Session session) {
         clear(session, null);
     }

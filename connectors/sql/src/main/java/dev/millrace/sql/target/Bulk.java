@@ -2,6 +2,7 @@ package dev.millrace.sql.target;
 
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Rows;
+import dev.millrace.sdk.target.Load;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import java.util.Optional;
@@ -14,6 +15,11 @@ public interface Bulk {
     /** Names the format in which a source may supply the request's own columns undecoded. */
     default Optional<String> passThroughFormat() {
         return Optional.empty();
+    }
+
+    /** As {@link Load#readAhead}. */
+    default long readAhead() {
+        return Load.DEFAULT_READ_AHEAD;
     }
 
     Channel open(Session session);
@@ -29,6 +35,21 @@ public interface Bulk {
 
         /** Frees the session for other statements, and returns how many rows were written since it last was. */
         long finish();
+
+        /** Whether {@link #send} or {@link #finish} can refuse a row at all. */
+        default boolean mayRefuse() {
+            return true;
+        }
+
+        /** Whether it is keeping so many rows for {@link #commit} that it can take no more. */
+        default boolean needsCommit() {
+            return false;
+        }
+
+        /** Writes any rows that it has kept back, which only a key can refuse, and has the transaction committed. */
+        default void commit(Runnable commit) {
+            commit.run();
+        }
 
         @Override
         void close();

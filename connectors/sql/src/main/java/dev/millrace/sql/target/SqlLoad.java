@@ -58,8 +58,8 @@ final class SqlLoad implements Load {
         TableName name = request.table().name();
         stage = new Stage(
                 new TableName(name.schema(), TableName.RESERVED_PREFIX + "stage_" + Long.toHexString(ledger.token())));
-        bulk = database.tables().bulk(route == Route.DIRECT ? name : stage.name(), columns(), request);
         try (Session session = database.sessions().open()) {
+            bulk = database.tables().bulk(session, route == Route.DIRECT ? name : stage.name(), columns(), request);
             database.tables().prepare(session, request);
         }
         state.fenced(request.claim(), (unused, session) -> prepareStage(session));
@@ -69,6 +69,11 @@ final class SqlLoad implements Load {
     @Override
     public int writers() {
         return route == Route.DIRECT ? 1 : database.tables().traits().writers();
+    }
+
+    @Override
+    public long readAhead() {
+        return bulk.readAhead();
     }
 
     @Override

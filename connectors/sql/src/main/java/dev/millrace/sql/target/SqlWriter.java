@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  * refuses one, the held rows are written again in pieces until only the refused ones are left out.
  */
 final class SqlWriter implements Writer {
-    private static final long MAX_HELD_BYTES = 6 << 20;
+    // Each flush stalls the server, so a whole split is held if the heap has room for every writer's.
+    private static final long MAX_HELD_BYTES =
+            Math.min(24 << 20, Runtime.getRuntime().maxMemory() / 32);
 
     private final SqlLoad load;
     private final Session session;
@@ -38,7 +40,7 @@ final class SqlWriter implements Writer {
     @Override
     public List<Refusal> write(Rows rows, @Nullable Batch batch) {
         begin();
-        if (batch != null) {
+        if (batch != null && channel.mayRefuse()) {
             if (held.isEmpty()) {
                 session.savepoint();
             }
@@ -51,7 +53,12 @@ final class SqlWriter implements Writer {
         } catch (RefusedException refusal) {
             return recover(refusal);
         }
-        return heldBytes < MAX_HELD_BYTES ? List.of() : flush();
+        List<Refusal> refusals = heldBytes < MAX_HELD_BYTES && !channel.needsCommit() ? List.of() : flush();
+        if (channel.needsCommit()) {
+            // Part of a split becomes durable, so the completed splits no longer say what is staged.
+            commit(() -> load.ledger().forbidResume(session));
+        }
+        return refusals;
     }
 
     @Override
@@ -79,14 +86,22 @@ final class SqlWriter implements Writer {
 
     @Override
     public void commit(List<Part> parts) {
-        if (load.route() == Route.DIRECT || !session.inTransaction()) {
-            return;
+        if (load.route() != Route.DIRECT && session.inTransaction()) {
+            commit(() -> load.ledger().addParts(session, load.isResumable() ? parts : List.of()));
         }
-        load.ledger().fence(session);
-        if (load.isResumable()) {
-            load.ledger().addParts(session, parts);
+    }
+
+    private void commit(Runnable record) {
+        try {
+            channel.commit(() -> {
+                load.ledger().fence(session);
+                record.run();
+                session.commit();
+            });
+        } catch (RefusedException refusal) {
+            requireNoRepeatedKey(refusal);
+            throw refusal;
         }
-        session.commit();
     }
 
     @Override

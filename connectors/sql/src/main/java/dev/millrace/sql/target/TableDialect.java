@@ -51,8 +51,8 @@ public interface TableDialect {
     /**
      * The fastest way to fill a table.
      *
-     * @param into the table to fill, whose columns are declared like the request's target
+     * @param into the request's own table, or a stage whose columns are declared like it
      * @param columns the columns of the batches: the request's, and perhaps the stage's own
      */
-    Bulk bulk(TableName into, List<Column> columns, LoadRequest request);
+    Bulk bulk(Session session, TableName into, List<Column> columns, LoadRequest request);
 }

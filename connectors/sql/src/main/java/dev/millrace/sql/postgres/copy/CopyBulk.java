@@ -9,6 +9,7 @@ import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
@@ -17,12 +18,17 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** Fills a table with COPY: binary, unless a column's values exist only as text. */
 public final class CopyBulk implements Bulk {
+    private final Pattern place;
     private final boolean binary;
     private final Function<Batch, Rows> encoder;
     private final String statement;
@@ -36,6 +42,8 @@ public final class CopyBulk implements Bulk {
      * @param passed those of rows that pass through
      */
     public CopyBulk(TableName table, List<Column> columns, List<Column> passed) {
+        // "COPY table, line 7, column price", in whatever language the server speaks.
+        place = Pattern.compile("(?m)^COPY " + Pattern.quote(table.name()) + ", [^\\d,]+ (\\d+)(?:, \\S+ ([^:]*))?");
         binary = columns.stream().noneMatch(column -> column.type().kind() == Kind.NATIVE);
         encoder = binary ? new BinaryEncoder(columns)::encode : new TextEncoder(columns)::encode;
         statement = statement(table, columns, binary);
@@ -58,6 +66,12 @@ public final class CopyBulk implements Bulk {
         return Optional.of(format);
     }
 
+    /** The socket is a queue too, and readers that race ahead only take the processor from the server. */
+    @Override
+    public long readAhead() {
+        return 2 << 20;
+    }
+
     @Override
     public Channel open(Session session) {
         return new CopyChannel(session);
@@ -67,6 +81,19 @@ public final class CopyBulk implements Bulk {
         return "COPY " + Sql.name(table) + " ("
                 + Sql.names(columns.stream().map(Column::name).toList()) + ") FROM STDIN"
                 + (binary ? " (FORMAT binary)" : "");
+    }
+
+    /** Adds the row and column that the server names, which saves searching for them. */
+    private RefusedException locate(RefusedException refusal) {
+        ServerErrorMessage said =
+                refusal.getCause() instanceof PSQLException cause ? cause.getServerErrorMessage() : null;
+        Matcher found = place.matcher(said == null || said.getWhere() == null ? "" : said.getWhere());
+        if (!found.find()) {
+            return refusal;
+        }
+        String column = found.group(2) == null ? "" : "column " + found.group(2) + ": ";
+        return new RefusedException(
+                column + refusal.getMessage(), refusal.isKeyConflict(), Long.parseLong(found.group(1)) - 1, refusal);
     }
 
     private final class CopyChannel implements Channel {
@@ -101,12 +128,16 @@ public final class CopyBulk implements Bulk {
         public long finish() {
             CopyIn open = copy;
             copy = null;
-            return open == null
-                    ? 0
-                    : session.call(connection -> {
-                        frame(open, Wire.TRAILER);
-                        return open.endCopy();
-                    });
+            try {
+                return open == null
+                        ? 0
+                        : session.call(connection -> {
+                            frame(open, Wire.TRAILER);
+                            return open.endCopy();
+                        });
+            } catch (RefusedException refusal) {
+                throw locate(refusal);
+            }
         }
 
         @Override

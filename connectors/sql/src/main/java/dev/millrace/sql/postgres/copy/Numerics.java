@@ -1,6 +1,7 @@
 package dev.millrace.sql.postgres.copy;
 
 import dev.millrace.sdk.batch.ByteSink;
+import dev.millrace.sdk.text.Ascii;
 
 /**
  * Converts between a decimal's text and its binary form: four shorts (the count of digits, the weight of the first, the
@@ -17,15 +18,15 @@ final class Numerics {
     private static final int MAX_SCALE = 16_383;
     private static final int HEADER_BYTES = 8;
 
+    // What a last group of so many digits is multiplied by.
+    private static final int[] PADDING = {0, 1000, 100, 10, 1};
+
     private Numerics() {}
 
     static void encode(byte[] text, int from, int to, ByteSink out) {
         boolean negative = text[from] == '-';
         int start = negative ? from + 1 : from;
-        int point = start;
-        while (point < to && text[point] != '.') {
-            point++;
-        }
+        int point = text[start] > '9' ? to : Ascii.skipDigits(text, start, to);
         int scale = Math.max(0, to - point - 1);
         if (text[start] > '9' || point - start > MAX_WHOLE_DIGITS || scale > MAX_SCALE) {
             int sign =
@@ -44,15 +45,24 @@ final class Numerics {
                 at,
                 (long) groups << 48 | (long) (wholeGroups - 1) << 32 | (negative ? (long) NEGATIVE << 16 : 0) | scale);
         at += HEADER_BYTES;
-        for (int group = 0; group < groups; group++, at += 2) {
-            int first = point + 4 * (group - wholeGroups) + (group < wholeGroups ? 0 : 1);
-            int value = 0;
-            for (int place = first; place < first + 4; place++) {
-                value = value * 10 + (place >= start && place < to ? text[place] - '0' : 0);
-            }
-            Wire.SHORT.set(bytes, at, (short) value);
+        for (int end = point - 4 * (wholeGroups - 1), first = start; first < point; first = end, end += 4, at += 2) {
+            Wire.SHORT.set(bytes, at, (short) number(text, first, end));
+        }
+        for (int first = point + 1; first < to; first += 4, at += 2) {
+            int digits = Math.min(4, to - first);
+            Wire.SHORT.set(bytes, at, (short) (number(text, first, first + digits) * PADDING[digits]));
         }
         out.resize(at);
+    }
+
+    /** The value of one to four digits, without a branch on how many there are. */
+    private static int number(byte[] text, int from, int to) {
+        int value = text[to - 1] - '0';
+        for (int place = 2, weight = 10; place <= 4; place++, weight *= 10) {
+            // The mask is all ones while the place is within the digits.
+            value += ((text[Math.max(from, to - place)] - '0') * weight) & ~((to - place - from) >> 31);
+        }
+        return value;
     }
 
     static void decode(byte[] wire, int at, ByteSink out) {

@@ -1,0 +1,65 @@
+package dev.millrace.app;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    private static final JavaClasses ALL = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.millrace");
+
+    @ParameterizedTest
+    @CsvSource({
+        "sdk, ''",
+        "engine, dev.failsafe..",
+        "sql, org.postgresql.. org.sqlite.. javax.crypto..",
+        "file, ''",
+        "testkit, dev.millrace.engine.. org.junit.. org.assertj..",
+        "app, dev.millrace.engine.. picocli.. com.fasterxml.jackson.."
+    })
+    void aModuleUsesOnlyTheSdkAndWhatItIsAllowed(String module, String extras) {
+        String own = "dev.millrace." + module + "..";
+        String[] allowed = (own + " dev.millrace.sdk.. java.. org.jspecify.. " + extras)
+                .strip()
+                .split(" ");
+        classes()
+                .that()
+                .resideInAPackage(own)
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(allowed)
+                .check(ALL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"postgres, org.postgresql..", "sqlite, org.sqlite.."})
+    void onlyADatabasesOwnPackageKnowsAboutIt(String database, String driver) {
+        String own = "dev.millrace.sql." + database + "..";
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(own)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(own, driver)
+                .check(ALL);
+    }
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("dev.millrace.(**)").should().beFreeOfCycles().check(ALL);
+    }
+
+    @Test
+    void noStaticFieldIsReassigned() {
+        fields().that().areStatic().should().beFinal().check(ALL);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Millrace in a process of its own, which a test can kill, pause or interrupt. */
+record Child(Process process, Path out, Path err) implements AutoCloseable {
+
+    static Child start(Path folder, Object... arguments) throws IOException {
+        return start(folder, List.of(), List.of(), arguments);
+    }
+
+    static Child start(Path folder, List<String> wrapper, List<String> javaOptions, Object... arguments)
+            throws IOException {
+        List<String> command = new ArrayList<>(wrapper);
+        // The temporary folder catches the native library that a killed process cannot remove.
+        command.addAll(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "--enable-native-access=ALL-UNNAMED",
+                "-Dslf4j.internal.verbosity=ERROR",
+                "-Djava.io.tmpdir=" + folder,
+                "-cp",
+                System.getProperty("java.class.path")));
+        command.addAll(javaOptions);
+        command.add(Main.class.getName());
+        Stream.of(arguments).map(Object::toString).forEach(command::add);
+        Path out = Files.createTempFile(folder, "out", ".log");
+        Path err = Files.createTempFile(folder, "err", ".log");
+        return new Child(
+                new ProcessBuilder(command)
+                        .redirectOutput(out.toFile())
+                        .redirectError(err.toFile())
+                        .start(),
+                out,
+                err);
+    }
+
+    void signal(String name) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("bash", "-c", "kill -" + name + " " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
+
+    CommandTest.Result finish() throws IOException, InterruptedException {
+        assertThat(process.waitFor(2, TimeUnit.MINUTES))
+                .as("the process has ended")
+                .isTrue();
+        return new CommandTest.Result(process.exitValue(), Files.readString(out), Files.readString(err));
+    }
+
+    /** Sends SIGKILL. */
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}

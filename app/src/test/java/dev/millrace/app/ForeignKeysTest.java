@@ -1,0 +1,74 @@
+package dev.millrace.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.nio.file.Path;
+
+class ForeignKeysTest extends CommandTest {
+    private static final String FAMILY = "CREATE TABLE parent (id int PRIMARY KEY, name text UNIQUE);"
+            + "CREATE TABLE child (id int PRIMARY KEY, parent int REFERENCES parent ON DELETE CASCADE);";
+    private static final String MEMBERS =
+            "INSERT INTO parent VALUES (1, 'a'), (2, 'b'); INSERT INTO child VALUES (10, 1), (20, 2);";
+
+    @OnEachEngine
+    void parentsAreWrittenFirstAndDeletedLast(Engine engine) {
+        ScratchDatabase source = ScratchDatabase.postgres().execute(FAMILY + MEMBERS);
+        ScratchDatabase target = database(engine).execute(FAMILY);
+        sync(source, target).counts(4, 4, 0, 0, 0);
+        source.execute("INSERT INTO parent VALUES (3, 'c'); UPDATE child SET parent = 3 WHERE id = 10;"
+                + "DELETE FROM parent WHERE id < 3; INSERT INTO parent VALUES (4, 'b')");
+        sync(source, target).counts(3, 3, 3, 0, 0);
+        assertThat(target.rows("SELECT * FROM child")).containsExactly("10|3");
+        assertThat(target.rows("SELECT * FROM parent ORDER BY 1")).containsExactly("3|c", "4|b");
+    }
+
+    @OnEachEngine
+    void aDeleteThatWouldCascadeOutOfTheFlowIsRefused(Engine engine) {
+        ScratchDatabase source = ScratchDatabase.postgres().execute(FAMILY + "INSERT INTO parent VALUES (1, 'new')");
+        ScratchDatabase target = database(engine).execute(FAMILY + MEMBERS);
+        sync(source, target, "--table", "parent", "--mode", "mirror").exits(1).says("cascade", "child");
+        assertThat(target.rows("SELECT * FROM parent ORDER BY 1")).containsExactly("1|a", "2|b");
+        assertThat(target.rows("SELECT * FROM child")).hasSize(2);
+    }
+
+    @OnEachEngine
+    void tablesThatReferToEachOtherAndToThemselvesLoadAndEmpty(Engine engine) {
+        ScratchDatabase source = cycle(ScratchDatabase.postgres())
+                .execute(
+                        "INSERT INTO team VALUES (1, NULL); INSERT INTO staff VALUES (1, 1, 2), (2, 1, 3), (3, 1, NULL); UPDATE team SET head = 1");
+        ScratchDatabase target = cycle(database(engine));
+        sync(source, target).counts(4, 4, 0, 0, 0);
+        assertThat(target.rows("SELECT * FROM staff ORDER BY 1")).containsExactly("1|1|2", "2|1|3", "3|1|<null>");
+        source.execute("TRUNCATE team, staff");
+        sync(source, target).counts(0, 0, 4, 0, 0);
+    }
+
+    @OnEachEngine
+    void anOrphanIsRejectedWithItsLineAndRecord(Engine engine) {
+        ScratchDatabase target = database(engine).execute(FAMILY + "INSERT INTO parent VALUES (1, 'a')");
+        Path children = file("child.csv", "id,parent", "10,1", "20,\"9\"", "30,1");
+        for (long written : new long[] {2, 0}) {
+            sync(children, target).counts(3, written, 0, 2 - written, 1);
+            assertThat(run("rejects", "list", target).exits(0).out()).contains("1 reject", "line 3", "20,\"9\"");
+        }
+    }
+
+    @OnEachEngine
+    void linkedTablesArePublishedTogetherOrNotAtAll(Engine engine) {
+        ScratchDatabase source =
+                ScratchDatabase.postgres().execute(FAMILY + MEMBERS + "CREATE TABLE unlinked AS SELECT 1 AS id");
+        ScratchDatabase target =
+                database(engine).execute("CREATE TABLE child (id int PRIMARY KEY CHECK (id < 15), parent int)");
+        sync(source, target, "--max-rejects", "0").exits(1).says("child", "--max-rejects");
+        assertThat(target.tables()).containsExactly("child", "unlinked");
+        assertThat(target.rows("SELECT * FROM child")).isEmpty();
+    }
+
+    private static ScratchDatabase cycle(ScratchDatabase database) {
+        return database.execute("CREATE TABLE team (id int PRIMARY KEY, head int"
+                + (database.isPostgres() ? "" : " REFERENCES staff") + ");"
+                + "CREATE TABLE staff (id int PRIMARY KEY, team int NOT NULL REFERENCES team, boss int REFERENCES staff);"
+                + (database.isPostgres() ? "ALTER TABLE team ADD FOREIGN KEY (head) REFERENCES staff" : ""));
+    }
+}

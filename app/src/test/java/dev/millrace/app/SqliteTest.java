@@ -1,0 +1,94 @@
+package dev.millrace.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SqliteTest extends CommandTest {
+    private static final String MIXED = """
+            CREATE TABLE items (id INTEGER PRIMARY KEY, n INT, price NUMERIC(5,2), at DATETIME, code VARCHAR(2), anything, data BLOB);
+            INSERT INTO items VALUES (1, 5, 1.5, '2026-01-01T10:00', 'a', 1, x'00'), (2, 'n/a', 1.125, 1700000000, 'long', 1.0, 'text'),
+              (3, 2.5, 7, NULL, '', '007', x'');
+            """;
+
+    @Test
+    void valuesKeepTheirStorageClassFromSqliteToSqlite() {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute(
+                        MIXED + "INSERT INTO items (id, anything, code) VALUES (4, x'ff', x'fe'), (5, 9e999, 'it''s')");
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(source, target).counts(5, 5, 0, 0, 0);
+        source.execute("UPDATE items SET anything = 1.0 WHERE id = 1");
+        sync(source, target).counts(5, 1, 0, 4, 0);
+        for (String query : List.of(
+                "SELECT id, quote(n), quote(price), quote(at), quote(code), quote(anything), quote(data) FROM items",
+                "SELECT name, type, pk FROM pragma_table_info('items')")) {
+            assertThat(target.rows(query)).isEqualTo(source.rows(query));
+        }
+    }
+
+    @Test
+    void valuesThatDefyTheirDeclaredTypeWidenTheColumnElsewhere() {
+        ScratchDatabase source = database(Engine.SQLITE).execute(MIXED);
+        for (String columns : List.of("id,n,price,at,code,data", "id,n,price,at,code,data,anything")) {
+            ScratchDatabase target = ScratchDatabase.postgres();
+            sync(source, target, "--columns", columns).counts(3, 3, 0, 0, 0);
+            assertThat(target.rows("SELECT id, n, price, at, code, data::text FROM items ORDER BY 1"))
+                    .containsExactly(
+                            "1|5|1.5|2026-01-01T10:00|a|\\x00",
+                            "2|n/a|1.125|1700000000|long|\\x74657874",
+                            "3|2.5|7|<null>||\\x");
+            sync(source, target, "--columns", columns).counts(3, 0, 0, 3, 0);
+        }
+    }
+
+    @Test
+    void aValueThatDefiesTheTargetsDeclaredTypeIsRejected() {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute("CREATE TABLE items (n INT, name TEXT);"
+                        + "INSERT INTO items VALUES (1, 'a'), ('n/a', 'b'), (3, x'00'), (4, CAST(x'ff' AS TEXT))");
+        ScratchDatabase target = ScratchDatabase.postgres().execute("CREATE TABLE items (n int, name text)");
+        sync(source, target).counts(4, 1, 0, 0, 3).says("not a whole number", "is a blob", "not valid UTF-8");
+    }
+
+    @Test
+    void aFileInUtf16IsReadAndWrittenAsText() {
+        ScratchDatabase database =
+                database(Engine.SQLITE).execute("PRAGMA encoding = 'UTF-16le'; CREATE TABLE other (n)");
+        Path items = file("items.csv", "name,n", "żółć,1");
+        sync(items, database).exits(0);
+        assertThat(database.row("SELECT * FROM items")).isEqualTo("żółć|1");
+        sync(database, folder.resolve("back.csv"), "--table", "items").exits(0);
+        assertThat(folder.resolve("back.csv")).hasSameBinaryContentAs(items);
+    }
+
+    @Test
+    void valuesOfEveryLengthAroundAPageAndMoreThanOneImageArriveWhole() {
+        // One split of some 80 MB, with lengths on both sides of where a record overflows once and twice.
+        String rows =
+                "SELECT n, substr(repeat(md5(n::text), 2500), 1, n) AS text, n / 8.0::float8 AS ratio FROM (SELECT generate_series(0, 300)"
+                        + " UNION ALL SELECT generate_series(32600, 32900) UNION ALL SELECT generate_series(36700, 36900)"
+                        + " UNION ALL SELECT generate_series(65000, 66000)) lengths (n)";
+        ScratchDatabase source = ScratchDatabase.postgres();
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(source, target, "--query", rows, "--into", "items").counts(1804, 1804, 0, 0, 0);
+        assertThat(target.rows("SELECT n, text, CAST(ratio * 8 AS INT) FROM items")
+                        .equals(source.rows("SELECT n, text, n FROM (" + rows + ") r")))
+                .isTrue();
+        assertThat(target.row("PRAGMA integrity_check")).isEqualTo("ok");
+    }
+
+    @Test
+    void shortDecimalsAreNumbersAndLongOnesKeepEveryDigit() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        Path items = file("items.csv", "price,exact", "19.90,12345678901234567890.01", "100.00,1.10");
+        sync(items, target).exits(0);
+        assertThat(target.rows("SELECT price, exact FROM items WHERE price > 20 OR price = 19.9 ORDER BY price"))
+                .containsExactly("19.9|12345678901234567890.01", "100|1.10");
+        sync(target, folder.resolve("back.csv")).exits(0);
+        assertThat(folder.resolve("back.csv")).hasSameBinaryContentAs(items);
+    }
+}

@@ -77,6 +77,15 @@ class RejectsTest extends CommandTest {
     }
 
     @Test
+    void aRefusalThatNothingForetoldStillCostsOnlyItsRow() {
+        ScratchDatabase target = ScratchDatabase.postgres();
+        sync(file("items.csv", "id,day", "1,2026-01-01", "2,5000-01-01 BC", "3,"), target, "--type", "day=date")
+                .counts(3, 2, 0, 0, 1)
+                .says("line 3", "out of range");
+        assertThat(target.rows(ALL)).containsExactly("1|2026-01-01", "3|<null>");
+    }
+
+    @Test
     void aRejectIsKeptEvenIfTheDatabasesEncodingCannotQuoteIt() {
         ScratchDatabase target = ScratchDatabase.postgres("ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
                 .execute("CREATE TABLE items (id int, name text)");

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A connector and source for one sample, in splits of a thousand rows. A value that does not parse is a reject. */
@@ -109,10 +110,9 @@ public final class MemorySource implements Connector, Source {
     public Scan scan(ScanRequest request) {
         return new Scan() {
             @Override
-            public List<Split> splits() {
+            public Stream<Split> splits() {
                 return IntStream.rangeClosed(0, sample.rows().size() / SPLIT_ROWS)
-                        .mapToObj(index -> new Split("1;" + index))
-                        .toList();
+                        .mapToObj(index -> new Split("1;" + index));
             }
 
             @Override
@@ -122,7 +122,7 @@ public final class MemorySource implements Connector, Source {
 
             @Override
             public void read(Split split, Emitter emitter) {
-                int index = splits().indexOf(split);
+                int index = splits().toList().indexOf(split);
                 events.getOrDefault(index, () -> {}).run();
                 emitter.emit(batch(
                         request.columns(),

@@ -64,14 +64,14 @@ public abstract class SourceConformance {
         Sample sample = Sample.numbered("things", 60_000, "x".repeat(400));
         try (Opener opener = Flows.opener()) {
             Scan scan = scan(opener.source(holding(sample)));
-            assertThat(scan.splits()).doesNotHaveDuplicates();
+            assertThat(scan.splits().toList()).doesNotHaveDuplicates();
             Map<Long, String> idByLocator = new LinkedHashMap<>();
-            scan.splits().forEach(split -> readIds(scan, split, idByLocator));
+            scan.splits().toList().forEach(split -> readIds(scan, split, idByLocator));
             assertThat(new ArrayList<>(idByLocator.keySet())).isSorted();
             assertThat(Set.copyOf(idByLocator.values())).hasSize(60_000).hasSameSizeAs(idByLocator.keySet());
 
             Map<Long, String> again = new ConcurrentHashMap<>();
-            scan.splits().parallelStream().forEach(split -> readIds(scan, split, again));
+            scan.splits().toList().parallelStream().forEach(split -> readIds(scan, split, again));
             assertThat(again.equals(idByLocator))
                     .as("a second reading gives the same rows")
                     .isTrue();
@@ -83,7 +83,7 @@ public abstract class SourceConformance {
         try (Opener opener = Flows.opener()) {
             Scan scan = scan(opener.source(holding(Sample.numbered("things", 3))));
             RuntimeException stop = new IllegalStateException("stop");
-            assertThatThrownBy(() -> scan.read(scan.splits().get(0), rows -> {
+            assertThatThrownBy(() -> scan.read(scan.splits().toList().get(0), rows -> {
                         throw stop;
                     }))
                     .isSameAs(stop);

@@ -3,7 +3,6 @@ package dev.millrace.file;
 import dev.millrace.file.csv.CsvOptions;
 import dev.millrace.file.csv.CsvTable;
 import dev.millrace.sdk.connector.Context;
-import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
@@ -19,8 +18,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /** Delimited files as tables. */
 final class FileSource implements Source {
@@ -32,11 +29,6 @@ final class FileSource implements Source {
     private final long splitBytes;
     private final Context context;
     private final Map<String, CsvTable> opened = new ConcurrentHashMap<>();
-    private final ExecutorService surveys = Executors.newSingleThreadExecutor(task -> {
-        Thread thread = new Thread(task, "millrace-survey");
-        thread.setDaemon(true);
-        return thread;
-    });
 
     FileSource(Map<String, Path> files, CsvOptions options, long splitBytes, Context context) {
         this.files = files;
@@ -44,6 +36,7 @@ final class FileSource implements Source {
         this.splitBytes = splitBytes;
         this.context = context;
         if (files.size() == 1) {
+            // Now, while the target is opening.
             table(files.keySet().iterator().next());
         }
     }
@@ -85,20 +78,7 @@ final class FileSource implements Source {
             throw new UsageException(
                     "There is no file for the table " + name + ". " + Suggestions.forUnknown(name, files.keySet()));
         }
-        return opened.computeIfAbsent(name, unopened -> {
-            CsvTable table = CsvTable.open(file, options, splitBytes, context::notice);
-            surveys.execute(() -> surveyAhead(table));
-            return table;
-        });
-    }
-
-    /** Overlaps the survey with connecting to the target and planning. */
-    private static void surveyAhead(CsvTable table) {
-        try {
-            table.countRows();
-        } catch (MillraceException failure) {
-            // A scan runs into the same failure, and has somebody to report it to.
-        }
+        return opened.computeIfAbsent(name, unopened -> CsvTable.open(file, options, splitBytes, context::notice));
     }
 
     @Override
@@ -108,7 +88,6 @@ final class FileSource implements Source {
 
     @Override
     public void close() {
-        surveys.shutdownNow();
         opened.values().forEach(CsvTable::close);
     }
 }

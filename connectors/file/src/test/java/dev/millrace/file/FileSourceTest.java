@@ -77,7 +77,7 @@ class FileSourceTest {
 
         assertThat(read.table.name()).isEqualTo(TableName.of("export"));
         assertThat(read.table.columnNames()).containsExactly("a", "b");
-        assertThat(read.scan.splits()).isEmpty();
+        assertThat(read.scan.splits().toList()).isEmpty();
     }
 
     @Test
@@ -111,7 +111,7 @@ class FileSourceTest {
             Scan scan = read.plan(source);
             save("data.csv", changed);
 
-            assertThatThrownBy(() -> scan.read(scan.splits().get(0), rows -> {}))
+            assertThatThrownBy(() -> scan.read(scan.splits().toList().get(0), rows -> {}))
                     .hasMessageContaining("changed while it was being read");
         }
     }
@@ -122,12 +122,12 @@ class FileSourceTest {
         try (Source source = read.open()) {
             Scan scan = read.plan(source);
             Thread.currentThread().interrupt();
-            assertThatThrownBy(() -> scan.read(scan.splits().get(0), rows -> {}))
+            assertThatThrownBy(() -> scan.read(scan.splits().toList().get(0), rows -> {}))
                     .isInstanceOf(MillraceException.class);
             assertThat(Thread.interrupted()).isTrue();
 
             List<Rows> emitted = new ArrayList<>();
-            scan.read(scan.splits().get(0), emitted::add);
+            scan.read(scan.splits().toList().get(0), emitted::add);
             assertThat(emitted).hasSize(1);
         }
     }
@@ -141,7 +141,7 @@ class FileSourceTest {
                 .after(loaded)
                 .run();
 
-        assertThat(again.scan.splits()).isEmpty();
+        assertThat(again.scan.splits().toList()).isEmpty();
         assertThat(again.scan.alreadyLoaded()).isEqualTo(2);
         assertThat(again.fingerprint()).isEqualTo(loaded);
         assertThat(Read.of(folder, "a,b\n1,2\n\n3,5\n").after(loaded).run().rows)

@@ -131,7 +131,7 @@ class ParsingTest {
                 .splitEvery(1)
                 .run();
 
-        assertThat(read.scan.splits()).hasSize(3);
+        assertThat(read.scan.splits().toList()).hasSize(3);
         assertThat(read.column(0)).containsExactly("1", "0", "2", "0", "3");
     }
 

@@ -124,7 +124,7 @@ final class Read {
         rows.clear();
         locators.clear();
         rejects.clear();
-        for (Split split : plan(source).splits()) {
+        for (Split split : plan(source).splits().toList()) {
             scan.read(split, emitted -> take((Batch) emitted));
         }
     }

@@ -3,9 +3,9 @@ package dev.millrace.engine.move;
 import dev.millrace.sdk.source.Split;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,33 +14,44 @@ import org.jspecify.annotations.Nullable;
  * every split is committed by a single writer.
  */
 final class Conveyor {
-    private final List<Split> splits;
+    private final Supplier<@Nullable Split> splits;
+    // Finding a split may take a while, and must not hold up the queues.
+    private final Object finding = new Object();
     private final long budget;
     private final Deque<Lane> awaitingWriter = new ArrayDeque<>();
-    private int started;
+    private boolean allStarted;
     private long held;
     private @Nullable Throwable failure;
 
-    Conveyor(List<Split> splits, long budget) {
+    /** A conveyor for the splits that a supplier gives until it gives null. */
+    Conveyor(Supplier<@Nullable Split> splits, long budget) {
         this.splits = splits;
         this.budget = budget;
     }
 
     /** The next split to read, or null when there is none. */
-    synchronized @Nullable Lane nextToRead() {
+    @Nullable
+    Lane nextToRead() {
+        synchronized (finding) {
+            return start(splits.get());
+        }
+    }
+
+    private synchronized @Nullable Lane start(@Nullable Split split) {
         throwIfStopped();
-        if (started == splits.size()) {
+        notifyAll();
+        if (split == null) {
+            allStarted = true;
             return null;
         }
-        Lane lane = new Lane(splits.get(started++));
+        Lane lane = new Lane(split);
         awaitingWriter.add(lane);
-        notifyAll();
         return lane;
     }
 
     /** The next split to write, or null when there is none. */
     synchronized @Nullable Lane nextToWrite() {
-        await(() -> !awaitingWriter.isEmpty() || started == splits.size());
+        await(() -> !awaitingWriter.isEmpty() || allStarted);
         Lane lane = awaitingWriter.poll();
         if (lane != null) {
             lane.hasWriter = true;

@@ -12,8 +12,11 @@ import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.Writer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,8 +27,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs a load's readers and writers until every split is staged or one of them fails. */
 public final class Pipeline {
-    // Often enough that a crash loses little work and a writer holds little back, and seldom enough to cost nothing.
-    private static final int SPLITS_PER_COMMIT = 2;
+    // Often enough that a crash loses little work, and seldom enough that syncing the log costs nothing.
     private static final long COMMIT_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final TablePlan plan;
@@ -34,7 +36,8 @@ public final class Pipeline {
     private final Tally tally;
     private final Control control;
     private final Conversion conversion;
-    private final List<Split> splits;
+    private final Iterator<Split> splits;
+    private final Deque<Split> peeked = new ArrayDeque<>();
 
     public Pipeline(TablePlan plan, Scan scan, Load load, Tally tally, Control control) {
         this.plan = plan;
@@ -48,20 +51,24 @@ public final class Pipeline {
             staged.add(part.position());
             tally.resume(part);
         }
-        splits = scan.splits().stream()
+        splits = scan.splits()
                 .filter(split -> !staged.contains(split.position()))
-                .toList();
+                .iterator();
     }
 
-    /** The most threads that it could keep busy. */
-    public int usefulThreads() {
-        return Math.max(1, splits.size());
+    /** How many of the available threads it could keep busy. */
+    public int usefulThreads(int available) {
+        while (peeked.size() < available && splits.hasNext()) {
+            peeked.add(splits.next());
+        }
+        return Math.max(1, peeked.size());
     }
 
     /** Returns, or throws the first failure, once all its threads have ended. */
     public void run(int readers, int writers) {
         long budget = Math.min(load.readAhead() * readers, Runtime.getRuntime().maxMemory() / 6);
-        Conveyor conveyor = new Conveyor(splits, budget);
+        Conveyor conveyor =
+                new Conveyor(() -> peeked.isEmpty() && splits.hasNext() ? splits.next() : peeked.poll(), budget);
         List<Thread> threads = new ArrayList<>();
         for (int index = 0; index < readers + writers; index++) {
             boolean reads = index < readers;
@@ -124,7 +131,7 @@ public final class Pipeline {
             long lastCommit = System.nanoTime();
             for (Conveyor.Lane lane = conveyor.nextToWrite(); lane != null; lane = conveyor.nextToWrite()) {
                 parts.add(new SplitWriter(writer).write(lane));
-                if (parts.size() == SPLITS_PER_COMMIT || System.nanoTime() - lastCommit > COMMIT_INTERVAL_NANOS) {
+                if (writer.wantsCommit() || System.nanoTime() - lastCommit > COMMIT_INTERVAL_NANOS) {
                     writer.commit(List.copyOf(parts));
                     parts.clear();
                     lastCommit = System.nanoTime();

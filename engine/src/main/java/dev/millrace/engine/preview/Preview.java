@@ -15,7 +15,6 @@ import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
-import dev.millrace.sdk.source.Split;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.text.TextCodec;
 import java.util.ArrayList;
@@ -63,9 +62,7 @@ public record Preview(TableName table, List<Column> columns, List<List<@Nullable
         Scan scan = source.scan(
                 new ScanRequest(selection, plans.stream().map(ColumnPlan::read).toList(), Set.of()));
         try {
-            for (Split split : scan.splits()) {
-                scan.read(split, rows -> preview.add((Batch) rows, conversion, limit));
-            }
+            scan.splits().forEach(split -> scan.read(split, rows -> preview.add((Batch) rows, conversion, limit)));
         } catch (Enough expected) {
             // The rest of the table is not wanted.
         }

@@ -59,7 +59,7 @@ final class Attempt {
 
     /** Runs a pipeline on its share of the run's threads: all of them for a large table, and one for a small one. */
     void move(Pipeline pipeline, Load load) {
-        int share = Math.min(threads, pipeline.usefulThreads());
+        int share = pipeline.usefulThreads(threads);
         idleThreads.acquireUninterruptibly(share);
         try {
             pipeline.run(Math.min(share, source.traits().readers()), Math.min(share, load.writers()));

@@ -117,7 +117,7 @@ final class TableLoad {
         Set<String> loaded = adding ? attempt.target().state().loaded(name()) : Set.of();
         Scan scan = source.scan(new ScanRequest(plan.selection(), plan.readColumns(), loaded));
         // Equal content makes equal rows only if it is read with the same options into the same columns.
-        String resumeKey = scan.fingerprint()
+        String resumeKey = scan.version()
                 .map(content -> String.join(
                         "\n",
                         content,
@@ -146,8 +146,7 @@ final class TableLoad {
         if (tally.read() > 0) {
             run.notice("Resuming " + name() + " after the " + tally.read() + " rows that were staged before.");
         }
-        long estimate = scan.estimatedRows();
-        run.watch(name(), () -> new Progress.Active(name(), tally.read(), estimate, false));
+        run.watch(name(), () -> new Progress.Active(name(), tally.read(), scan.estimatedRows(), false));
         return started;
     }
 

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.EncodedRows;
 import dev.millrace.sdk.source.Split;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -16,7 +17,8 @@ import org.junit.jupiter.api.Test;
 class ConveyorTest {
     private static final Parcel PARCEL = new Parcel(new EncodedRows(new ByteSink(100), 1), null, List.of());
 
-    private final Conveyor conveyor = new Conveyor(List.of(new Split("first"), new Split("second")), 250);
+    private final Conveyor conveyor =
+            new Conveyor(new ArrayDeque<>(List.of(new Split("first"), new Split("second")))::poll, 250);
     private final Conveyor.Lane first = conveyor.nextToRead();
     private final Conveyor.Lane second = conveyor.nextToRead();
 

@@ -5,13 +5,17 @@ import dev.millrace.sdk.batch.RawRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The planned reading of one table. Several threads call it at once. */
 public interface Scan {
-    /** Splits that together hold every row once, in the source's order. About 8 MB each works best. */
-    List<Split> splits();
+    /**
+     * Splits that together hold every row once, in the source's order. About 8 MB each works best. The engine takes them
+     * one at a time as readers fall free, so they may be found lazily.
+     */
+    Stream<Split> splits();
 
-    /** Roughly how many rows the splits hold, for the progress bar; 0 if unknown. */
+    /** Roughly how many rows the splits hold, for the progress bar; 0 if unknown. It must answer at once. */
     long estimatedRows();
 
     /**
@@ -21,10 +25,12 @@ public interface Scan {
      */
     void read(Split split, Emitter emitter);
 
-    /**
-     * Names the whole content, if it can be read again exactly. Equal fingerprints and requests promise equal splits
-     * and rows, so an interrupted load resumes, and an append can tell what it has had.
-     */
+    /** Text that is equal, for equal requests, only if the splits and rows are. It lets an interrupted load resume. */
+    default Optional<String> version() {
+        return Optional.empty();
+    }
+
+    /** Names the content wherever it is kept, so that an append can tell what it has had. Asked after all is read. */
     default Optional<String> fingerprint() {
         return Optional.empty();
     }

@@ -19,13 +19,18 @@ public interface Writer extends AutoCloseable {
      */
     List<Refusal> write(Rows rows, @Nullable Batch batch);
 
-    /** Writes any rows that were held back, and returns those refused. Called at the end of each split. */
+    /** Returns the refusals among all rows not yet reported on. Called before {@link #keep}, and at the end of a split. */
     default List<Refusal> flush() {
         return List.of();
     }
 
     /** Keeps rejects together with the rows written so far. */
     void keep(List<Reject> rejects);
+
+    /** Whether to commit after this split, rather than when the engine would. */
+    default boolean wantsCommit() {
+        return false;
+    }
 
     /**
      * Makes everything written so far ready to publish. Called from time to time between splits, and last of all.

@@ -72,7 +72,7 @@ public final class CsvOutput {
                     file,
                     "it has a space after each delimiter. To add rows without one, name the delimiter with --to delimiter=");
         }
-        if (old.surveyed().survey().ending() == Survey.Ending.IN_QUOTES) {
+        if (old.survey().whole().ending() == Survey.Ending.IN_QUOTES) {
             throw cannotAppend(file, "its last line has an unclosed quote, which would take in the new rows");
         }
         String found = CsvTable.lineEnd(file.read(old.layout().header().to(), 2), 0);

@@ -16,22 +16,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The planned reading of a delimited file. A row's locator is the offset of its record. */
 final class CsvScan implements Scan {
     private final CsvTable table;
     private final ScanRequest request;
     private final List<Reading> readings;
-    private final Remainder remainder;
-    private final String fingerprint;
+    // Null if the target has had nothing, so that the whole file is read and need not be surveyed first.
+    private final @Nullable Remainder remainder;
     private final int[] fields;
 
-    CsvScan(CsvTable table, ScanRequest request, List<Reading> readings, Remainder remainder, String fingerprint) {
+    CsvScan(CsvTable table, ScanRequest request, List<Reading> readings, @Nullable Remainder remainder) {
         this.table = table;
         this.request = request;
         this.readings = readings;
         this.remainder = remainder;
-        this.fingerprint = fingerprint;
         fields = request.columns().stream().mapToInt(this::fieldOf).toArray();
     }
 
@@ -45,23 +46,32 @@ final class CsvScan implements Scan {
     }
 
     @Override
-    public List<Split> splits() {
-        return remainder.portions().stream().map(Portion::toSplit).toList();
+    public Stream<Split> splits() {
+        return portions().map(Portion::toSplit);
+    }
+
+    private Stream<Portion> portions() {
+        return remainder == null ? table.survey().portions() : remainder.portions().stream();
     }
 
     @Override
     public long estimatedRows() {
-        return remainder.records();
+        return remainder == null ? table.survey().estimatedRecords() : remainder.records();
     }
 
     @Override
     public long alreadyLoaded() {
-        return remainder.loadedRecords();
+        return remainder == null ? 0 : remainder.loadedRecords();
+    }
+
+    @Override
+    public Optional<String> version() {
+        return table.file().version();
     }
 
     @Override
     public Optional<String> fingerprint() {
-        return Optional.of(fingerprint);
+        return Optional.of(table.survey().fingerprint());
     }
 
     @Override
@@ -83,7 +93,9 @@ final class CsvScan implements Scan {
     public Map<Long, RawRecord> recall(List<Long> locators) {
         Map<Long, RawRecord> records = new HashMap<>();
         TreeSet<Long> wanted = new TreeSet<>(locators);
-        for (Portion portion : remainder.portions()) {
+        for (Portion portion : portions()
+                .takeWhile(each -> wanted.ceiling(each.from()) != null)
+                .toList()) {
             Long last = wanted.lower(portion.to());
             if (last == null || last < portion.from()) {
                 continue;

@@ -3,7 +3,6 @@ package dev.millrace.file.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.file.disk.Fingerprint;
 import dev.millrace.file.disk.TextFile;
 import dev.millrace.file.typing.Conventions;
 import dev.millrace.file.typing.Notation;
@@ -33,15 +32,11 @@ public final class CsvTable implements AutoCloseable {
     private final Conventions conventions;
     private final byte[] nullText;
 
-    // Its own lock, so that describing the table does not wait for the survey.
-    private final Object surveyLock = new Object();
-    private @Nullable Surveyed surveyed;
+    private final RunningSurvey survey;
+
     private @Nullable List<Reading> readings;
     private boolean inferredFromAll;
     private volatile boolean sampleFailed;
-
-    /** The survey of all records, and the fingerprint of the content. */
-    record Surveyed(Survey survey, String fingerprint) {}
 
     private CsvTable(TextFile file, CsvOptions options, long splitBytes, Consumer<String> notices) {
         this.file = file;
@@ -49,6 +44,7 @@ public final class CsvTable implements AutoCloseable {
         this.notices = notices;
         layout = new LayoutDetector(file, options, notices).detect();
         conventions = layout.exact() ? options.conventions().asStandard() : options.conventions();
+        survey = new RunningSurvey(file, layout, splitBytes);
         nullText = options.nullText().getBytes(UTF_8);
     }
 
@@ -73,25 +69,13 @@ public final class CsvTable implements AutoCloseable {
         }
     }
 
-    /** Counts the records, which takes the same pass over the file that a scan starts with. */
+    /** Counts the records, which takes a pass over the file. */
     public long countRows() {
-        return surveyed().survey().records();
+        return survey.whole().records();
     }
 
-    Surveyed surveyed() {
-        synchronized (surveyLock) {
-            if (surveyed == null) {
-                Fingerprint fingerprint = new Fingerprint();
-                Surveyor surveyor = new Surveyor(file, layout, layout.data(), splitBytes);
-                file.stream(0, layout.data().from(), fingerprint);
-                file.stream(layout.data().from(), file.size(), (block, length) -> {
-                    fingerprint.accept(block, length);
-                    surveyor.accept(block, length);
-                });
-                surveyed = new Surveyed(surveyor.finish(), fingerprint.text());
-            }
-            return surveyed;
-        }
+    RunningSurvey survey() {
+        return survey;
     }
 
     /** The columns, with types from a sample, or from every value once a scan has proved the sample wrong. */
@@ -121,7 +105,7 @@ public final class CsvTable implements AutoCloseable {
             }
         }
         if (sampleFailed && !inferredFromAll) {
-            readings = inference.fromAll(surveyed().survey().portions());
+            readings = inference.fromAll(survey.whole().portions());
             inferredFromAll = true;
         }
         return readings;
@@ -156,9 +140,9 @@ public final class CsvTable implements AutoCloseable {
     }
 
     public Scan scan(ScanRequest request) {
-        Surveyed whole = surveyed();
-        Remainder remainder = Remainder.of(file, layout, whole, request.loaded(), splitBytes);
-        return new CsvScan(this, request, readings(), remainder, whole.fingerprint());
+        Remainder remainder =
+                request.loaded().isEmpty() ? null : Remainder.of(file, layout, survey, request.loaded(), splitBytes);
+        return new CsvScan(this, request, readings(), remainder);
     }
 
     ColumnReader reader(Column column, int field, Reading reading) {

@@ -12,9 +12,9 @@ import java.util.Set;
  * @param loadedRecords how many records come before it
  */
 record Remainder(List<Portion> portions, long records, long loadedRecords) {
-    static Remainder of(TextFile file, Layout layout, CsvTable.Surveyed whole, Set<String> loaded, long splitBytes) {
-        Survey all = whole.survey();
-        if (loaded.contains(whole.fingerprint())) {
+    static Remainder of(TextFile file, Layout layout, RunningSurvey survey, Set<String> loaded, long splitBytes) {
+        Survey all = survey.whole();
+        if (loaded.contains(survey.fingerprint())) {
             return new Remainder(List.of(), 0, all.records());
         }
         Portion data = layout.data();
@@ -34,7 +34,7 @@ record Remainder(List<Portion> portions, long records, long loadedRecords) {
         } else {
             throw new MillraceException(
                     "An earlier run loaded " + file.name() + " while line " + line + " was only half"
-                            + " written, so going on would double or damage rows. Load it afresh with --full-refresh, or move"
+                            + " written, so going on would double or damage rows. Load it afresh with --mode mirror, or move"
                             + " the lines that are new to a file of their own.");
         }
         Survey after = Surveyor.survey(file, layout, new Portion(from, data.to(), line), splitBytes);

@@ -5,6 +5,7 @@ import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.error.MillraceException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Finds exact record boundaries. No place in a file shows whether it is inside quotes, so this has to start from the
@@ -151,6 +152,21 @@ final class Surveyor implements TextFile.BlockConsumer {
                                 : "Check it for an unclosed quote or missing line ends."));
     }
 
+    /** How many portions are known to their end, whatever follows. */
+    int settled() {
+        return firstWithLargeRecord < 0 ? Math.max(0, starts.size() - 1) : firstWithLargeRecord;
+    }
+
+    /** A portion that is settled, or any once the survey is finished. */
+    Portion portion(int index) {
+        long to = index + 1 < starts.size() ? starts.get(index + 1).from() : base;
+        return new Portion(starts.get(index).from(), to, starts.get(index).line());
+    }
+
+    long records() {
+        return records;
+    }
+
     /** Ends the stretch after the bytes that were accepted. */
     Survey finish() {
         // With nothing to tell where the record was meant to end, rejecting it would take good lines along.
@@ -164,12 +180,8 @@ final class Surveyor implements TextFile.BlockConsumer {
             endRecord(base, lastByte);
             ending = inQuotes ? Survey.Ending.IN_QUOTES : Survey.Ending.IN_RECORD;
         }
-        List<Portion> portions = new ArrayList<>();
-        for (int index = 0; index < starts.size(); index++) {
-            long to = index + 1 < starts.size() ? starts.get(index + 1).from() : base;
-            portions.add(
-                    new Portion(starts.get(index).from(), to, starts.get(index).line()));
-        }
+        List<Portion> portions =
+                IntStream.range(0, starts.size()).mapToObj(this::portion).toList();
         return new Survey(portions, records, line, ending);
     }
 }

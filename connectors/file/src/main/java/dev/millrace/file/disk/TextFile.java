@@ -13,6 +13,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * One version of a file, as UTF-8 that can be read at any offset. A file in another encoding is read through a temporary
@@ -85,6 +86,21 @@ public final class TextFile implements AutoCloseable {
 
     public long size() {
         return size;
+    }
+
+    /**
+     * Text that differs once the file has been written to. A copy can keep the time of modification, but no program can
+     * set the time of the last change, so a file system without that has no versions.
+     */
+    public Optional<String> version() {
+        if (!path.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(stamp.identity() + " " + stamp.key() + " " + Files.getAttribute(path, "unix:ctime"));
+        } catch (IOException failure) {
+            throw new DiskException("read", path, failure);
+        }
     }
 
     public boolean isTranscoded() {

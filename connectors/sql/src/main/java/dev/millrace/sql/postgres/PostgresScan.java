@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Reads a table in ranges of its pages, which need no key and are even however the keys are skewed. */
 final class PostgresScan implements Scan {
@@ -53,14 +54,13 @@ final class PostgresScan implements Scan {
 
     /** A position is {@code 1;number;first page;end page}. The last split has no end. */
     @Override
-    public List<Split> splits() {
+    public Stream<Split> splits() {
         long wanted = Math.min(
                 extent.bytes() / SPLIT_BYTES + 1, selection.filter() == null ? Long.MAX_VALUE : MAX_FILTERED_SPLITS);
         long count = Math.max(1, Math.min(wanted, extent.pages()));
         return LongStream.range(0, count)
                 .mapToObj(index -> new Split("1;" + index + ";" + extent.pages() * index / count + ";"
-                        + (index + 1 == count ? "" : extent.pages() * (index + 1) / count)))
-                .toList();
+                        + (index + 1 == count ? "" : extent.pages() * (index + 1) / count)));
     }
 
     @Override

@@ -36,13 +36,16 @@ final class PostgresTables implements TableDialect {
 
     private final Context context;
     private final Target.Traits traits;
+    private final boolean unicode;
     private final PostgresTypes types = new PostgresTypes();
     private final Set<String> prepared = new HashSet<>();
 
     PostgresTables(Session session, Context context) {
         this.context = context;
-        String schema =
-                session.strings("SELECT coalesce(current_schema(), 'public')").get(0);
+        List<String> facts = session.strings(
+                "VALUES (coalesce(current_schema(), 'public')::text), (current_setting('server_encoding'))");
+        String schema = facts.get(0);
+        unicode = facts.get(1).equals("UTF8");
         traits = new Target.Traits(
                 PostgresTypes.SYSTEM, EnumSet.allOf(Mode.class), Integer.MAX_VALUE, schema, true, MAX_NAME_BYTES);
     }
@@ -157,7 +160,10 @@ final class PostgresTables implements TableDialect {
 
     @Override
     public Bulk bulk(Session session, TableName into, List<Column> columns, LoadRequest request) {
-        return new CopyBulk(into, columns, request.table().columns());
+        boolean hasRules = into.equals(request.table().name()) && session.number("""
+                SELECT count(*) FROM pg_class c WHERE oid = ?::regclass AND (relkind <> 'r' OR relchecks > 0 OR relhastriggers
+                  OR relispartition OR EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND NOT indisprimary))""", Sql.name(into)) > 0;
+        return new CopyBulk(into, columns, request.table().columns(), request.careful() || !unicode || hasRules);
     }
 
     /** Looks first, since even IF NOT EXISTS needs the right to create schemas. */

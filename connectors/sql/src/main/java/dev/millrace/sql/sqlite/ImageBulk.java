@@ -47,13 +47,15 @@ final class ImageBulk implements Bulk {
             }
 
             @Override
-            public boolean mayRefuse() {
+            public boolean mayRefuse(Batch batch) {
                 return false;
             }
 
             @Override
-            public boolean needsCommit() {
-                return image.isFull();
+            public Backlog backlog() {
+                return image.bytes() >= Image.MAX_BYTES
+                        ? Backlog.FULL
+                        : image.bytes() >= Image.MAX_BYTES / 3 ? Backlog.WORTH_COMMITTING : Backlog.SMALL;
             }
 
             @Override

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,8 +87,8 @@ final class SqliteSource implements Source {
         long rows = countable ? session.number("SELECT count(*) FROM " + from(selection)) : 0;
         return new Scan() {
             @Override
-            public List<Split> splits() {
-                return List.of(new Split("1;all"));
+            public Stream<Split> splits() {
+                return Stream.of(new Split("1;all"));
             }
 
             @Override

@@ -24,6 +24,14 @@ public interface Bulk {
 
     Channel open(Session session);
 
+    /** How many rows a channel is keeping back for its commit. */
+    enum Backlog {
+        SMALL,
+        WORTH_COMMITTING,
+        /** It can take no more. */
+        FULL
+    }
+
     /** Sends rows over one session. After a {@link RefusedException} it is ready to start again. */
     interface Channel extends AutoCloseable {
         /**
@@ -36,14 +44,16 @@ public interface Bulk {
         /** Frees the session for other statements, and returns how many rows were written since it last was. */
         long finish();
 
-        /** Whether {@link #send} or {@link #finish} can refuse a row at all. */
-        default boolean mayRefuse() {
+        /**
+         * Whether a row of this batch is likely enough to be refused that it is worth preparing for. A wrong "no" costs
+         * only time, as the load starts again carefully, and then it must not be given.
+         */
+        default boolean mayRefuse(Batch batch) {
             return true;
         }
 
-        /** Whether it is keeping so many rows for {@link #commit} that it can take no more. */
-        default boolean needsCommit() {
-            return false;
+        default Backlog backlog() {
+            return Backlog.SMALL;
         }
 
         /** Writes any rows that it has kept back, which only a key can refuse, and has the transaction committed. */

@@ -16,8 +16,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams rows to a database under a savepoint, and holds on to them until the database has accepted them. If it
- * refuses one, the held rows are written again in pieces until only the refused ones are left out.
+ * Streams rows to a database. Rows that it may refuse go under a savepoint, and are held until it has accepted them. If
+ * it refuses one, the held rows are written again in pieces until only the refused ones are left out.
  */
 final class SqlWriter implements Writer {
     // Each flush stalls the server, so a whole split is held if the heap has room for every writer's.
@@ -29,7 +29,6 @@ final class SqlWriter implements Writer {
     private final Bulk.Channel channel;
     private final List<Batch> held = new ArrayList<>();
     private long heldBytes;
-    private boolean sending;
 
     SqlWriter(SqlLoad load, Session session, Bulk bulk) {
         this.load = load;
@@ -40,67 +39,43 @@ final class SqlWriter implements Writer {
     @Override
     public List<Refusal> write(Rows rows, @Nullable Batch batch) {
         begin();
-        if (batch != null && channel.mayRefuse()) {
-            if (held.isEmpty()) {
-                session.savepoint();
-            }
-            held.add(batch);
-            heldBytes += batch.memory();
+        if (batch != null && (!held.isEmpty() || channel.mayRefuse(batch))) {
+            hold(batch);
         }
         try {
-            sending = true;
             channel.send(rows, batch == null);
         } catch (RefusedException refusal) {
             return recover(refusal);
         }
-        List<Refusal> refusals = heldBytes < MAX_HELD_BYTES && !channel.needsCommit() ? List.of() : flush();
-        if (channel.needsCommit()) {
+        if (channel.backlog() == Bulk.Backlog.FULL) {
             // Part of a split becomes durable, so the completed splits no longer say what is staged.
             commit(() -> load.ledger().forbidResume(session));
         }
-        return refusals;
+        return heldBytes < MAX_HELD_BYTES ? List.of() : flush();
     }
 
     @Override
     public List<Refusal> flush() {
-        if (!sending) {
-            return List.of();
-        }
-        try {
-            load.written().addAndGet(channel.finish());
-        } catch (RefusedException refusal) {
-            return recover(refusal);
-        }
-        if (!held.isEmpty()) {
-            session.releaseSavepoint();
-        }
-        forgetHeld();
-        return List.of();
+        return held.isEmpty() ? List.of() : finish();
     }
 
     @Override
     public void keep(List<Reject> rejects) {
         begin();
+        finishUnheld();
         load.ledger().addRejects(session, rejects);
     }
 
     @Override
-    public void commit(List<Part> parts) {
-        if (load.route() != Route.DIRECT && session.inTransaction()) {
-            commit(() -> load.ledger().addParts(session, load.isResumable() ? parts : List.of()));
-        }
+    public boolean wantsCommit() {
+        return channel.backlog() != Bulk.Backlog.SMALL;
     }
 
-    private void commit(Runnable record) {
-        try {
-            channel.commit(() -> {
-                load.ledger().fence(session);
-                record.run();
-                session.commit();
-            });
-        } catch (RefusedException refusal) {
-            requireNoRepeatedKey(refusal);
-            throw refusal;
+    @Override
+    public void commit(List<Part> parts) {
+        finishUnheld();
+        if (load.route() != Route.DIRECT && session.inTransaction()) {
+            commit(() -> load.ledger().addParts(session, load.isResumable() ? parts : List.of()));
         }
     }
 
@@ -119,11 +94,50 @@ final class SqlWriter implements Writer {
         }
     }
 
-    private List<Refusal> recover(RefusedException first) {
+    private void hold(Batch batch) {
         if (held.isEmpty()) {
-            throw new ShortcutFailedException("A row that passed through was refused: " + first.getMessage(), first);
+            finishUnheld();
+            session.savepoint();
         }
-        requireNoRepeatedKey(first);
+        held.add(batch);
+        heldBytes += batch.memory();
+    }
+
+    private void commit(Runnable record) {
+        try {
+            channel.commit(() -> {
+                load.ledger().fence(session);
+                record.run();
+                session.commit();
+            });
+        } catch (RefusedException refusal) {
+            throw unexpected(refusal);
+        }
+    }
+
+    private void finishUnheld() {
+        try {
+            load.written().addAndGet(channel.finish());
+        } catch (RefusedException refusal) {
+            throw unexpected(refusal);
+        }
+    }
+
+    private List<Refusal> finish() {
+        try {
+            load.written().addAndGet(channel.finish());
+        } catch (RefusedException refusal) {
+            return recover(refusal);
+        }
+        session.releaseSavepoint();
+        forgetHeld();
+        return List.of();
+    }
+
+    private List<Refusal> recover(RefusedException first) {
+        if (held.isEmpty() || isRepeatedKey(first)) {
+            throw unexpected(first);
+        }
         session.rollBackToSavepoint();
         List<Refusal> refusals = new ArrayList<>();
         for (Batch batch : held) {
@@ -144,7 +158,9 @@ final class SqlWriter implements Writer {
             return channel.finish();
         };
         Isolation.Listener listener = (row, refusal) -> {
-            requireNoRepeatedKey(refusal);
+            if (isRepeatedKey(refusal)) {
+                throw unexpected(refusal);
+            }
             refusals.add(Refusal.of(batch, (int) row, refusal.getMessage()));
             return refusals.size() <= load.request().maxRejects();
         };
@@ -155,15 +171,17 @@ final class SqlWriter implements Writer {
     }
 
     /** The last row of a key must win, and only a stage can arrange that. */
-    private void requireNoRepeatedKey(RefusedException refusal) {
-        if (refusal.isKeyConflict() && !load.request().table().key().isEmpty()) {
-            throw new ShortcutFailedException("A key is repeated: " + refusal.getMessage(), refusal);
-        }
+    private boolean isRepeatedKey(RefusedException refusal) {
+        return refusal.isKeyConflict() && !load.request().table().key().isEmpty();
+    }
+
+    private ShortcutFailedException unexpected(RefusedException refusal) {
+        return new ShortcutFailedException(
+                load.request().table().name() + " refused a row: " + refusal.getMessage(), refusal);
     }
 
     private void forgetHeld() {
         held.clear();
         heldBytes = 0;
-        sending = false;
     }
 }

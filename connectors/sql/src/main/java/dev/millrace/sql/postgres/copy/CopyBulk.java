@@ -8,6 +8,7 @@ import dev.millrace.sdk.batch.EncodedRows;
 import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -30,6 +32,7 @@ import org.postgresql.util.ServerErrorMessage;
 public final class CopyBulk implements Bulk {
     private final Pattern place;
     private final boolean binary;
+    private final boolean strict;
     private final Function<Batch, Rows> encoder;
     private final String statement;
     private final String passThroughStatement;
@@ -40,12 +43,14 @@ public final class CopyBulk implements Bulk {
      *
      * @param columns those of the batches
      * @param passed those of rows that pass through
+     * @param guarded whether to expect refusals whatever the values, as when the table has constraints
      */
-    public CopyBulk(TableName table, List<Column> columns, List<Column> passed) {
+    public CopyBulk(TableName table, List<Column> columns, List<Column> passed, boolean guarded) {
         // "COPY table, line 7, column price", in whatever language the server speaks.
         place = Pattern.compile("(?m)^COPY " + Pattern.quote(table.name()) + ", [^\\d,]+ (\\d+)(?:, \\S+ ([^:]*))?");
         binary = columns.stream().noneMatch(column -> column.type().kind() == Kind.NATIVE);
         encoder = binary ? new BinaryEncoder(columns)::encode : new TextEncoder(columns)::encode;
+        strict = guarded || columns.stream().anyMatch(CopyBulk::isCheckedByServer);
         statement = statement(table, columns, binary);
         passThroughStatement = statement(table, passed, true);
         format = formatOf(passed);
@@ -75,6 +80,14 @@ public final class CopyBulk implements Bulk {
     @Override
     public Channel open(Session session) {
         return new CopyChannel(session);
+    }
+
+    /** Whether the server knows rules for a column's values that the engine has not applied already. */
+    private static boolean isCheckedByServer(Column column) {
+        NativeType own = column.nativeType();
+        return column.type().kind() == Kind.NATIVE
+                || column.type().kind() == Kind.JSON
+                || (own != null && !own.definitions().isEmpty());
     }
 
     private static String statement(TableName table, List<Column> columns, boolean binary) {
@@ -122,6 +135,14 @@ public final class CopyBulk implements Bulk {
                 open.writeToCopy(bytes.array(), 0, bytes.size());
                 return open;
             });
+        }
+
+        @Override
+        public boolean mayRefuse(Batch batch) {
+            return strict
+                    || IntStream.range(0, batch.width())
+                            .mapToObj(batch::column)
+                            .anyMatch(values -> values.type().kind() == Kind.TEXT && Wire.hasNul(values.data()));
         }
 
         @Override

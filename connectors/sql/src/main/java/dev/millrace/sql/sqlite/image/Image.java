@@ -20,9 +20,10 @@ import java.util.stream.IntStream;
  * fill leaf pages, long ones run on into overflow pages, and one interior page lists the leaves.
  */
 public final class Image {
+    /** The size past which no more may be added. The interior page then still has room for one more batch's leaves. */
+    public static final int MAX_BYTES = 32 << 20;
+
     private static final int PAGE = 32 << 10;
-    // Leaves that the interior page can list, with room left for one more batch.
-    private static final int FULL_PAGES = 1024;
     private static final int FILE_HEADER = 100;
     private static final int LEAF_HEADER = 8;
     private static final int INTERIOR_HEADER = 12;
@@ -53,9 +54,8 @@ public final class Image {
         return rows;
     }
 
-    /** Whether it must be finished before more is added. */
-    public boolean isFull() {
-        return file.size() >= FULL_PAGES * PAGE;
+    public int bytes() {
+        return rows == 0 ? 0 : file.size();
     }
 
     /** Adds what {@link Records#encode} made. */

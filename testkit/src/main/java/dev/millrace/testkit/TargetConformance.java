@@ -21,6 +21,7 @@ import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.target.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -169,6 +170,23 @@ public abstract class TargetConformance {
         MemorySource older = new MemorySource(THREE).beforeSplit(0, () -> sync(newer, target, Mode.APPEND));
         assertThatThrownBy(() -> run(older, target, Mode.APPEND)).isInstanceOf(FencedException.class);
         assertThat(rowsOf(target, THREE)).containsExactlyInAnyOrderElementsOf(newer.rows());
+    }
+
+    @Test
+    void aNewerClaimAloneKeepsARunFromCommitting() {
+        Side target = emptyTarget();
+        MemorySource older = new MemorySource(THREE).beforeSplit(0, () -> {
+            try (Opener opener = Flows.opener()) {
+                StateStore store = opener.target(target, null).state();
+                TableState state = store.tables().get(0);
+                store.claim(state.flow(), state.table(), "newer", false);
+            }
+        });
+        assertThatThrownBy(() -> run(older, target, null)).isInstanceOf(FencedException.class);
+        try (Opener opener = Flows.opener()) {
+            Target opened = opener.target(target, null);
+            assertThat(opened.inspect(opened.state().tables().get(0).table())).isEmpty();
+        }
     }
 
     @Test

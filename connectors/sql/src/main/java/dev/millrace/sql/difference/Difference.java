@@ -3,7 +3,6 @@ package dev.millrace.sql.difference;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
@@ -18,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +71,7 @@ public final class Difference {
             refusals.addAll(Duplicates.remove(bench, notices));
             requireUniqueTarget();
         }
-        surplus = mirrors && !isKeyed() ? bench.scratch("surplus", surplusQuery()) : null;
+        surplus = mirrors && !isKeyed() ? bench.scratch("surplus", Surplus.query(bench)) : null;
         changes = bench.scratch("changes", changesQuery());
         long added = session.number("SELECT count(*) FROM " + changes + " WHERE " + IS_NEW);
         long changed = session.number("SELECT count(*) FROM " + changes) - added;
@@ -191,28 +189,6 @@ public final class Difference {
                     "Table " + name() + " has several rows with the same " + String.join(", ", bench.key())
                             + ", so rows cannot be matched by it. Remove the duplicates, or name a unique key with --key.");
         }
-    }
-
-    /** Rows without a key are matched by all their values. This finds the copies that one side has more of. */
-    private String surplusQuery() {
-        List<Column> columns = bench.table().columns();
-        List<String> staged = bench.identities("s", columns);
-        String values =
-                IntStream.range(0, staged.size()).mapToObj(index -> "v" + index).collect(joining(", "));
-        String named = IntStream.range(0, staged.size())
-                .mapToObj(index -> staged.get(index) + " AS v" + index)
-                .collect(joining(", "));
-        String both = "SELECT 1 AS side, " + bench.addressAsColumns("s") + ", " + named + " FROM "
-                + bench.stage().rows()
-                + " UNION ALL SELECT -1, " + bench.address("t") + ", "
-                + String.join(", ", bench.identities("t", columns))
-                + " FROM " + relation().sql() + " t WHERE " + Scopes.contains(bench, "t");
-        // Within equal rows the target's come first and the stage's last, so the unmatched ones are at either end.
-        return "SELECT side, " + bench.storedAddress() + " FROM (SELECT side, " + bench.storedAddress()
-                + ", row_number() OVER alike AS place, count(*) OVER alike AS copies, sum(side) OVER alike AS excess FROM ("
-                + both + ") both_sides WINDOW alike AS (PARTITION BY " + values
-                + " ORDER BY side ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)) counted"
-                + " WHERE place <= -excess OR place > copies - excess";
     }
 
     private String changesQuery() {

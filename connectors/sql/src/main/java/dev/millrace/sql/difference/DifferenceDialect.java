@@ -17,6 +17,11 @@ public interface DifferenceDialect {
     /** The hidden columns that locate a row in its table. */
     List<String> rowAddress();
 
+    /** Whether two tables that were given the same rows in the same order have them at the same addresses. */
+    default boolean addressesFollowOrder() {
+        return false;
+    }
+
     /** The start of an INSERT that sets every named column and settles no conflict by itself. */
     String insertInto(String table, String columns);
 

@@ -32,6 +32,11 @@ final class SqliteDifferences implements DifferenceDialect {
         return List.of("_rowid_");
     }
 
+    @Override
+    public boolean addressesFollowOrder() {
+        return true;
+    }
+
     /** A table's own ON CONFLICT clause could otherwise drop or replace rows in silence. */
     @Override
     public String insertInto(String table, String columns) {

@@ -1,0 +1,45 @@
+package dev.millrace.sql.difference;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.schema.Column;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Matches rows that have no key by all their values, and finds the copies that one side has more of. */
+final class Surplus {
+    private Surplus() {}
+
+    /** A query for each such row's address and {@code side}: 1 in the stage, and -1 in the target. */
+    static String query(Workbench bench) {
+        List<Column> columns = bench.table().columns();
+        List<String> staged = bench.identities("s", columns);
+        String values =
+                IntStream.range(0, staged.size()).mapToObj(index -> "v" + index).collect(joining(", "));
+        String named = IntStream.range(0, staged.size())
+                .mapToObj(index -> staged.get(index) + " AS v" + index)
+                .collect(joining(", "));
+        String stage = bench.stage().rows();
+        String target = bench.relation().sql() + " t WHERE " + Scopes.contains(bench, "t");
+        String both = "SELECT 1 AS side, " + bench.addressAsColumns("s") + ", " + named + " FROM " + stage
+                + withoutTwinIn(target, bench)
+                + " UNION ALL SELECT -1, " + bench.address("t") + ", "
+                + String.join(", ", bench.identities("t", columns))
+                + " FROM " + target + withoutTwinIn(stage, bench);
+        // Within equal rows the target's come first and the stage's last, so the unmatched ones are at either end.
+        return "SELECT side, " + bench.storedAddress() + " FROM (SELECT side, " + bench.storedAddress()
+                + ", row_number() OVER alike AS place, count(*) OVER alike AS copies, sum(side) OVER alike AS excess FROM ("
+                + both + ") both_sides WINDOW alike AS (PARTITION BY " + values
+                + " ORDER BY side ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)) counted"
+                + " WHERE place <= -excess OR place > copies - excess";
+    }
+
+    /** Equal rows at equal addresses cancel out, which spares most of an unchanged table the sort. */
+    private static String withoutTwinIn(String otherSide, Workbench bench) {
+        return bench.dialect().addressesFollowOrder()
+                ? " AND NOT EXISTS (SELECT 1 FROM " + otherSide + " AND (" + bench.address("s") + ") = ("
+                        + bench.address("t") + ") AND NOT ("
+                        + bench.differ("s", "t", bench.table().columns()) + "))"
+                : "";
+    }
+}

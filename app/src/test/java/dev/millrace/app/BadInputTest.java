@@ -111,10 +111,12 @@ class BadInputTest extends CommandTest {
         database.execute("GRANT SELECT ON items TO " + role);
         sync(limited, copy).exits(0);
         database.execute("ALTER TABLE items ENABLE ROW LEVEL SECURITY");
-        sync(limited, copy).exits(1).says("row-level security");
+        sync(limited, copy).exits(1).says("row-level security", "BYPASSRLS");
         assertThat(copy.rows("SELECT * FROM items")).containsExactly("1");
 
-        database.execute("CREATE SCHEMA own AUTHORIZATION " + role);
+        sync(folder.resolve("more.csv"), database).exits(0);
+        database.execute(
+                "GRANT SELECT ON ALL TABLES IN SCHEMA public TO " + role + "; CREATE SCHEMA own AUTHORIZATION " + role);
         sync(folder.resolve("more.csv"), limited, "--schema", "own").counts(1, 1, 0, 0, 0);
         assertThat(run("status", limited).exits(0).out()).contains("own.more");
     }

@@ -46,6 +46,39 @@ class ColumnsTest extends CommandTest {
     }
 
     @Test
+    void textThatLooksTypedSurvivesATripThroughCsv() {
+        ScratchDatabase source = ScratchDatabase.postgres()
+                .execute(
+                        "CREATE TABLE items AS SELECT 'TRUE' AS a, '2026-01-01T10:00:00+02:00' AS b, '10:00:00.500' AS c, 5 AS n");
+        ScratchDatabase back = ScratchDatabase.postgres();
+        sync(source, folder.resolve("items.csv")).exits(0);
+        sync(folder.resolve("items.csv"), back).exits(0);
+        assertThat(back.rows("SELECT a, b, c, n + 1 FROM items"))
+                .containsExactly("TRUE|2026-01-01T10:00:00+02:00|10:00:00.500|6");
+    }
+
+    @OnEachEngine
+    void anEmptyStringAmongNumbersStaysOneUnlessEverythingIsQuoted(Engine engine) {
+        ScratchDatabase target = database(engine);
+        sync(file("items.csv", "id,n", "1,\"\"", "2,3"), target).exits(0);
+        sync(file("quoted.csv", "\"id\",\"n\"", "\"1\",\"\"", "\"2\",\"3\""), target)
+                .exits(0);
+        assertThat(target.rows(ALL)).containsExactly("1|", "2|3");
+        assertThat(target.rows("SELECT id, n + 1 FROM quoted ORDER BY 1")).containsExactly("1|<null>", "2|4");
+    }
+
+    @Test
+    void anAmbiguousFileDoesNotTurnADateColumnIntoText() {
+        ScratchDatabase target = ScratchDatabase.postgres();
+        sync(file("items.csv", "day", "13/01/2026"), target, "--mode", "append").exits(0);
+        Path later = file("items.csv", "day", "03/02/2026");
+        sync(later, target, "--mode", "append").exits(1).says("date-format");
+        sync(later, target, "--mode", "append", "--from", "date-format=dd/mm/yyyy")
+                .exits(0);
+        assertThat(target.rows("SELECT day + 1 FROM items ORDER BY 1")).containsExactly("2026-01-14", "2026-02-04");
+    }
+
+    @Test
     void csvToCsvKeepsEveryFieldAsItWasWritten() {
         Path items = file("items.csv", "a,b,c,d", "TRUE,2026-01-01T10:00:00+02:00,1.50,\"x,\n\"\"y\"\"\"");
         sync(items, folder.resolve("copy.csv")).counts(1, 1, 0, 0, 0);

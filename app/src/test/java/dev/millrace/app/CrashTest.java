@@ -199,6 +199,22 @@ class CrashTest extends CommandTest {
         assertThat(target.tables()).containsExactly("items");
     }
 
+    @Test
+    void anOlderRunCannotTakeBackATableThatItHadNotReached() throws Exception {
+        ScratchDatabase source = sourceDatabase().execute("CREATE TABLE later (id int PRIMARY KEY)");
+        ScratchDatabase target = ScratchDatabase.postgres();
+        try (Child older = Child.start(folder, "sync", source, target, "--threads", "1", "--max-rate", "30000")) {
+            awaitCopying(target);
+            older.signal("STOP");
+            sync(source.execute("INSERT INTO later VALUES (1)"), target, "--table", "later")
+                    .exits(0);
+            older.signal("CONT");
+            older.finish().exits(1).says("taken over later");
+        }
+        assertThat(target.rows("SELECT * FROM later")).containsExactly("1");
+        assertThat(target.row(SUMS)).isEqualTo(Scenario.NEW_TABLE.expected());
+    }
+
     @ParameterizedTest
     @EnumSource
     void aRequestToStopEndsARunCleanly(Scenario scenario) throws Exception {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 
 class ForeignKeysTest extends CommandTest {
     private static final String FAMILY = "CREATE TABLE parent (id int PRIMARY KEY, name text UNIQUE);"
@@ -63,6 +64,69 @@ class ForeignKeysTest extends CommandTest {
         sync(source, target, "--max-rejects", "0").exits(1).says("child", "--max-rejects");
         assertThat(target.tables()).containsExactly("child", "unlinked");
         assertThat(target.rows("SELECT * FROM child")).isEmpty();
+    }
+
+    @OnEachEngine
+    void aParentMayHandItsUniqueValueAndItsChildrenToAnother(Engine engine) {
+        String tables = FAMILY.replace(" ON DELETE CASCADE", "");
+        ScratchDatabase source =
+                ScratchDatabase.postgres().execute(tables + MEMBERS + "INSERT INTO parent VALUES (3, 'c')");
+        ScratchDatabase target = database(engine).execute(tables);
+        sync(source, target).exits(0);
+        source.execute(
+                "INSERT INTO parent VALUES (4, 'x'); UPDATE child SET parent = 4 WHERE id = 10; DELETE FROM parent WHERE id = 1; UPDATE parent SET name = 'a' WHERE id = 4");
+        sync(source, target).counts(5, 2, 1, 3, 0);
+        source.execute(
+                "UPDATE parent SET name = upper(name) WHERE id < 4; UPDATE parent SET name = translate(name, 'BC', 'cb')");
+        sync(source, target).counts(5, 2, 0, 3, 0);
+        assertThat(target.rows("SELECT * FROM parent ORDER BY 1")).containsExactly("2|c", "3|b", "4|a");
+    }
+
+    @OnEachEngine
+    void anUpdateThatCascadesDoesNotDoubleAKeylessChild(Engine engine) {
+        String tables =
+                "CREATE TABLE parent (id int PRIMARY KEY, code text UNIQUE); CREATE TABLE child (code text REFERENCES parent (code) ON UPDATE CASCADE);";
+        ScratchDatabase source = ScratchDatabase.postgres()
+                .execute(tables + "INSERT INTO parent VALUES (1, 'a'); INSERT INTO child VALUES ('a')");
+        ScratchDatabase target = database(engine).execute(tables);
+        sync(source, target).exits(0);
+        sync(source.execute("UPDATE parent SET code = 'b'"), target).exits(0);
+        assertThat(target.rows("SELECT * FROM child")).containsExactly("b");
+    }
+
+    @OnEachEngine
+    void aCascadeThroughTheFlowToATableOutsideItIsRefused(Engine engine) {
+        String tables =
+                "CREATE TABLE top (code int UNIQUE); CREATE TABLE middle (id int PRIMARY KEY REFERENCES top (code) ON DELETE CASCADE);"
+                        + "INSERT INTO top VALUES (1), (2); INSERT INTO middle VALUES (1), (2);";
+        ScratchDatabase source = ScratchDatabase.postgres().execute(tables + "DELETE FROM top WHERE code = 1");
+        ScratchDatabase target = database(engine)
+                .execute(
+                        tables
+                                + "CREATE TABLE outside (id int REFERENCES middle ON DELETE CASCADE); INSERT INTO outside VALUES (1)");
+        sync(source, target, "--mode", "mirror").exits(1).says("cascade", "outside");
+        assertThat(target.rows("SELECT * FROM outside")).hasSize(1);
+    }
+
+    @OnEachEngine
+    void anOrphanUnderADeferredKeyCostsOnlyItself(Engine engine) {
+        ScratchDatabase target = database(engine)
+                .execute(FAMILY.replace("ON DELETE CASCADE", "DEFERRABLE INITIALLY DEFERRED")
+                        + "INSERT INTO parent VALUES (1, 'a')");
+        sync(file("child.csv", "id,parent", "10,1", "20,9", "30,"), target)
+                .counts(3, 2, 0, 0, 1)
+                .says("line 3");
+    }
+
+    @Test
+    void aKeyThatOnlyAPartitionDeclaresStillLinksItsTable() {
+        String tables =
+                "CREATE TABLE rental (id int PRIMARY KEY); CREATE TABLE payment (id int PRIMARY KEY, rental int) PARTITION BY RANGE (id);"
+                        + "CREATE TABLE payment_all PARTITION OF payment (FOREIGN KEY (rental) REFERENCES rental) DEFAULT;";
+        ScratchDatabase source = ScratchDatabase.postgres()
+                .execute(tables + "INSERT INTO rental VALUES (1); INSERT INTO payment VALUES (1, 1)");
+        sync(source, ScratchDatabase.postgres().execute(tables), "--threads", "1")
+                .counts(2, 2, 0, 0, 0);
     }
 
     private static ScratchDatabase cycle(ScratchDatabase database) {

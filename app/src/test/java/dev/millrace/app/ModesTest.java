@@ -7,6 +7,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ModesTest extends CommandTest {
     private static final String ALL = "SELECT * FROM items ORDER BY 1, 2";
@@ -126,8 +129,74 @@ class ModesTest extends CommandTest {
         ScratchDatabase source = ScratchDatabase.postgres()
                 .execute(
                         "CREATE TABLE items (id text PRIMARY KEY, n int); INSERT INTO items VALUES ('a', 1), ('A', 2), ('b', 3)");
-        sync(source, target).counts(3, 2, 0, 0, 1).says("cannot tell this key");
+        sync(source, target).counts(3, 2, 0, 0, 1).says("cannot tell this row");
         sync(source, target).counts(3, 0, 0, 2, 1);
+    }
+
+    @OnEachEngine
+    void aKeyThatChangesOnlyInCaseIsUpdated(Engine engine) {
+        ScratchDatabase target = database(engine);
+        target.execute((target.isPostgres()
+                        ? "CREATE EXTENSION citext; CREATE TABLE items (id citext"
+                        : "CREATE TABLE items (id text COLLATE NOCASE")
+                + " PRIMARY KEY, n int); INSERT INTO items VALUES ('bob', 1)");
+        sync(file("items.csv", "id,n", "Bob,2"), target, "--mode", "mirror").counts(1, 1, 0, 0, 0);
+        assertThat(target.rows(ALL)).containsExactly("Bob|2");
+    }
+
+    @OnEachEngine
+    void rowsThatTheSourceTellsApartAreNeverTakenForVersionsOfOne(Engine engine) {
+        ScratchDatabase source = database(engine)
+                .execute(
+                        "CREATE TABLE items (id text, n int, PRIMARY KEY (id, n)); INSERT INTO items VALUES ('1', 1), ('01', 2), ('2', 1), ('2', 2)");
+        ScratchDatabase target = ScratchDatabase.postgres().execute("CREATE TABLE items (id int PRIMARY KEY, n int)");
+        sync(source, target).counts(4, 2, 0, 0, 2).says("cannot tell this row");
+        sync(source, target).counts(4, 0, 0, 2, 2);
+    }
+
+    @OnEachEngine
+    void aTriggerThatSwallowsRowsFailsAMirror(Engine engine) {
+        ScratchDatabase target = database(engine);
+        target.execute("CREATE TABLE items (id int);"
+                + (target.isPostgres()
+                        ? "CREATE FUNCTION drop_it() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';"
+                                + "CREATE TRIGGER t BEFORE INSERT ON items FOR EACH ROW WHEN (new.id = 2) EXECUTE FUNCTION drop_it()"
+                        : "CREATE TRIGGER t BEFORE INSERT ON items WHEN new.id = 2 BEGIN SELECT RAISE(IGNORE); END"));
+        Path items = file("items.csv", "id", "1", "2");
+        sync(items, target).exits(1).says("trigger");
+        sync(items, target, "--mode", "append").counts(2, 1, 0, 1, 0).says("trigger");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"POSTGRES,POSTGRES,PRIMARY KEY", "POSTGRES,SQLITE,''", "SQLITE,POSTGRES,''", "SQLITE,SQLITE,PRIMARY KEY"
+    })
+    void aFilterMeansWhatItMeansInTheSource(Engine from, Engine to, String key) {
+        ScratchDatabase source = database(from);
+        source.execute(
+                (source.isPostgres() ? "CREATE EXTENSION citext;" : "") + "CREATE TABLE items (id int " + key
+                        + ", amount numeric, active boolean, state "
+                        + (source.isPostgres() ? "citext" : "text COLLATE NOCASE")
+                        + "); INSERT INTO items VALUES (1, 20, true, 'open'), (2, 150, true, 'Done'),"
+                        + " (3, 150, false, 'open'), (4, 150, true, 'it''s'), (5, 150, true, NULL), (6, 150, true, 'open'), (7, 150, true, 'open')");
+        ScratchDatabase target = database(to);
+        sync(source, target).exits(0);
+        source.execute("DELETE FROM items WHERE id < 6; UPDATE items SET state = 'done' WHERE id = 6");
+        sync(source, target, "--where", "amount > 100 AND active AND \"state\" <> 'done'")
+                .counts(1, 0, 2, 1, 0);
+        assertThat(target.rows("SELECT id FROM items ORDER BY 1")).containsExactly("1", "2", "3", "5", "7");
+    }
+
+    @Test
+    void aFilteredMirrorDoesNotReplaceAFileThatHasOtherRows() {
+        ScratchDatabase source =
+                database(Engine.SQLITE).execute("CREATE TABLE items (id int); INSERT INTO items VALUES (1), (2)");
+        Path all = folder.resolve("all.csv");
+        sync(source, all).exits(0);
+        sync(source, all, "--where", "id > 1", "--mode", "mirror").exits(2).says("outside --where");
+        assertThat(all).hasContent("id\n1\n2");
+        sync(source, folder.resolve("some.csv"), "--where", "id > 1").counts(1, 1, 0, 0, 0);
+        sync(source.execute("INSERT INTO items VALUES (3)"), folder.resolve("some.csv"), "--where", "id > 1")
+                .counts(2, 2, 0, 0, 0);
     }
 
     @OnEachEngine
@@ -169,7 +238,7 @@ class ModesTest extends CommandTest {
                 .counts(1, 0, 1, 1, 0);
         assertThat(target.rows(ALL)).containsExactly("1|eu", "3|EU", "4|us");
         sync(source, target, "--columns", "id", "--where", "region = 'us'")
-                .exits(1)
+                .exits(2)
                 .says("--where", "--mode merge");
         assertThat(target.rows(ALL)).hasSize(3);
     }

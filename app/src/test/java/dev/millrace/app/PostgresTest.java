@@ -122,6 +122,23 @@ class PostgresTest extends CommandTest {
     }
 
     @Test
+    void aViewIsReadInTheDatabasesOwnZone() {
+        ScratchDatabase source = ScratchDatabase.postgres()
+                .execute("CREATE VIEW days AS SELECT timestamptz '2024-01-01 20:00+00'::date AS day");
+        assertThat(run("preview", source, "--table", "days").out())
+                .as("in the server's zone, which is east of UTC")
+                .contains("2024-01-02");
+        source.execute("ALTER DATABASE " + source.row("SELECT current_database()") + " SET timezone = 'Europe/Paris'");
+        assertThat(run("preview", source, "--table", "days").out()).contains("2024-01-01");
+    }
+
+    @Test
+    void aTargetThatPublishesAllItsTablesCanBeLoaded() {
+        ScratchDatabase target = ScratchDatabase.postgres().execute("CREATE PUBLICATION everything FOR ALL TABLES");
+        sync(file("items.csv", "id", "1", "1"), target, "--key", "id").counts(2, 1, 0, 1, 0);
+    }
+
+    @Test
     void workersShareOneSnapshotWhileTheSourceIsWritten() throws Exception {
         ScratchDatabase source = ScratchDatabase.postgres()
                 .execute(

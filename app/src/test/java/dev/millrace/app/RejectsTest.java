@@ -68,6 +68,26 @@ class RejectsTest extends CommandTest {
     }
 
     @Test
+    void postgresIsNotLeftToRoundItsNativeTypesEither() {
+        ScratchDatabase target = ScratchDatabase.postgres()
+                .execute("CREATE TABLE items (id int PRIMARY KEY, cash money, span interval(0), prices numeric(5,2)[],"
+                        + " hundreds numeric(5,-2), years interval year, codes char(2)[], label name)");
+        Path items = file(
+                "items.csv",
+                "id,cash,span,prices,hundreds,years,codes,label",
+                "1,$1.20,00:00:01,{1.2},1200,1 year,{a},x",
+                "2,1.239,,,,,,",
+                "3,,00:00:01.6,,,,,",
+                "4,,,{1.239},,,,",
+                "5,,,,1234,,,",
+                "6,,,,,1 year 5 days,,",
+                "7,,,,,,{abc},",
+                "8,,,,,,," + "x".repeat(70));
+        sync(items, target).counts(8, 1, 0, 0, 7).says("fractions of a cent", "would be rounded");
+        sync(items, target).counts(8, 0, 0, 1, 7);
+    }
+
+    @Test
     void aNulByteCostsOnlyItsOwnRow() {
         ScratchDatabase target = ScratchDatabase.postgres();
         sync(file("items.csv", "id,name", "1,a", "2,b\0c", "3,d"), target)

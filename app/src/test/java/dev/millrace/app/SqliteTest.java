@@ -55,6 +55,42 @@ class SqliteTest extends CommandTest {
     }
 
     @Test
+    void affinityChangesNoValueFromSqliteToSqlite() {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute("CREATE TABLE items (v ANY) STRICT; INSERT INTO items VALUES ('007'), (1.0), ('x');"
+                        + "CREATE TABLE odd (v \"integer primary key\"); INSERT INTO odd VALUES (NULL), (1), (1)");
+        ScratchDatabase fresh = database(Engine.SQLITE);
+        sync(source, fresh).counts(6, 6, 0, 0, 0);
+        assertThat(fresh.rows("SELECT quote(v) FROM items UNION ALL SELECT quote(v) FROM odd"))
+                .containsExactly("'007'", "1.0", "'x'", "NULL", "1", "1");
+        sync(source, database(Engine.SQLITE).execute("CREATE TABLE items (v STRING)"), "--table", "items")
+                .counts(3, 2, 0, 0, 1)
+                .says("007");
+    }
+
+    @Test
+    void aColumnThatWidensToTextKeepsItsValuesSpelling() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(file("items.csv", "k,price,flag", "1.50,1.50,true"), target, "--key", "k")
+                .exits(0);
+        sync(file("items.csv", "k,price,flag", "x,2.50,true"), target, "--mode", "merge")
+                .exits(1)
+                .says("Key column k");
+        sync(file("items.csv", "k,price,flag", "2.50,free,maybe"), target, "--mode", "merge")
+                .exits(0);
+        assertThat(target.rows("SELECT price, flag FROM items")).containsExactly("1.50|true", "free|maybe");
+    }
+
+    @Test
+    void aTriggersOwnConflictClauseIsLeftAlone() {
+        ScratchDatabase target = database(Engine.SQLITE)
+                .execute(
+                        "CREATE TABLE items (tag text); CREATE TABLE tags (tag text UNIQUE);"
+                                + "CREATE TRIGGER t AFTER INSERT ON items BEGIN INSERT OR IGNORE INTO tags VALUES (new.tag); END");
+        sync(file("items.csv", "tag", "a", "a"), target).counts(2, 2, 0, 0, 0);
+    }
+
+    @Test
     void aFileInUtf16IsReadAndWrittenAsText() {
         ScratchDatabase database =
                 database(Engine.SQLITE).execute("PRAGMA encoding = 'UTF-16le'; CREATE TABLE other (n)");

@@ -13,8 +13,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -89,7 +91,12 @@ public final class Millrace implements Callable<Integer> {
     }
 
     Opener opener() {
-        return new Opener(connectors, terminal::say);
+        Set<String> said = ConcurrentHashMap.newKeySet();
+        return new Opener(connectors, notice -> {
+            if (said.add(notice)) {
+                terminal.say(notice);
+            }
+        });
     }
 
     /** Shows a failure and returns its exit status. */

@@ -139,6 +139,12 @@ final class SyncCommand implements Callable<Integer> {
         millrace.terminal.out().flush();
         Summary.rejects(report, flow.target()).ifPresent(millrace.terminal::say);
         int[] statuses = report.failures().stream().mapToInt(millrace::explain).toArray();
-        return IntStream.of(statuses).min().orElse(report.total().rejected() > 0 ? Exit.REJECTS : Exit.DONE);
+        if (statuses.length == 0) {
+            return report.total().rejected() > 0 ? Exit.REJECTS : Exit.DONE;
+        }
+        // The status for wrong usage promises that nothing was written.
+        return report.tables().stream().anyMatch(table -> table.failure() == null)
+                ? Exit.FAILED
+                : IntStream.of(statuses).min().orElseThrow();
     }
 }

@@ -24,6 +24,7 @@ public final class ProgressBar implements AutoCloseable {
     private final Supplier<Progress> progress;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Deque<Sample> recent = new ArrayDeque<>();
+    private final long start = System.nanoTime();
     private boolean closed;
 
     private record Sample(long nanos, long rows) {}
@@ -32,7 +33,7 @@ public final class ProgressBar implements AutoCloseable {
         this.terminal = terminal;
         this.progress = progress;
         long period = (terminal.width() > 0 ? ON_SCREEN : IN_LOG).toMillis();
-        recent.add(new Sample(System.nanoTime(), 0));
+        recent.add(new Sample(start, 0));
         ScheduledFuture<?> unused = timer.scheduleWithFixedDelay(this::show, period, period, TimeUnit.MILLISECONDS);
     }
 
@@ -45,10 +46,13 @@ public final class ProgressBar implements AutoCloseable {
 
     private synchronized void show() {
         Progress now = progress.get();
-        if (closed || now.active().isEmpty()) {
+        Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+        if (closed || (now.active().isEmpty() && elapsed.toSeconds() == 0)) {
             return;
         }
-        String line = line(now, rate(now.rowsRead()));
+        String line = now.active().isEmpty()
+                ? "Connecting, planning or waiting for a lock  " + Figures.span(elapsed)
+                : line(now, rate(now.rowsRead()));
         if (terminal.width() > 0) {
             terminal.status(line);
         } else {

@@ -49,12 +49,12 @@ class ParsingTest {
 
     @Test
     void theNullOptionNamesAWordThatOnlyQuotesKeepAsText() {
-        Read read = Read.of(folder, "n,text\n1,NA\nNA,\"NA\"\n\"NA\",x\n\"\",\n")
+        Read read = Read.of(folder, "n,text\n1,NA\nNA,\"NA\"\n\"NA\",x\n\"\",\"\"\n")
                 .with("null", "NA")
                 .run();
 
         assertThat(read.table.types().get(0).kind()).isEqualTo(Kind.INT64);
-        assertThat(read.rows).containsExactly(row("1", null), row(null, "NA"), row(null, "x"), row(null, null));
+        assertThat(read.rows).containsExactly(row("1", null), row(null, "NA"), row(null, "x"), row(null, ""));
     }
 
     @Test

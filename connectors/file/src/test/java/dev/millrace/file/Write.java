@@ -22,6 +22,7 @@ import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Publication;
+import dev.millrace.sdk.target.RepeatedKeys;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sdk.target.Writer;
@@ -52,7 +53,19 @@ final class Write {
         ExistingTable existing = target.inspect(table.name()).orElse(null);
         claim = target.state().claim(flow, table.name(), UUID.randomUUID().toString(), false);
         load = target.begin(new LoadRequest(
-                claim, table, existing, Set.of(), mode, null, true, false, true, false, false, null, 10));
+                claim,
+                table,
+                existing,
+                Set.of(),
+                mode,
+                null,
+                true,
+                RepeatedKeys.SUPERSEDED,
+                true,
+                false,
+                false,
+                null,
+                10));
     }
 
     Write(Path file, MemoryState state, Table shape, Mode mode) {

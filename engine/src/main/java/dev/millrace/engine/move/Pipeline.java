@@ -6,17 +6,13 @@ import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.source.Emitter;
 import dev.millrace.sdk.source.Scan;
-import dev.millrace.sdk.source.Split;
 import dev.millrace.sdk.state.Part;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.Writer;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -36,8 +32,7 @@ public final class Pipeline {
     private final Tally tally;
     private final Control control;
     private final Conversion conversion;
-    private final Iterator<Split> splits;
-    private final Deque<Split> peeked = new ArrayDeque<>();
+    private final Set<String> staged = new HashSet<>();
 
     public Pipeline(TablePlan plan, Scan scan, Load load, Tally tally, Control control) {
         this.plan = plan;
@@ -46,29 +41,16 @@ public final class Pipeline {
         this.tally = tally;
         this.control = control;
         conversion = new Conversion(plan.columns(), plan.key());
-        Set<String> staged = new HashSet<>();
         for (Part part : load.resumed()) {
             staged.add(part.position());
             tally.resume(part);
         }
-        splits = scan.splits()
-                .filter(split -> !staged.contains(split.position()))
-                .iterator();
-    }
-
-    /** How many of the available threads it could keep busy. */
-    public int usefulThreads(int available) {
-        while (peeked.size() < available && splits.hasNext()) {
-            peeked.add(splits.next());
-        }
-        return Math.max(1, peeked.size());
     }
 
     /** Returns, or throws the first failure, once all its threads have ended. */
-    public void run(int readers, int writers) {
+    public void run(Splits splits, int readers, int writers) {
         long budget = Math.min(load.readAhead() * readers, Runtime.getRuntime().maxMemory() / 6);
-        Conveyor conveyor =
-                new Conveyor(() -> peeked.isEmpty() && splits.hasNext() ? splits.next() : peeked.poll(), budget);
+        Conveyor conveyor = new Conveyor(() -> splits.next(staged), budget);
         List<Thread> threads = new ArrayList<>();
         for (int index = 0; index < readers + writers; index++) {
             boolean reads = index < readers;

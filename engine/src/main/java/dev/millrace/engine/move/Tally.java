@@ -47,7 +47,7 @@ public final class Tally {
     /** Fails a load that had rows and could deliver none. */
     public synchronized void requireSomeAccepted() {
         if (read > 0 && rejected == read) {
-            throw failure("Every row of " + table + " was rejected", "Check the column types and the file's options");
+            throw failure("Every row of " + table + " was rejected", "Check the source's options and the column types");
         }
     }
 

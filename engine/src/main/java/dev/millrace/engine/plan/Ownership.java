@@ -16,6 +16,19 @@ record Ownership(ExistingTable existing, List<TableState> states) {
         return states.stream().map(this::stillValid).anyMatch(published -> published != null && published.created());
     }
 
+    /** Refuses to replace a table whole by a filtered selection, unless it holds only what that filter once selected. */
+    void requireNothingOutside(TablePlan plan) {
+        boolean ours = states.stream()
+                .filter(TableState::latest)
+                .map(this::stillValid)
+                .anyMatch(last -> last != null && last.mode() == Mode.MIRROR && plan.sharesFilter(last));
+        if (!ours && !existing.empty()) {
+            throw new UsageException("A mirror replaces " + plan.name()
+                    + " whole, which would delete its rows outside --where. Write to another"
+                    + " file, or put the condition in --query to make the whole file equal to its result.");
+        }
+    }
+
     /** Refuses a mirror that nobody asked for by name, unless all that it could delete is its own earlier copy. */
     void requireOwnedBy(String flow, String origin, Set<Mode> modes) {
         if (existing.empty()) {

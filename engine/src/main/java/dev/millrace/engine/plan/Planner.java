@@ -76,15 +76,13 @@ public final class Planner {
     private TablePlan plan(Selection selection, Table table, TableName wanted, boolean guessing) {
         ExistingTable existing = target.inspect(wanted).orElse(null);
         TableName name = existing == null ? wanted : existing.table().name();
-        boolean created = true;
-        if (existing != null) {
-            Ownership ownership = new Ownership(existing, target.state().flowsOf(name));
-            if (flow.rules().mode() == null) {
-                ownership.requireOwnedBy(
-                        flowName, TablePlan.originOf(selection), target.traits().modes());
-            }
-            created = ownership.createdByMillrace();
+        Ownership ownership =
+                existing == null ? null : new Ownership(existing, target.state().flowsOf(name));
+        if (ownership != null && flow.rules().mode() == null) {
+            ownership.requireOwnedBy(
+                    flowName, TablePlan.originOf(selection), target.traits().modes());
         }
+        boolean created = ownership == null || ownership.createdByMillrace();
         List<ColumnChoices.Choice> chosen = choices.of(table);
         names.checkColumns(name, chosen.stream().map(ColumnChoices.Choice::name).toList());
         boolean replaced = !matchesRows() && flow.rules().effectiveMode() == Mode.MIRROR;
@@ -99,7 +97,15 @@ public final class Planner {
             throw new UsageException(
                     "--mode merge needs a key, and " + name + " has none. Name its columns with --key.");
         }
-        return new TablePlan(selection, table, name, columns, key, existing, created);
+        TablePlan plan = new TablePlan(selection, table, name, columns, key, existing, created);
+        if (flow.rules().effectiveMode() != Mode.MIRROR) {
+            Hazards.requireKeyKeepsItsSpelling(plan);
+        } else if (!replaced) {
+            Hazards.requireFilterColumns(plan);
+        } else if (ownership != null && selection.filter() != null) {
+            ownership.requireNothingOutside(plan);
+        }
+        return plan;
     }
 
     /** Whether the target can find a row by its key. One that cannot is replaced whole by a mirror. */

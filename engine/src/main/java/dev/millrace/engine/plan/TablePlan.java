@@ -7,13 +7,16 @@ import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.RepeatedKeys;
 import dev.millrace.sdk.target.Scope;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -55,26 +58,60 @@ public record TablePlan(
         return existing == null || existing.empty();
     }
 
-    /** Whether the source's own key keeps the target's key unique. Conversion could make two keys one: "1" and "01". */
-    public boolean uniqueKeys() {
-        List<String> intact = columns.stream()
-                .filter(column -> key.contains(column.written().name()))
-                .filter(column -> column.read().typing() == Typing.DECLARED
-                        && column.written().type().holds(column.read().type()))
-                .map(column -> column.read().name())
+    /**
+     * What two rows with one key would mean. Conversion can make two of the source's keys one: "1" and "01".
+     *
+     * @param keyChosen whether the user named the key, and so may mean it to pick each row's latest version
+     */
+    public RepeatedKeys repeatedKeys(boolean keyChosen) {
+        List<String> intact = new ArrayList<>();
+        for (ColumnPlan column : columns) {
+            Column original = source.column(column.read().name()).orElseThrow();
+            if (key.contains(column.written().name())
+                    && original.typing() == Typing.DECLARED
+                    && column.written().type().holds(original.type())) {
+                intact.add(original.name());
+            }
+        }
+        if (!source.key().isEmpty() && intact.containsAll(source.key())) {
+            return RepeatedKeys.IMPOSSIBLE;
+        }
+        return source.key().isEmpty() || keyChosen ? RepeatedKeys.SUPERSEDED : RepeatedKeys.REJECTED;
+    }
+
+    /** The source's columns whose names stand in the filter, outside its strings and comments. */
+    List<String> filterColumns() {
+        String code =
+                filter().replaceAll("((?:\"[^\"]*\")+)|'[^']*'|--.*", "$1 ").replace("\"\"", "\"");
+        return source.columnNames().stream()
+                .filter(name -> Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)")
+                        .matcher(code)
+                        .find())
                 .toList();
-        return !source.key().isEmpty() && intact.containsAll(source.key());
     }
 
     /** The part of the target that a filtered run is responsible for. */
-    public @Nullable Scope scope(String sourceSystem) {
+    public @Nullable Scope scope(Source judge) {
         if (selection.filter() == null) {
             return null;
         }
-        Map<String, String> names = new LinkedHashMap<>();
-        columns.forEach(
-                column -> names.put(column.read().name(), column.written().name()));
-        return new Scope(selection.filter(), sourceSystem, selection.table().name(), names);
+        List<String> mentioned = filterColumns();
+        List<ColumnPlan> asked = columns.stream()
+                .filter(column -> mentioned.contains(column.read().name()))
+                .toList();
+        List<String> names = asked.stream().map(column -> column.read().name()).toList();
+        return new Scope(
+                asked.stream().map(column -> column.written().name()).toList(),
+                rows -> judge.filter(selection, names, rows));
+    }
+
+    /** Whether a load that was published had the same filter. */
+    boolean sharesFilter(Published published) {
+        return published.definition().endsWith("\nwhere: " + filter());
+    }
+
+    private String filter() {
+        return Objects.requireNonNullElse(selection.filter(), "");
     }
 
     /** The source table or query, as it is recorded. */
@@ -92,7 +129,6 @@ public record TablePlan(
                 .map(column -> column.read().name() + " -> " + column.written().name() + " "
                         + column.written().typeName())
                 .collect(joining(", "));
-        return "columns: " + mapped + "\nkey: " + String.join(", ", key) + "\nwhere: "
-                + Objects.requireNonNullElse(selection.filter(), "");
+        return "columns: " + mapped + "\nkey: " + String.join(", ", key) + "\nwhere: " + filter();
     }
 }

@@ -1,21 +1,28 @@
 package dev.millrace.engine.run;
 
-import dev.millrace.engine.move.Pipeline;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.engine.move.Splits;
 import dev.millrace.engine.plan.LinkedTables;
 import dev.millrace.engine.plan.Planner;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Source;
-import dev.millrace.sdk.target.Load;
+import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Target;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.function.IntConsumer;
 
 /** One pass over a run's unfinished tables, on one snapshot of the source. */
 final class Attempt {
@@ -39,6 +46,8 @@ final class Attempt {
     void run() {
         List<TablePlan> plans = planner.plan();
         plans.forEach(this::refuseSelfCopy);
+        // All before the snapshot, or an older run could reach a table late and take it back from a newer one.
+        Map<TableName, Claim> claims = claim(run.unfinished(plans));
         int tablesAtOnce = Math.min(
                 threads, Math.min(source.traits().readers(), target.traits().writers()));
         ExecutorService workers =
@@ -47,7 +56,8 @@ final class Attempt {
             List<CompletableFuture<Void>> groups = new ArrayList<>();
             for (List<TablePlan> linked : LinkedTables.group(run.unfinished(plans))) {
                 List<TableLoad> loads = linked.stream()
-                        .map(plan -> new TableLoad(this, plan, linked.size() > 1))
+                        .map(plan ->
+                                new TableLoad(this, plan, requireNonNull(claims.get(plan.name())), linked.size() > 1))
                         .toList();
                 groups.add(new Group(run, target, loads).start(workers));
             }
@@ -57,15 +67,35 @@ final class Attempt {
         }
     }
 
-    /** Runs a pipeline on its share of the run's threads: all of them for a large table, and one for a small one. */
-    void move(Pipeline pipeline, Load load) {
-        int share = pipeline.usefulThreads(threads);
+    /**
+     * Works with a share of the run's threads: all of them for a large table, and one for a small one. The share is taken
+     * before any lock in the target, because the target cannot see who waits for it.
+     */
+    void withThreads(Splits splits, IntConsumer work) {
+        int share = splits.usefulThreads(threads);
         idleThreads.acquireUninterruptibly(share);
         try {
-            pipeline.run(Math.min(share, source.traits().readers()), Math.min(share, load.writers()));
+            work.accept(share);
         } finally {
             idleThreads.release(share);
         }
+    }
+
+    /** Finishes the tables that a commit whose answer was lost has published, and returns the claims. */
+    private Map<TableName, Claim> claim(List<TablePlan> plans) {
+        Map<TableName, Claim> claims = new HashMap<>();
+        for (TablePlan plan : plans) {
+            run.control().throwIfCancelled();
+            Claim claim = run.claim(target.state(), plan.name());
+            claims.put(plan.name(), claim);
+            for (TableState known :
+                    claim.epoch() == 1 ? List.<TableState>of() : target.state().flowsOf(plan.name())) {
+                if (known.published() != null && known.published().run().equals(run.id())) {
+                    run.finish(new TableReport(plan.name(), known.published().counts(), List.of(), null));
+                }
+            }
+        }
+        return claims;
     }
 
     Run owner() {

@@ -4,6 +4,7 @@ import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.FencedException;
+import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Target;
@@ -64,32 +65,25 @@ final class Group {
     }
 
     private void publish() {
-        List<TableLoad> staged = loads.stream().filter(TableLoad::isStaged).toList();
-        if (staged.isEmpty()) {
-            return;
-        }
         try {
-            publish(staged);
+            commit();
         } catch (ShortcutFailedException shortcut) {
-            staged.forEach(TableLoad::stageCarefully);
-            publish(staged);
+            loads.forEach(TableLoad::stageCarefully);
+            commit();
         }
     }
 
-    private void publish(List<TableLoad> staged) {
+    private void commit() {
         run.control().throwIfCancelled();
         try (Publication publication =
-                target.publish(staged.stream().map(TableLoad::staged).toList())) {
-            List<Checkpoint> checkpoints = IntStream.range(0, staged.size())
-                    .mapToObj(index ->
-                            staged.get(index).checkpoint(publication.outcomes().get(index)))
+                target.publish(loads.stream().map(TableLoad::staged).toList())) {
+            List<Outcome> outcomes = publication.outcomes();
+            List<Checkpoint> checkpoints = IntStream.range(0, loads.size())
+                    .mapToObj(index -> loads.get(index).checkpoint(outcomes.get(index)))
                     .toList();
             run.control().shield(() -> publication.commit(checkpoints));
-            for (int index = 0; index < staged.size(); index++) {
-                staged.get(index)
-                        .published(
-                                checkpoints.get(index), publication.outcomes().get(index));
-            }
+            IntStream.range(0, loads.size())
+                    .forEach(index -> loads.get(index).published(checkpoints.get(index), outcomes.get(index)));
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.flow.Rules;
 import dev.millrace.engine.move.Pipeline;
+import dev.millrace.engine.move.Splits;
 import dev.millrace.engine.move.Tally;
 import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.TablePlan;
@@ -21,8 +22,6 @@ import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.Reject;
-import dev.millrace.sdk.state.StateStore;
-import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Outcome;
@@ -41,15 +40,17 @@ final class TableLoad {
     private final Attempt attempt;
     private final Run run;
     private final Rules rules;
+    private final Claim claim;
     private final boolean linked;
     private TablePlan plan;
     private boolean careful;
     private @Nullable Pass pass;
 
     /** One try at staging the table. */
-    private record Pass(Claim claim, Scan scan, Load load, Tally tally, Pipeline pipeline) {}
+    private record Pass(Scan scan, Load load, Tally tally, Pipeline pipeline) {}
 
-    TableLoad(Attempt attempt, TablePlan plan, boolean linked) {
+    TableLoad(Attempt attempt, TablePlan plan, Claim claim, boolean linked) {
+        this.claim = claim;
         this.attempt = attempt;
         this.run = attempt.owner();
         this.rules = run.flow().rules();
@@ -61,44 +62,24 @@ final class TableLoad {
         return plan.name();
     }
 
-    /** Claims the table and stages its rows, unless it turns out that a commit whose answer was lost published them. */
-    void stage() {
-        run.control().throwIfCancelled();
-        StateStore state = attempt.target().state();
-        Claim claim = run.claim(state, name());
-        for (TableState known : claim.epoch() == 1 ? List.<TableState>of() : state.flowsOf(name())) {
-            if (known.published() != null && known.published().run().equals(run.id())) {
-                run.finish(new TableReport(name(), known.published().counts(), List.of(), null));
-                return;
-            }
-        }
-        stage(claim);
-    }
-
     void stageCarefully() {
-        Claim claim = requireNonNull(pass).claim();
         abandon(false);
         careful = true;
-        stage(claim);
+        stage();
     }
 
-    private void stage(Claim claim) {
+    void stage() {
         boolean guessing = true;
         while (true) {
             try {
-                Pass current = begin(claim);
-                attempt.move(current.pipeline(), current.load());
-                run.watch(
-                        name(),
-                        () -> new Progress.Active(
-                                name(), current.tally().read(), current.tally().read(), true));
+                move();
                 return;
             } catch (SchemaChangedException outgrown) {
                 if (!guessing) {
                     throw outgrown;
                 }
                 guessing = false;
-                run.notice(outgrown.getMessage());
+                run.notice(outgrown.getMessage() + " Starting " + name() + " again, with types from every value.");
                 abandon(false);
                 plan = attempt.planner().replan(plan);
             } catch (ShortcutFailedException shortcut) {
@@ -111,11 +92,26 @@ final class TableLoad {
         }
     }
 
-    private Pass begin(Claim claim) {
+    private void move() {
+        run.control().throwIfCancelled();
         Source source = attempt.source();
         boolean adding = rules.effectiveMode() == Mode.APPEND && !plan.startsEmpty();
         Set<String> loaded = adding ? attempt.target().state().loaded(name()) : Set.of();
         Scan scan = source.scan(new ScanRequest(plan.selection(), plan.readColumns(), loaded));
+        Splits splits = new Splits(scan);
+        attempt.withThreads(splits, threads -> {
+            Pass current = begin(source, scan);
+            current.pipeline()
+                    .run(
+                            splits,
+                            Math.min(threads, source.traits().readers()),
+                            Math.min(threads, current.load().writers()));
+            long rows = current.tally().read();
+            run.watch(name(), () -> new Progress.Active(name(), rows, rows, true));
+        });
+    }
+
+    private Pass begin(Source source, Scan scan) {
         // Equal content makes equal rows only if it is read with the same options into the same columns.
         String resumeKey = scan.version()
                 .map(content -> String.join(
@@ -132,26 +128,22 @@ final class TableLoad {
                         plan.existing(),
                         plan.widened(),
                         rules.effectiveMode(),
-                        plan.scope(source.traits().system()),
+                        plan.scope(source),
                         plan.created(),
-                        plan.uniqueKeys(),
+                        plan.repeatedKeys(!rules.key().isEmpty()),
                         source.traits().fileLike(),
                         linked,
                         careful,
                         resumeKey,
                         rules.maxRejects()));
         Tally tally = new Tally(name(), rules.maxRejects());
-        Pass started = new Pass(claim, scan, load, tally, new Pipeline(plan, scan, load, tally, run.control()));
+        Pass started = new Pass(scan, load, tally, new Pipeline(plan, scan, load, tally, run.control()));
         pass = started;
         if (tally.read() > 0) {
             run.notice("Resuming " + name() + " after the " + tally.read() + " rows that were staged before.");
         }
         run.watch(name(), () -> new Progress.Active(name(), tally.read(), scan.estimatedRows(), false));
         return started;
-    }
-
-    boolean isStaged() {
-        return pass != null;
     }
 
     Staged staged() {
@@ -187,7 +179,7 @@ final class TableLoad {
                 counts);
         boolean replaces = plan.startsEmpty()
                 || (rules.effectiveMode() == Mode.MIRROR && plan.selection().filter() == null);
-        return new Checkpoint(current.claim(), published, rejects, replaces);
+        return new Checkpoint(claim, published, rejects, replaces);
     }
 
     void published(Checkpoint checkpoint, Outcome outcome) {
@@ -200,7 +192,8 @@ final class TableLoad {
             }
         }
         if (current.scan().alreadyLoaded() > 0) {
-            run.notice("Skipped " + current.scan().alreadyLoaded() + " rows that " + name() + " was given before.");
+            run.notice("Rows skipped because " + name() + " was given them before: "
+                    + current.scan().alreadyLoaded() + ".");
         }
         if (outcome.deletesHeld()) {
             run.notice("Nothing was deleted from " + name() + ", because a rejected row has no readable key and could "

@@ -21,10 +21,6 @@ public record Column(
         this(name, type, typing, true, false, null);
     }
 
-    public Column named(String newName) {
-        return new Column(newName, type, typing, nullable, generated, nativeType);
-    }
-
     /** This column with another type, which its native type no longer describes. */
     public Column typed(DataType newType, Typing newTyping) {
         return new Column(name, newType, newTyping, nullable, generated, null);

@@ -3,7 +3,9 @@ package dev.millrace.sdk.source;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open source. The engine lists its tables, describes all that it wants, and then scans them, from several threads.
@@ -38,6 +40,18 @@ public interface Source extends AutoCloseable {
 
     /** Plans the reading of something that was described. */
     Scan scan(ScanRequest request);
+
+    /**
+     * Says which of some rows the filter of a selection that was scanned would let through. They need not be the
+     * source's own. A source that takes no filter lets all through.
+     *
+     * @param rows the text of these columns, with booleans as 0 and 1
+     */
+    default BitSet filter(Selection selection, List<String> columns, List<List<@Nullable String>> rows) {
+        BitSet all = new BitSet();
+        all.set(0, rows.size());
+        return all;
+    }
 
     /** Makes calls that are blocked in other threads fail soon. Only {@link #close} follows. */
     default void cancel() {}

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  *     matter, the target throws {@link TransientException} and the engine plans again.
  * @param widened the columns whose type is to change to the one in {@code table}
  * @param created whether Millrace made the table, or is about to
- * @param uniqueKeys whether the source guarantees that no two rows share a key
  * @param keepOrder whether rows should stay in the source's order, where the target has an order
  * @param linked whether other tables will be published together with this one
  * @param careful whether a shortcut has failed, so that none may be taken
@@ -31,7 +30,7 @@ public record LoadRequest(
         Mode mode,
         @Nullable Scope scope,
         boolean created,
-        boolean uniqueKeys,
+        RepeatedKeys repeatedKeys,
         boolean keepOrder,
         boolean linked,
         boolean careful,

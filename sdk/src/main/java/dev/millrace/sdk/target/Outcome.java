@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * What publishing does to one table. Staged rows that are neither written nor refused count as skipped.
  *
- * @param rowsBefore how many rows within the scope a mirror found in the table
+ * @param rowsBefore how many rows a mirror found in the table
  * @param deletesHeld whether a mirror kept rows that it would have deleted but for a reject without a key
  * @param identity what {@link ExistingTable#identity} will be
  */

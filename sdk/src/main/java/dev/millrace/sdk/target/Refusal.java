@@ -1,7 +1,6 @@
 package dev.millrace.sdk.target;
 
 import dev.millrace.sdk.batch.Batch;
-import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.text.TextCodec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,11 +9,10 @@ import org.jspecify.annotations.Nullable;
  * A row that the target would not take.
  *
  * @param locator as the batch gave it, or -1 for a row that passed through
- * @param operation what the row asked for
  * @param values the text of the row's values
  */
-public record Refusal(long locator, Operation operation, List<@Nullable String> values, String reason) {
+public record Refusal(long locator, List<@Nullable String> values, String reason) {
     public static Refusal of(Batch batch, int row, String reason) {
-        return new Refusal(batch.locator(row), batch.operation(), TextCodec.texts(batch, row), reason);
+        return new Refusal(batch.locator(row), TextCodec.texts(batch, row), reason);
     }
 }

@@ -1,13 +1,15 @@
 package dev.millrace.sdk.target;
 
-import java.util.Map;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a table that a filtered mirror may delete from.
+ * The part of a table that a filtered mirror may delete from. Only the source knows what its filter means, with its own
+ * types, collations and functions, so the target asks it about rows instead of running the filter.
  *
- * @param condition SQL that is written for the source
- * @param system the source's kind of database
- * @param table the source table's name, which the condition may use
- * @param columns the target's name for each source column
+ * @param columns the target's names for the columns that the filter mentions
+ * @param test takes the text of those columns for some rows, and says which rows the filter lets through
  */
-public record Scope(String condition, String system, String table, Map<String, String> columns) {}
+public record Scope(List<String> columns, Function<List<List<@Nullable String>>, BitSet> test) {}

@@ -62,7 +62,7 @@ public final class Ascii {
     }
 
     /** Whether the bytes spell a lower-case word, in any case. */
-    static boolean spells(byte[] text, int from, int to, String word) {
+    public static boolean spells(byte[] text, int from, int to, String word) {
         if (to - from != word.length()) {
             return false;
         }

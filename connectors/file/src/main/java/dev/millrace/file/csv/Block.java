@@ -61,6 +61,23 @@ final class Block {
         return bytes[from - 1] == quote;
     }
 
+    /**
+     * Whether a field's quotes say that it is text. They do in an exact file. Elsewhere they do around nothing, unless
+     * the row quotes every field, which leaves it no other way to write NULL.
+     */
+    boolean quotesSayText(int row, int from, int to, boolean exact) {
+        return (exact || from == to) && isQuoted(from) && (exact || hasUnquotedField(row));
+    }
+
+    private boolean hasUnquotedField(int row) {
+        for (int field = 0; field < width; field++) {
+            if (!isQuoted(from(row, field))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Whether the field is empty or spells the word for NULL, which may be empty too. */
     boolean isBlank(int from, int to, byte[] nullText) {
         return from == to

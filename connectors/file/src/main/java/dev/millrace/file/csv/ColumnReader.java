@@ -16,7 +16,8 @@ final class ColumnReader {
     private final int field;
     private final ValueReader values;
     private final byte[] nullText;
-    private final boolean quotesMakeText;
+    private final boolean exact;
+    private final boolean guessed;
     private final boolean holdsText;
 
     /** Learns of the values that cannot be read. */
@@ -33,7 +34,8 @@ final class ColumnReader {
         this.values = values;
         this.nullText = nullText;
         holdsText = column.type().kind() == Kind.TEXT || column.type().kind() == Kind.NATIVE;
-        quotesMakeText = holdsText || (exact && column.typing() != Typing.DECLARED);
+        this.exact = exact;
+        guessed = !holdsText && column.typing() != Typing.DECLARED;
     }
 
     void read(Block block, Vector out, Refusals refusals) {
@@ -41,10 +43,11 @@ final class ColumnReader {
             int from = block.from(row, field);
             int to = block.to(row, field);
             String problem = null;
-            if (!block.isBlank(from, to, nullText)) {
+            boolean blank = block.isBlank(from, to, nullText);
+            if (guessed && block.quotesSayText(row, from, to, exact)) {
+                problem = "is in quotes, and so is text";
+            } else if (!blank || (holdsText && block.isQuoted(from))) {
                 problem = values.read(block.bytes, from, to, out);
-            } else if (quotesMakeText && block.isQuoted(from)) {
-                problem = holdsText ? values.read(block.bytes, from, to, out) : "is text";
             } else {
                 out.addNull();
             }

@@ -30,7 +30,7 @@ public final class CsvOutput {
         this.opening = opening;
         List<String> given = table.columnNames();
         int[] columns = layout.names().stream().mapToInt(given::indexOf).toArray();
-        formatter = new RowFormatter(table.types(), columns, layout.dialect().delimiter(), lineEnd);
+        formatter = new RowFormatter(table.columns(), columns, layout.dialect().delimiter(), lineEnd);
         // Rows that are added to a file follow its ways, so only a file that is all ours can vouch for its text.
         lookalikes = new Lookalikes(keptBytes == 0 ? table.types() : List.of());
     }
@@ -102,7 +102,7 @@ public final class CsvOutput {
 
     /** The change that the header needs, if the rows turned out to be ones that only an exact file keeps. */
     public Optional<Patch> headerPatch() {
-        if (layout.exact() || !(formatter.wroteEmptyRow() || lookalikes.found())) {
+        if (layout.exact() || !(formatter.needsExactReading() || lookalikes.found())) {
             return Optional.empty();
         }
         String marked = Header.format(layout.names(), layout.dialect().delimiter(), true);

@@ -146,7 +146,8 @@ public final class CsvTable implements AutoCloseable {
     }
 
     ColumnReader reader(Column column, int field, Reading reading) {
-        return new ColumnReader(column, field, new ValueReader(column, reading, conventions), nullText, layout.exact());
+        return new ColumnReader(
+                column, field, new ValueReader(column, reading, conventions), nullText, layout.quotesOnlyText());
     }
 
     /** A record as the file has it. The block's own bytes will not do, since they have been unquoted. */

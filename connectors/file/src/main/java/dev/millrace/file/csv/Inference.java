@@ -118,8 +118,10 @@ final class Inference {
             if (block.isWellFormed(row) && block.offsets[row] + block.lengths[row] != cut) {
                 int from = block.from(row, field);
                 int to = block.to(row, field);
-                boolean isNull = block.isBlank(from, to, nullText) && !(layout.exact() && block.isQuoted(from));
-                if (!isNull && Utf8.length(block.bytes, from, to) >= 0) {
+                boolean blank = block.isBlank(from, to, nullText);
+                if (block.quotesSayText(row, from, to, layout.quotesOnlyText())) {
+                    column.observe(block.bytes, from, from);
+                } else if (!blank && Utf8.length(block.bytes, from, to) >= 0) {
                     column.observe(block.bytes, from, to);
                 }
             }

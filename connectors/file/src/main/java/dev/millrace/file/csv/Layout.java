@@ -36,4 +36,9 @@ record Layout(
             case EMPTY_ROWS -> length == 0 || (length == width() - 1 && last == dialect.delimiter());
         };
     }
+
+    /** Whether only text is ever in quotes. With a delimiter such as a colon, times are too. */
+    boolean quotesOnlyText() {
+        return exact && Dialect.USUAL_DELIMITERS.indexOf(dialect.delimiter()) >= 0;
+    }
 }

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.EncodedRows;
+import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.text.Ascii;
 import dev.millrace.sdk.text.TextCodec;
 import java.util.List;
 
@@ -20,24 +23,28 @@ final class RowFormatter {
     private final int[] columns;
     private final TextCodec[] codecs;
     private final boolean[] mayNeedQuotes;
+    private final boolean[] declaredText;
     private final boolean[] special = new boolean[256];
     private final byte delimiter;
     private final byte[] lineEnd;
-    private volatile boolean wroteEmptyRow;
+    private volatile boolean needsExactReading;
 
     /**
-     * Prepares for batches of these types.
+     * Prepares for batches of this shape.
      *
      * @param columns for each field, the index of its column in a batch
      */
-    RowFormatter(List<DataType> types, int[] columns, byte delimiter, String lineEnd) {
+    RowFormatter(List<Column> shape, int[] columns, byte delimiter, String lineEnd) {
+        List<DataType> types = shape.stream().map(Column::type).toList();
         this.columns = columns;
         this.delimiter = delimiter;
         this.lineEnd = lineEnd.getBytes(US_ASCII);
         codecs = types.stream().map(TextCodec::of).toArray(TextCodec[]::new);
         mayNeedQuotes = new boolean[types.size()];
+        declaredText = new boolean[types.size()];
         for (int column = 0; column < mayNeedQuotes.length; column++) {
             Kind kind = types.get(column).kind();
+            declaredText[column] = kind == Kind.TEXT && shape.get(column).typing() != Typing.UNKNOWN;
             mayNeedQuotes[column] = kind == Kind.TEXT
                     || kind == Kind.JSON
                     || kind == Kind.NATIVE
@@ -50,9 +57,9 @@ final class RowFormatter {
         }
     }
 
-    /** Whether a row so far had nothing but delimiters. */
-    boolean wroteEmptyRow() {
-        return wroteEmptyRow;
+    /** Whether a row so far had nothing but delimiters, or text that only its quotes keep from being respelled. */
+    boolean needsExactReading() {
+        return needsExactReading;
     }
 
     EncodedRows format(Batch batch) {
@@ -70,19 +77,34 @@ final class RowFormatter {
             if (column != ABSENT && !batch.column(column).isNull(row)) {
                 int start = out.size();
                 codecs[column].format(batch.column(column), row, out);
-                if (mayNeedQuotes[column] && needsQuotes(out.array(), start, out.size())) {
+                if (declaredText[column] && looksTyped(out.array(), start, out.size())) {
+                    needsExactReading = true;
+                    quote(out, start);
+                } else if (mayNeedQuotes[column] && needsQuotes(out.array(), start, out.size())) {
                     quote(out, start);
                 }
             }
             out.put(delimiter);
         }
         if (out.size() - rowStart == columns.length && columns.length > 1) {
-            wroteEmptyRow = true;
+            needsExactReading = true;
         }
         out.resize(out.size() - 1);
         for (byte letter : lineEnd) {
             out.put(letter);
         }
+    }
+
+    /** Whether text could pass for a boolean with capitals, a time or a timestamp, which have other spellings. */
+    private static boolean looksTyped(byte[] text, int from, int to) {
+        int length = to - from;
+        if (length == 4 || length == 5) {
+            String word = length == 4 ? "true" : "false";
+            return Ascii.spells(text, from, to, word) && !word.equals(new String(text, from, length, US_ASCII));
+        }
+        return length >= 8
+                && Ascii.isDigit(text[from])
+                && (text[from + 2] == ':' || (length >= 16 && text[from + 13] == ':'));
     }
 
     private boolean needsQuotes(byte[] text, int from, int to) {

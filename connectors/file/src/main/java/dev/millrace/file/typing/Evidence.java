@@ -175,7 +175,9 @@ public final class Evidence {
             Notation notation = rivals.get(0);
             return new Reading(best(fitting[notations.indexOf(notation)]), Typing.INFERRED, notation, List.of(), false);
         }
-        return new Reading(DataType.TEXT, Typing.INFERRED, null, rivals, pointInDoubt);
+        // Values that are text only for want of an option are no reason to turn a typed column into text.
+        return new Reading(
+                DataType.TEXT, rivals.isEmpty() ? Typing.INFERRED : Typing.UNKNOWN, null, rivals, pointInDoubt);
     }
 
     private static DataType best(int guesses) {

@@ -3,10 +3,9 @@ package dev.millrace.sql.difference;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.Column;
-import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
-import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.target.Refusal;
+import dev.millrace.sdk.target.RepeatedKeys;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.List;
@@ -18,7 +17,7 @@ final class Duplicates {
 
     private Duplicates() {}
 
-    /** Removes the earlier rows, and returns as refusals those whose key only the target takes to be the same. */
+    /** Removes the earlier rows, and returns as refusals those that are not just older versions of the last. */
     static List<Refusal> remove(Workbench bench, Consumer<String> notices) {
         List<Column> key = bench.key().stream()
                 .map(name -> bench.table().column(name).orElseThrow())
@@ -26,7 +25,7 @@ final class Duplicates {
         boolean collated = key.stream()
                 .anyMatch(column ->
                         column.type().kind() == Kind.TEXT || column.type().kind() == Kind.NATIVE);
-        if (bench.request().uniqueKeys() && !collated) {
+        if (bench.request().repeatedKeys() == RepeatedKeys.IMPOSSIBLE && !collated) {
             return List.of();
         }
         Session session = bench.session();
@@ -39,9 +38,8 @@ final class Duplicates {
         if (examples.isEmpty()) {
             return List.of();
         }
-        String exact = bench.dialect()
-                .identityOf(new Column("", DataType.TEXT, Typing.DECLARED), "(" + spelling + ")")
-                .get(0);
+        String exact = bench.exactText(spelling);
+        boolean versions = bench.request().repeatedKeys() == RepeatedKeys.SUPERSEDED;
         String losers = bench.scratch(
                 "losers",
                 "SELECT * FROM (SELECT " + bench.addressAsColumns("s")
@@ -52,15 +50,16 @@ final class Duplicates {
                         + " DESC)) ranked WHERE place > 1");
         String among = "(" + bench.address("s") + ") IN (SELECT " + bench.storedAddress() + " FROM " + losers;
         List<Refusal> merged = bench.refusals(
-                bench.stage().rows() + " AND " + among + " WHERE merged)",
-                "the target cannot tell this key from a later row's, which is spelled differently");
+                bench.stage().rows() + " AND " + among + (versions ? " WHERE merged)" : ")"),
+                "the target cannot tell this row from a later one by " + String.join(", ", bench.key())
+                        + ", given the key's columns, types and collation");
         long superseded =
                 session.execute("DELETE FROM " + bench.stage().sql() + " AS s WHERE " + among + ")") - merged.size();
         session.execute("DROP TABLE " + losers);
-        if (superseded > 0) {
+        if (versions && superseded > 0) {
             notices.accept(
                     "The source repeats keys of " + bench.table().name() + ", such as " + String.join("; ", examples)
-                            + ". The last row of each key was used, and " + superseded + " earlier rows were skipped.");
+                            + ". The last row of each key was used. Earlier rows skipped: " + superseded + ".");
         }
         return merged;
     }

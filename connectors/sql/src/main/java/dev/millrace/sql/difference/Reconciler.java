@@ -1,155 +1,189 @@
 package dev.millrace.sql.difference;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.Outcome;
+import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Applies the differences of linked tables in an order that their foreign keys allow. */
+/** Makes linked tables match their stages, in an order that their foreign keys allow. They must be locked against writers. */
 public final class Reconciler {
     // Each pass follows a chain of rows that wait for one another in one direction. Real data needs two or three.
     private static final int MAX_PASSES = 20;
 
     private final Session session;
     private final DifferenceDialect dialect;
-    private final Map<TableName, Difference> byName = new LinkedHashMap<>();
-    private final List<Difference> childrenFirst = new ArrayList<>();
+    private final Consumer<String> notices;
+    private final Map<TableName, Workbench> benches = new LinkedHashMap<>();
+    private final Set<TableName> mayDelete = new HashSet<>();
+    private final Deque<Workbench> parentsFirst = new ArrayDeque<>();
+    private final Map<TableName, Difference> differences = new LinkedHashMap<>();
     private boolean cyclic;
 
-    public Reconciler(Session session, DifferenceDialect dialect, List<Difference> differences) {
+    /**
+     * What was done to one table. The rest is as in {@link Outcome}.
+     *
+     * @param swallowed how many rows a trigger or rule kept out of the table without an error
+     */
+    public record Result(
+            long written, long swallowed, long deleted, long rowsBefore, boolean deletesHeld, List<Refusal> refusals) {}
+
+    public Reconciler(Session session, DifferenceDialect dialect, Consumer<String> notices) {
         this.session = session;
         this.dialect = dialect;
-        differences.forEach(difference -> byName.put(difference.name(), difference));
-        Set<TableName> seen = new HashSet<>();
-        differences.forEach(difference -> order(difference, seen));
+        this.notices = notices;
+    }
+
+    /** Adds a table. {@code deletes} is false if a rejected row could be any of its rows. */
+    public void add(LoadRequest request, Stage stage, boolean deletes) {
+        TableName name = request.table().name();
+        benches.put(name, new Workbench(session, dialect, request, stage, dialect.relation(session, name)));
+        if (deletes) {
+            mayDelete.add(name);
+        }
     }
 
     /**
-     * Writes parents before children, and deletes children before parents. A table that nothing points at deletes
-     * first, which frees its unique values. Refused rows are tried again for as long as that helps.
+     * Writes parents before children, and deletes children before parents. Refused rows are tried again for as long as
+     * that helps. A table is compared only when its turn comes, since its parents' updates may cascade to it.
      */
-    public void apply() {
-        List<Difference> parentsFirst = new ArrayList<>(childrenFirst);
-        Collections.reverse(parentsFirst);
-        List<Step> steps =
-                parentsFirst.stream().flatMap(table -> table.steps().stream()).toList();
-        List<Difference> deletingLast = childrenFirst.stream()
-                .filter(table -> table.deletes()
-                        && table.isKeyed()
-                        && !table.relation().references().isEmpty())
-                .toList();
+    public Map<TableName, Result> apply() {
+        Set<TableName> seen = new HashSet<>();
+        benches.values().forEach(bench -> order(bench, seen));
         if (cyclic) {
-            writeTogether(parentsFirst.stream()
-                    .filter(Difference::isKeyed)
-                    .flatMap(table -> table.steps().stream())
-                    .toList());
+            parentsFirst.forEach(this::compare);
+            together(List.of(), steps());
         }
-        for (Difference table : parentsFirst) {
-            if (table.deletes() && !table.isKeyed()) {
-                replaceRows(table);
-            } else if (table.deletes() && !deletingLast.contains(table)) {
-                delete(List.of(table));
+        for (Workbench bench : parentsFirst) {
+            Difference table = compare(bench);
+            if (table.relation().references().isEmpty()) {
+                table.deleteFirst();
             }
             table.steps().forEach(Step::run);
         }
-        retry(steps);
-        if (cyclic) {
-            delete(deletingLast);
-        } else {
-            deletingLast.forEach(table -> delete(List.of(table)));
-        }
-        childrenFirst.forEach(Difference::rewriteClashingRows);
-        retry(steps);
+        retry();
+        deleteLast();
+        differences.values().forEach(Difference::rewriteClashingRows);
+        retry();
+        Map<TableName, Result> results = new HashMap<>();
+        differences.forEach((name, table) -> results.put(name, table.finish()));
+        return results;
     }
 
-    private void order(Difference table, Set<TableName> seen) {
-        if (!seen.add(table.name())) {
-            cyclic |= !childrenFirst.contains(table);
+    private void order(Workbench table, Set<TableName> seen) {
+        if (!seen.add(table.table().name())) {
+            cyclic |= parentsFirst.stream()
+                    .noneMatch(each -> each.table().name().equals(table.table().name()));
             return;
         }
-        for (Relation.Reference reference : table.relation().references()) {
-            Difference child = byName.get(reference.child());
-            if (child != null && !child.equals(table)) {
+        for (Relation.ForeignKey key : table.relation().references()) {
+            Workbench child = benches.get(key.child());
+            if (child != null && !key.child().equals(key.parent())) {
                 order(child, seen);
             }
         }
-        childrenFirst.add(table);
+        parentsFirst.push(table);
     }
 
-    private void writeTogether(List<Step> all) {
-        List<Step> steps = all.stream().filter(step -> step.left() > 0).toList();
-        if (steps.size() > 1) {
-            session.attempt(() -> {
-                List<Long> counts = dialect.executeTogether(
-                        session, steps.stream().map(Step::whole).toList());
-                IntStream.range(0, steps.size())
-                        .forEach(index -> steps.get(index).completed(counts.get(index)));
-            });
-        }
+    private Difference compare(Workbench bench) {
+        return differences.computeIfAbsent(
+                bench.table().name(), name -> new Difference(bench, mayDelete.contains(name), notices));
     }
 
-    /** Without a key, a refused row could be the new version of any row, so either all go in or none is deleted. */
-    private void replaceRows(Difference table) {
-        Step inserts = table.steps().get(0);
-        RefusedException refusal = session.attempt(() -> {
-            delete(List.of(table));
-            inserts.completed(session.execute(inserts.whole()));
-        });
-        if (refusal != null) {
-            table.holdDeletes();
-        }
+    /** The steps that have rows left. */
+    private List<Step> steps() {
+        return differences.values().stream()
+                .flatMap(table -> table.steps().stream())
+                .filter(step -> step.left() > 0)
+                .toList();
     }
 
-    private void retry(List<Step> steps) {
-        long left = steps.stream().mapToLong(Step::left).sum();
-        for (int pass = 0; left > 0 && pass < MAX_PASSES; pass++) {
-            long before = left;
-            steps.forEach(Step::run);
-            left = steps.stream().mapToLong(Step::left).sum();
-            if (left == before) {
+    private void retry() {
+        long before = Long.MAX_VALUE;
+        for (int pass = 0; pass < MAX_PASSES; pass++) {
+            List<Step> steps = steps();
+            long left = steps.stream().mapToLong(Step::left).sum();
+            if (left == 0 || left == before) {
                 return;
+            }
+            before = left;
+            steps.forEach(Step::run);
+        }
+    }
+
+    private void deleteLast() {
+        List<Difference> childrenFirst = new ArrayList<>(
+                differences.values().stream().filter(Difference::deletes).toList());
+        Collections.reverse(childrenFirst);
+        // A new row may need the unique value of an old one, whose children in turn wait for the new row.
+        boolean tangled = !steps().isEmpty()
+                && childrenFirst.stream().noneMatch(table -> table.relation().cascades());
+        if (childrenFirst.isEmpty() || (tangled && together(childrenFirst, steps()) == null)) {
+            return;
+        }
+        for (List<Difference> tables : cyclic
+                ? List.of(childrenFirst)
+                : childrenFirst.stream().map(List::of).toList()) {
+            tables.forEach(table -> refuseCascade(table, tables));
+            RefusedException refusal = together(tables, List.of());
+            if (refusal != null) {
+                throw cannotDelete(tables.get(0), refusal.getMessage());
             }
         }
     }
 
-    private void delete(List<Difference> tables) {
-        if (tables.isEmpty()) {
-            return;
-        }
-        tables.forEach(this::refuseCascade);
-        List<String> statements =
-                tables.stream().map(Difference::deleteStatement).toList();
-        try {
-            List<Long> counts = tables.size() == 1
-                    ? List.of(session.execute(statements.get(0)))
-                    : dialect.executeTogether(session, statements);
-            IntStream.range(0, tables.size()).forEach(index -> tables.get(index).deleted(counts.get(index)));
-        } catch (RefusedException refusal) {
-            throw cannotDelete(tables.get(0), refusal.getMessage());
-        }
+    /** Does some deletes and then the rest of some steps, all or none, with foreign keys checked only at the end. */
+    private @Nullable RefusedException together(List<Difference> deleting, List<Step> all) {
+        List<Step> steps = all.stream().filter(Step::canFinishAtOnce).toList();
+        List<String> statements = Stream.concat(
+                        deleting.stream().map(Difference::deleteStatement),
+                        steps.stream().map(Step::rest))
+                .toList();
+        return statements.isEmpty()
+                ? null
+                : session.attempt(() -> {
+                    boolean alone = statements.size() == 1 && steps.isEmpty();
+                    Iterator<Long> counts = (alone
+                                    ? List.of(session.execute(statements.get(0)))
+                                    : dialect.executeTogether(session, statements))
+                            .iterator();
+                    deleting.forEach(table -> table.deleted(counts.next()));
+                    steps.forEach(step -> step.completed(counts.next()));
+                });
     }
 
-    private void refuseCascade(Difference parent) {
-        for (Relation.Reference reference : parent.relation().references()) {
-            Difference child = byName.get(reference.child());
-            String stays = child != null && child.deletes() ? " AND NOT (" + child.isGone("c") + ")" : "";
-            if (reference.cascades()
-                    && session.any(Sql.name(reference.child()) + " c WHERE (" + Sql.names("c", reference.childColumns())
-                            + ") IN (SELECT " + Sql.names("t", reference.parentColumns()) + " FROM "
-                            + parent.relation().sql()
-                            + " t WHERE " + parent.isGone("t") + ")" + stays)) {
+    /** Children that were to go have gone, unless they go in the same statement. Any that is left must stay. */
+    private void refuseCascade(Difference parent, List<Difference> deleting) {
+        for (Relation.ForeignKey key : parent.relation().references()) {
+            String stays = deleting.stream()
+                    .filter(table -> table.name().equals(key.child()))
+                    .map(child -> " AND NOT (" + child.isGone("c") + ")")
+                    .collect(joining());
+            if (key.cascades()
+                    && session.any(Sql.name(key.child()) + " c WHERE (" + Sql.names("c", key.childColumns())
+                            + ") IN (SELECT " + Sql.names("t", key.parentColumns()) + " FROM "
+                            + parent.relation().sql() + " t WHERE " + parent.isGone("t") + ")" + stays)) {
                 throw cannotDelete(
-                        parent,
-                        "deleting them would cascade to rows of " + reference.child() + " that this run must keep");
+                        parent, "deleting them would cascade to rows of " + key.child() + " that this run must keep");
             }
         }
     }

@@ -8,14 +8,26 @@ import java.util.Set;
  * What matters about a table when its rows are changed.
  *
  * @param sql how to name exactly its own rows in a FROM, UPDATE or DELETE
+ * @param conflictRule what follows INSERT or UPDATE so that a conflict is an error, whatever the table says
  * @param frozen columns that take a value when inserted but cannot be updated
  * @param references the foreign keys that point at it
+ * @param deferred its own foreign keys that the database will not check before the commit
  */
-public record Relation(String sql, Set<String> frozen, List<Reference> references) {
+public record Relation(
+        String sql, String conflictRule, Set<String> frozen, List<ForeignKey> references, List<ForeignKey> deferred) {
     /**
-     * A foreign key, seen from the table that it points at.
+     * A foreign key.
      *
      * @param cascades whether deleting a parent deletes or changes its children
      */
-    public record Reference(TableName child, List<String> childColumns, List<String> parentColumns, boolean cascades) {}
+    public record ForeignKey(
+            TableName child,
+            List<String> childColumns,
+            TableName parent,
+            List<String> parentColumns,
+            boolean cascades) {}
+
+    boolean cascades() {
+        return references.stream().anyMatch(ForeignKey::cascades);
+    }
 }

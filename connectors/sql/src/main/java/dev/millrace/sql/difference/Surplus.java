@@ -20,7 +20,7 @@ final class Surplus {
                 .mapToObj(index -> staged.get(index) + " AS v" + index)
                 .collect(joining(", "));
         String stage = bench.stage().rows();
-        String target = bench.relation().sql() + " t WHERE " + Scopes.contains(bench, "t");
+        String target = bench.relation().sql() + " t WHERE TRUE";
         String both = "SELECT 1 AS side, " + bench.addressAsColumns("s") + ", " + named + " FROM " + stage
                 + withoutTwinIn(target, bench)
                 + " UNION ALL SELECT -1, " + bench.address("t") + ", "

@@ -2,9 +2,10 @@ package dev.millrace.sql.difference;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sql.jdbc.Session;
@@ -39,6 +40,12 @@ record Workbench(Session session, DifferenceDialect dialect, LoadRequest request
         return columns.stream()
                 .flatMap(column -> dialect.identityOf(column, alias + "." + Sql.name(column.name())).stream())
                 .toList();
+    }
+
+    /** Text that is compared byte by byte. */
+    String exactText(String text) {
+        return dialect.identityOf(new Column("", DataType.TEXT, Typing.DECLARED), "(" + text + ")")
+                .get(0);
     }
 
     String differ(String left, String right, List<Column> columns) {
@@ -81,7 +88,7 @@ record Workbench(Session session, DifferenceDialect dialect, LoadRequest request
                     for (int index = 0; index < table().columns().size(); index++) {
                         texts.add(row.getString(index + 2));
                     }
-                    return new Refusal(row.getLong(1), Operation.WRITE, texts, reason);
+                    return new Refusal(row.getLong(1), texts, reason);
                 });
     }
 }

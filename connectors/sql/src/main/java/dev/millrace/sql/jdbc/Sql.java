@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.sdk.schema.TableName;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Standard SQL spelling. Every name in a statement goes through here, so that it stays a name. */
 public final class Sql {
@@ -31,6 +34,19 @@ public final class Sql {
     /** Placeholders: {@code ?, ?}. */
     public static String marks(int count) {
         return String.join(", ", Collections.nCopies(count, "?"));
+    }
+
+    /** Rows of text as a VALUES list, each after its number from 0. Unlike parameters, it can stand beside a user's SQL. */
+    public static String numberedValues(List<List<@Nullable String>> rows) {
+        return IntStream.range(0, rows.size())
+                .mapToObj(index -> rows.get(index).stream()
+                        .map(value -> value == null ? ", NULL" : ", " + literal(value))
+                        .collect(joining("", "(" + index, ")")))
+                .collect(joining(", ", "VALUES ", ""));
+    }
+
+    public static String literal(String text) {
+        return "'" + text.replace("'", "''") + "'";
     }
 
     /** A user's own SQL in parentheses, safe from a comment at its end. */

@@ -8,6 +8,7 @@ import dev.millrace.sql.difference.Relation;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.postgres.catalog.CatalogTable;
+import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -26,7 +27,9 @@ final class PostgresDifferences implements DifferenceDialect {
         if (type.kind().isFloating()) {
             return List.of("float8send(" + value + ")");
         }
-        return List.of(byText ? textOf(value) + " COLLATE \"C\"" : value);
+        // The stage lacks the limits of a native type, and with them its padding.
+        String declared = PostgresTypes.isRounding(column) ? value + "::" + PostgresTypes.declare(column) : value;
+        return List.of(byText ? textOf(declared) + " COLLATE \"C\"" : value);
     }
 
     @Override
@@ -40,13 +43,8 @@ final class PostgresDifferences implements DifferenceDialect {
     }
 
     @Override
-    public String insertInto(String table, String columns) {
-        return "INSERT INTO " + table + " (" + columns + ") OVERRIDING SYSTEM VALUE";
-    }
-
-    @Override
-    public String update(String relation) {
-        return "UPDATE " + relation;
+    public String overriding() {
+        return " OVERRIDING SYSTEM VALUE";
     }
 
     /** A stage is joined whole, by hash, so only a temporary table, which is searched row by row, gets an index. */
@@ -75,6 +73,6 @@ final class PostgresDifferences implements DifferenceDialect {
         CatalogTable found = CatalogTable.find(session, table).orElseThrow();
         List<String> frozen = session.strings(
                 "SELECT attname FROM pg_attribute WHERE attrelid = ? AND attidentity = 'a'", found.oid());
-        return new Relation(found.ownRows(), Set.copyOf(frozen), found.references(session));
+        return new Relation(found.ownRows(), "", Set.copyOf(frozen), found.references(session), List.of());
     }
 }

@@ -7,12 +7,14 @@ import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sql.jdbc.Driver;
 import dev.millrace.sql.jdbc.RefusedException;
+import dev.millrace.sql.jdbc.Sql;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.text.Normalizer;
@@ -34,7 +36,7 @@ final class PostgresDriver implements Driver {
     // Text forms must not depend on the server's settings, no time-out may end a long load, rows that a policy hides
     // must be an error rather than look deleted, and a commit must be durable before it is reported.
     private static final String SETTINGS = """
-            SET TimeZone = 'UTC'; SET IntervalStyle = postgres; SET extra_float_digits = 3; SET bytea_output = hex;
+            SET IntervalStyle = postgres; SET extra_float_digits = 3; SET bytea_output = hex;
             SET lc_monetary = 'C'; SET standard_conforming_strings = on; SET statement_timeout = 0;
             SET idle_in_transaction_session_timeout = 0; SET row_security = off; SET synchronize_seqscans = off;
             SET client_min_messages = error; SET jit = off;
@@ -45,6 +47,7 @@ final class PostgresDriver implements Driver {
 
     private final PostgresUrl url;
     private final Properties properties = new Properties();
+    private volatile @Nullable String zone;
 
     PostgresDriver(PostgresUrl url, Optional<String> password) {
         this.url = url;
@@ -84,12 +87,39 @@ final class PostgresDriver implements Driver {
     public Connection connect() throws SQLException {
         Connection connection = requireNonNull(new org.postgresql.Driver().connect(url.jdbcUrl(), properties));
         try (Statement statement = connection.createStatement()) {
-            statement.execute(SETTINGS);
+            statement.execute(SETTINGS + "; SET TimeZone = " + Sql.literal(zone(statement)));
             return connection;
         } catch (SQLException failure) {
             connection.close();
             throw failure;
         }
+    }
+
+    /**
+     * The zone that psql would be in, which views, filters and triggers expect. The driver has replaced it with the JVM's,
+     * so it is looked up. A role that may not read the configuration goes by the log's zone, which initdb sets alike.
+     */
+    private String zone(Statement statement) throws SQLException {
+        String known = zone;
+        if (known == null) {
+            ResultSet found = statement.executeQuery("""
+                    SELECT (SELECT substr(setting, 10) FROM pg_db_role_setting, unnest(setconfig) setting
+                        WHERE setting ILIKE 'timezone=%' AND setrole IN (0, (SELECT oid FROM pg_roles WHERE rolname = user))
+                          AND setdatabase IN (0, (SELECT oid FROM pg_database WHERE datname = current_database()))
+                        ORDER BY setrole = 0, setdatabase = 0 LIMIT 1),
+                      current_setting('is_superuser')::boolean, current_setting('log_timezone')""");
+            found.next();
+            known = found.getString(1);
+            String fallback = found.getString(3);
+            if (known == null && found.getBoolean(2)) {
+                found = statement.executeQuery(
+                        "SELECT setting FROM pg_file_settings WHERE applied AND name ILIKE 'timezone'");
+                known = found.next() ? found.getString(1) : "UTC";
+            }
+            known = known == null ? fallback : known;
+            zone = known;
+        }
+        return known;
     }
 
     @Override
@@ -150,7 +180,10 @@ final class PostgresDriver implements Driver {
     private static String remedy(String state, @Nullable ServerErrorMessage server) {
         return switch (state) {
             case "3D000" -> " Create the database first, or check its name.";
-            case "42501" -> " Grant that privilege, or connect as a role that has it.";
+            case "42501" ->
+                server != null && "check_enable_rls".equals(server.getRoutine())
+                        ? " Hidden rows would look deleted, so connect as the table's owner or as a role with BYPASSRLS."
+                        : " Grant that privilege, or connect as a role that has it.";
             case "53100" -> " Free some disk space on the server and run again.";
             case "25006" -> " A target must be a primary that takes writes.";
             default -> server == null || server.getHint() == null ? "" : " " + server.getHint();

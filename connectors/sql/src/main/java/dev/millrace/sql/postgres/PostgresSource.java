@@ -15,9 +15,11 @@ import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.postgres.catalog.CatalogColumn;
 import dev.millrace.sql.postgres.catalog.CatalogTable;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,22 +86,35 @@ final class PostgresSource implements Source {
 
     @Override
     public synchronized Scan scan(ScanRequest request) {
-        if (snapshot == null) {
-            snapshot = coordinator.strings("SELECT pg_export_snapshot()").get(0);
-        }
-        String begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '" + snapshot + "'; "
-                + LOCK_TIMEOUT;
+        String begin = beginReading();
         Described source = requireNonNull(described.get(request.selection()));
         List<CatalogColumn> columns = request.columns().stream()
-                .map(wanted -> source.columns().stream()
-                        .filter(each -> each.column().name().equals(wanted.name()))
-                        .findFirst()
-                        .orElseThrow())
+                .map(wanted -> column(request.selection(), wanted.name()))
                 .toList();
         CatalogTable.Extent extent = source.table() == null
                 ? CatalogTable.Extent.UNKNOWN
                 : source.table().extent(coordinator);
         return new PostgresScan(() -> reader(begin), request.selection(), source.from(), columns, extent);
+    }
+
+    @Override
+    public BitSet filter(Selection selection, List<String> columns, List<List<@Nullable String>> rows) {
+        StringJoiner typed = new StringJoiner(", ");
+        for (int index = 0; index < columns.size(); index++) {
+            typed.add("asked.column" + (index + 2) + "::"
+                    + column(selection, columns.get(index)).looseDeclaration() + " AS " + Sql.name(columns.get(index)));
+        }
+        BitSet passed = new BitSet();
+        try (Session session = reader(beginReading())) {
+            session.query(
+                            "SELECT column1 FROM (" + Sql.numberedValues(rows)
+                                    + ") asked WHERE EXISTS (SELECT FROM (SELECT " + typed + ") AS "
+                                    + Sql.name(selection.table().name()) + " WHERE "
+                                    + Sql.enclosed(requireNonNull(selection.filter())) + ")",
+                            row -> row.getInt(1))
+                    .forEach(passed::set);
+        }
+        return passed;
     }
 
     @Override
@@ -110,6 +125,22 @@ final class PostgresSource implements Source {
     @Override
     public void close() {
         sessions.close();
+    }
+
+    private synchronized CatalogColumn column(Selection selection, String name) {
+        return requireNonNull(described.get(selection)).columns().stream()
+                .filter(each -> each.column().name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The statements that put a session on the snapshot, which is taken when it is first needed. */
+    private synchronized String beginReading() {
+        if (snapshot == null) {
+            snapshot = coordinator.strings("SELECT pg_export_snapshot()").get(0);
+        }
+        return "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '" + snapshot + "'; "
+                + LOCK_TIMEOUT;
     }
 
     private Session reader(String begin) {

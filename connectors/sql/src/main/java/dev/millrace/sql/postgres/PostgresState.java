@@ -11,18 +11,19 @@ final class PostgresState implements StateDialect {
     private static final long SET_UP_LOCK = 0x6D696C6C72616365L;
 
     @Override
-    public Optional<String> findHome(Session session) {
+    public Optional<String> findHome(Session session, boolean writable) {
         return session.strings("""
                 SELECT n.nspname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
                 WHERE c.relname = ? AND c.relkind = 'r' AND has_schema_privilege(n.oid, 'USAGE')
-                  AND has_table_privilege(c.oid, 'SELECT')
-                ORDER BY has_table_privilege(c.oid, 'UPDATE') DESC, pg_table_is_visible(c.oid) DESC, c.oid""", StateTables.STATE).stream().findFirst();
+                  AND has_table_privilege(c.oid, ?)
+                ORDER BY has_table_privilege(c.oid, 'UPDATE') DESC, pg_table_is_visible(c.oid) DESC, c.oid""", StateTables.STATE, writable ? "UPDATE" : "SELECT").stream()
+                .findFirst();
     }
 
     @Override
     public String chooseHome(Session session, TableName firstTable) {
         session.execute("SELECT pg_advisory_xact_lock(" + SET_UP_LOCK + ")");
-        Optional<String> home = findHome(session)
+        Optional<String> home = findHome(session, true)
                 .or(() -> session.strings("""
                 SELECT nspname FROM pg_namespace n WHERE nspname IN (current_schema(), ?)
                   AND has_schema_privilege(oid, 'CREATE')

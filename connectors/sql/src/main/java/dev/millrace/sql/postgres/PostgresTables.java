@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
-import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.Table;
@@ -16,7 +15,6 @@ import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
-import dev.millrace.sql.postgres.catalog.CatalogColumn;
 import dev.millrace.sql.postgres.catalog.CatalogTable;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import dev.millrace.sql.postgres.copy.CopyBulk;
@@ -32,8 +30,6 @@ import java.util.stream.Collectors;
 
 /** Describes, makes and changes tables in PostgreSQL. */
 final class PostgresTables implements TableDialect {
-    private static final int MAX_NAME_BYTES = 63;
-
     private final Context context;
     private final Target.Traits traits;
     private final boolean unicode;
@@ -47,7 +43,12 @@ final class PostgresTables implements TableDialect {
         String schema = facts.get(0);
         unicode = facts.get(1).equals("UTF8");
         traits = new Target.Traits(
-                PostgresTypes.SYSTEM, EnumSet.allOf(Mode.class), Integer.MAX_VALUE, schema, true, MAX_NAME_BYTES);
+                PostgresTypes.SYSTEM,
+                EnumSet.allOf(Mode.class),
+                Integer.MAX_VALUE,
+                schema,
+                true,
+                PostgresTypes.MAX_NAME_BYTES);
     }
 
     @Override
@@ -59,8 +60,7 @@ final class PostgresTables implements TableDialect {
     public Optional<ExistingTable> inspect(Session session, TableName table) {
         return CatalogTable.find(session, table).map(found -> {
             if (!found.isTable()) {
-                throw new UsageException(
-                        table + " exists in the target but is not a table. Name another with --into or --rename.");
+                throw TableDialect.notATable(table);
             }
             Table shape = found.describe(session, found.columns(session, types));
             return new ExistingTable(shape, !session.any(found.ownRows()), Long.toString(found.oid()));
@@ -91,14 +91,25 @@ final class PostgresTables implements TableDialect {
     }
 
     @Override
-    public Map<String, String> looseDeclarations(Session session, ExistingTable table) {
+    public Map<String, String> looseDeclarations(Session session, ExistingTable table, List<String> key) {
         return CatalogTable.find(session, table.table().name()).orElseThrow().columns(session, types).stream()
-                .collect(Collectors.toMap(each -> each.column().name(), CatalogColumn::looseDeclaration));
+                .collect(Collectors.toMap(
+                        each -> each.column().name(),
+                        each -> PostgresTypes.isRounding(each.column())
+                                ? PostgresTypes.declareExact(each.column())
+                                : each.looseDeclaration()));
     }
 
     @Override
-    public String createStage(boolean durable) {
-        return durable ? "CREATE TABLE" : "CREATE UNLOGGED TABLE";
+    public boolean needsStage(Session session, Table table) {
+        return table.columns().stream().anyMatch(PostgresTypes::isRounding);
+    }
+
+    @Override
+    public void createStage(Session session, TableName name, String columns, boolean durable) {
+        // A publication of all tables would forbid deleting from a stage that has no replica identity.
+        session.execute("CREATE " + (durable ? "" : "UNLOGGED ") + "TABLE " + Sql.name(name) + " (" + columns
+                + "); ALTER TABLE " + Sql.name(name) + " REPLICA IDENTITY FULL");
     }
 
     @Override

@@ -48,7 +48,9 @@ final class Cursor {
     List<SqliteCatalog.Declared> columns() throws SQLException {
         List<SqliteCatalog.Declared> columns = new ArrayList<>();
         for (int index = 0; index < database.column_count(statement); index++) {
-            String declaration = Objects.requireNonNullElse(database.column_decltype(statement, index), "");
+            String declaration = Objects.requireNonNullElse(database.column_decltype(statement, index), "")
+                    // Outside a strict table, ANY would have numeric affinity.
+                    .replaceFirst("(?i)^ANY$", "");
             columns.add(
                     new SqliteCatalog.Declared(database.column_name(statement, index), declaration, true, 0, false));
         }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What a SQLite file says about its tables. Names are looked up without regard to case, as SQLite does. */
@@ -50,7 +51,11 @@ final class SqliteCatalog {
 
     static List<Declared> columns(Session session, TableName table) {
         return session.query(
-                "SELECT name, type, NOT \"notnull\", pk, hidden > 1 FROM pragma_table_xinfo(?) WHERE hidden <> 1",
+                // In a strict table ANY means what no type means elsewhere.
+                """
+                SELECT c.name, iif(t.strict AND upper(c.type) = 'ANY', '', c.type), NOT c."notnull", c.pk, c.hidden > 1
+                FROM pragma_table_list(?) t, pragma_table_xinfo(t.name) c
+                WHERE t.schema = 'main' AND c.hidden <> 1 ORDER BY c.cid""",
                 row -> new Declared(
                         row.getString(1), row.getString(2), row.getBoolean(3), row.getInt(4), row.getBoolean(5)),
                 table.name());
@@ -71,21 +76,45 @@ final class SqliteCatalog {
     }
 
     /** The foreign keys that point at a table. */
-    static List<Relation.Reference> references(Session session, TableName table) {
-        record Link(String child, int id, String from, String to, boolean cascades) {}
-        List<String> key = key(columns(session, table));
+    static List<Relation.ForeignKey> references(Session session, TableName table) {
+        return foreignKeys(session, "p.name", table);
+    }
+
+    /** A table's foreign keys, if it defers any. The catalogue does not say which. */
+    static List<Relation.ForeignKey> deferredKeys(Session session, TableName table) {
+        return mentions(session, table, "INITIALLY\\s+DEFERRED") ? foreignKeys(session, "c.name", table) : List.of();
+    }
+
+    /**
+     * A table's own ON CONFLICT clause would drop or replace rows in silence. Overriding it also overrides those in its
+     * triggers, so that is not done without need.
+     */
+    static String conflictRule(Session session, TableName table) {
+        return mentions(session, table, "ON\\s+CONFLICT") ? " OR ABORT" : "";
+    }
+
+    private static boolean mentions(Session session, TableName table, String words) {
+        return session.strings("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?", table.name()).stream()
+                .anyMatch(Pattern.compile(words, Pattern.CASE_INSENSITIVE).asPredicate());
+    }
+
+    /** The foreign keys in which a table is the child or the parent, as {@code role} says. */
+    private static List<Relation.ForeignKey> foreignKeys(Session session, String role, TableName table) {
+        record Link(String child, int id, String from, String parent, String to, boolean cascades) {}
         List<Link> links = session.query(
                 """
-                SELECT c.name, f.id, f."from", f."to", f.seq, f.on_delete NOT IN ('NO ACTION', 'RESTRICT')
+                SELECT c.name, f.id, f."from", p.name,
+                  coalesce(f."to", (SELECT name FROM pragma_table_info(p.name) WHERE pk = f.seq + 1), 'rowid'),
+                  f.on_delete NOT IN ('NO ACTION', 'RESTRICT')
                 FROM sqlite_schema c, pragma_foreign_key_list(c.name) f
-                WHERE c.type = 'table' AND f."table" = ? COLLATE NOCASE ORDER BY c.name, f.id, f.seq""",
+                JOIN sqlite_schema p ON p.type = 'table' AND p.name = f."table" COLLATE NOCASE
+                """ + "WHERE c.type = 'table' AND " + role + " = ? COLLATE NOCASE ORDER BY c.name, f.id, f.seq",
                 row -> new Link(
                         row.getString(1),
                         row.getInt(2),
                         row.getString(3),
-                        row.getString(4) == null && row.getInt(5) < key.size()
-                                ? key.get(row.getInt(5))
-                                : String.valueOf(row.getString(4)),
+                        row.getString(4),
+                        row.getString(5),
                         row.getBoolean(6)),
                 table.name());
         return links.stream()
@@ -93,9 +122,10 @@ final class SqliteCatalog {
                         link -> link.id() + " " + link.child(), LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(parts -> new Relation.Reference(
+                .map(parts -> new Relation.ForeignKey(
                         TableName.of(parts.get(0).child()),
                         parts.stream().map(Link::from).toList(),
+                        TableName.of(parts.get(0).parent()),
                         parts.stream().map(Link::to).toList(),
                         parts.get(0).cascades()))
                 .toList();

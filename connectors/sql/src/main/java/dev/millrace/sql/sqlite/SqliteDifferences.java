@@ -3,7 +3,6 @@ package dev.millrace.sql.sqlite;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.TableName;
-import dev.millrace.sdk.target.Scope;
 import dev.millrace.sql.difference.DifferenceDialect;
 import dev.millrace.sql.difference.Relation;
 import dev.millrace.sql.jdbc.RefusedException;
@@ -37,17 +36,6 @@ final class SqliteDifferences implements DifferenceDialect {
         return true;
     }
 
-    /** A table's own ON CONFLICT clause could otherwise drop or replace rows in silence. */
-    @Override
-    public String insertInto(String table, String columns) {
-        return "INSERT OR ABORT INTO " + table + " (" + columns + ")";
-    }
-
-    @Override
-    public String update(String relation) {
-        return "UPDATE OR ABORT " + relation;
-    }
-
     @Override
     public void prepareSearch(Session session, TableName table, List<String> columns) {
         session.execute("CREATE INDEX " + Sql.name(table.name() + "_index") + " ON " + Sql.name(table) + " ("
@@ -72,12 +60,12 @@ final class SqliteDifferences implements DifferenceDialect {
     }
 
     @Override
-    public void adoptMeaning(Session session, Scope scope) {
-        session.execute("PRAGMA case_sensitive_like = " + !scope.system().equals(SqliteTypes.SYSTEM));
-    }
-
-    @Override
     public Relation relation(Session session, TableName table) {
-        return new Relation(Sql.name(table), Set.of(), SqliteCatalog.references(session, table));
+        return new Relation(
+                Sql.name(table),
+                SqliteCatalog.conflictRule(session, table),
+                Set.of(),
+                SqliteCatalog.references(session, table),
+                SqliteCatalog.deferredKeys(session, table));
     }
 }

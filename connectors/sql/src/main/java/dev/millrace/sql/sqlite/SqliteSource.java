@@ -1,6 +1,8 @@
 package dev.millrace.sql.sqlite;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.ByteSink;
@@ -22,6 +24,7 @@ import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -103,6 +106,24 @@ final class SqliteSource implements Source {
         };
     }
 
+    /** The rows go into a table with the columns' affinities, and a union with the real one lends them its collations. */
+    @Override
+    public synchronized BitSet filter(Selection selection, List<String> columns, List<List<@Nullable String>> rows) {
+        String names = columns.stream().map(column -> ", " + Sql.name(column)).collect(joining());
+        String none = "SELECT 0 AS _millrace_row" + names + " FROM " + relation(selection) + " WHERE FALSE";
+        session.execute("DROP TABLE IF EXISTS temp._millrace_asked");
+        session.execute("CREATE TEMPORARY TABLE _millrace_asked AS " + none);
+        session.execute("INSERT INTO temp._millrace_asked " + Sql.numberedValues(rows));
+        BitSet passed = new BitSet();
+        session.query(
+                        "SELECT _millrace_row FROM (" + none + " UNION ALL SELECT * FROM temp._millrace_asked) AS "
+                                + Sql.name(selection.table().name()) + " WHERE "
+                                + Sql.enclosed(requireNonNull(selection.filter())),
+                        row -> row.getInt(1))
+                .forEach(passed::set);
+        return passed;
+    }
+
     @Override
     public void cancel() {
         sessions.interrupt();
@@ -113,10 +134,12 @@ final class SqliteSource implements Source {
         sessions.close();
     }
 
+    private static String relation(Selection selection) {
+        return selection.query() == null ? Sql.name(selection.table()) : Sql.enclosed(selection.query()) + " AS query";
+    }
+
     private static String from(Selection selection) {
-        String relation =
-                selection.query() == null ? Sql.name(selection.table()) : Sql.enclosed(selection.query()) + " AS query";
-        return selection.filter() == null ? relation : relation + " WHERE " + Sql.enclosed(selection.filter());
+        return relation(selection) + (selection.filter() == null ? "" : " WHERE " + Sql.enclosed(selection.filter()));
     }
 
     private List<Column> survey(Selection selection, List<Column> columns) {
@@ -165,8 +188,7 @@ final class SqliteSource implements Source {
     private void misfit(ScanRequest request, Column column, String problem) {
         if (column.typing() != Typing.DECLARED) {
             misleading.add(request.selection());
-            throw new SchemaChangedException("In " + request.selection().table() + ", " + problem
-                    + ", so the types are taken from the values instead of the declarations.");
+            throw new SchemaChangedException("In " + request.selection().table() + ", " + problem + ".");
         }
     }
 

@@ -16,7 +16,7 @@ record SqliteState(Path file) implements StateDialect {
     }
 
     @Override
-    public Optional<String> findHome(Session session) {
+    public Optional<String> findHome(Session session, boolean writable) {
         return session.strings("SELECT '' FROM sqlite_schema WHERE name = ?", StateTables.STATE).stream()
                 .findFirst();
     }

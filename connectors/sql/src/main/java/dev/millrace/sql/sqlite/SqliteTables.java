@@ -1,8 +1,11 @@
 package dev.millrace.sql.sqlite;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
@@ -20,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,8 +42,7 @@ final class SqliteTables implements TableDialect {
     public Optional<ExistingTable> inspect(Session session, TableName table) {
         return stored(session, table).map(stored -> {
             if (!stored.type().equals("table")) {
-                throw new UsageException(
-                        table + " exists in the target but is not a table. Name another with --into or --rename.");
+                throw TableDialect.notATable(table);
             }
             TableName name = TableName.of(stored.name());
             List<SqliteCatalog.Declared> declared = SqliteCatalog.columns(session, name);
@@ -60,26 +63,36 @@ final class SqliteTables implements TableDialect {
     }
 
     @Override
-    public Map<String, String> looseDeclarations(Session session, ExistingTable table) {
+    public Map<String, String> looseDeclarations(Session session, ExistingTable table, List<String> key) {
         Map<String, String> declarations = new HashMap<>();
-        // In a strict table ANY changes no value, but in the stage it would have numeric affinity.
-        table.table()
-                .columns()
-                .forEach(column ->
-                        declarations.put(column.name(), declare(column).replaceFirst("(?i)^ANY$", "")));
-        session.query(
-                        """
-                SELECT c.name, max(c.coll) FROM pragma_index_list(?) i, pragma_index_xinfo(i.name) c
-                WHERE i."unique" AND c.key AND c.name IS NOT NULL AND upper(c.coll) <> 'BINARY' GROUP BY c.name""",
-                        row -> Map.entry(row.getString(1), " COLLATE " + Sql.name(row.getString(2))),
-                        table.table().name().name())
-                .forEach(collation -> declarations.merge(collation.getKey(), collation.getValue(), String::concat));
+        table.table().columns().forEach(column -> declarations.put(column.name(), declare(column)));
+        // Only an index shows a collation, and only one on just the key says which keys are the same.
+        String unique =
+                "SELECT name FROM pragma_index_list(?) WHERE \"unique\" AND NOT partial ORDER BY origin <> 'pk'";
+        for (String index : session.strings(unique, table.table().name().name())) {
+            Map<String, String> collations = new HashMap<>();
+            session.query(
+                            "SELECT coalesce(name, ''), coll FROM pragma_index_xinfo(?) WHERE key",
+                            row -> Map.entry(row.getString(1), row.getString(2)),
+                            index)
+                    .forEach(column -> collations.put(column.getKey(), column.getValue()));
+            if (collations.keySet().equals(Set.copyOf(key))) {
+                collations.forEach((column, collation) ->
+                        declarations.merge(column, " COLLATE " + Sql.name(collation), String::concat));
+                break;
+            }
+        }
         return declarations;
     }
 
     @Override
-    public String createStage(boolean durable) {
-        return "CREATE TABLE";
+    public boolean needsStage(Session session, Table table) {
+        return !SqliteCatalog.deferredKeys(session, table.name()).isEmpty();
+    }
+
+    @Override
+    public void createStage(Session session, TableName name, String columns, boolean durable) {
+        session.execute("CREATE TABLE " + Sql.name(name) + " (" + columns + ")");
     }
 
     /** SQLite cannot add a primary key later, so the table has it from the start. */
@@ -141,13 +154,18 @@ final class SqliteTables implements TableDialect {
                 "SELECT sql FROM sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND type <> 'table' AND sql IS NOT NULL",
                 table.name());
         String copy = Sql.name(TableName.RESERVED_PREFIX + "widened");
-        String names = Sql.names(columns.stream()
+        List<String> stored = columns.stream()
                 .filter(each -> !each.generated())
                 .map(SqliteCatalog.Declared::name)
-                .toList());
+                .toList();
+        boolean toText = SqliteTypes.Affinity.of(declare(column)) == SqliteTypes.Affinity.TEXT;
+        String values = stored.stream()
+                .map(name -> toText && name.equals(column.name()) ? spelled(Sql.name(name), old) : Sql.name(name))
+                .collect(joining(", "));
         session.execute("CREATE TABLE " + copy + " (" + body.substring(0, declared.start(1)) + Sql.name(column.name())
                 + " " + declare(column) + body.substring(declared.end(1)));
-        session.execute("INSERT INTO " + copy + " (" + names + ") SELECT " + names + " FROM " + Sql.name(table));
+        session.execute(
+                "INSERT INTO " + copy + " (" + Sql.names(stored) + ") SELECT " + values + " FROM " + Sql.name(table));
         session.execute("DROP TABLE " + Sql.name(table));
         session.execute("ALTER TABLE " + copy + " RENAME TO " + Sql.name(table));
         dependents.forEach(session::execute);
@@ -164,14 +182,24 @@ final class SqliteTables implements TableDialect {
                     : column;
             storage.add(new Storage(column, declare(declared)));
         }
-        String insertInto = new SqliteDifferences()
-                .insertInto(
-                        Sql.name(into),
-                        Sql.names(columns.stream().map(Column::name).toList()));
+        String insertInto = "INSERT" + SqliteCatalog.conflictRule(session, into) + " INTO " + Sql.name(into) + " ("
+                + Sql.names(columns.stream().map(Column::name).toList()) + ")";
         boolean byImage = !into.equals(request.table().name())
                 && storage.stream().allMatch(Storage::isPlain)
                 && SqliteCatalog.isUtf8(session);
         return byImage ? new ImageBulk(insertInto, storage) : new InsertBulk(insertInto, storage);
+    }
+
+    /** A stored value as the text that its type has, which for a number is not the text that SQLite would make. */
+    private static String spelled(String value, String declaration) {
+        DataType type = SqliteTypes.suggestedBy(declaration).orElse(DataType.TEXT);
+        if (type.kind() == Kind.BOOLEAN) {
+            return "CASE " + value + " WHEN 1 THEN 'true' WHEN 0 THEN 'false' ELSE " + value + " END";
+        }
+        return type.kind() == Kind.DECIMAL && type.scale() > 0
+                ? "iif(typeof(" + value + ") IN ('real', 'integer'), format('%." + type.scale() + "f', " + value + "), "
+                        + value + ")"
+                : value;
     }
 
     private record Stored(String name, String type, String sql) {}

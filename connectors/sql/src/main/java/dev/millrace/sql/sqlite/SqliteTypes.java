@@ -18,6 +18,9 @@ import java.util.regex.Pattern;
 final class SqliteTypes {
     static final String SYSTEM = "sqlite";
 
+    private static final Pattern PLAIN = Pattern.compile(
+            "(?i)(?!.*\\b(primary|unique|not|null|check|default|collate|references|constraint|generated|as|deferrable)\\b)"
+                    + "[\\w ]*(\\([\\d ,]+\\))?");
     private static final Pattern LIMITS = Pattern.compile("\\( *(\\d{1,8}) *(?:, *(\\d{1,4}) *)?\\)");
 
     /** What a column does to the values put in it. */
@@ -53,9 +56,7 @@ final class SqliteTypes {
         NativeType own = column.nativeType();
         if (own != null && own.system().equals(SYSTEM)) {
             // A declaration may be any quoted text, and must not become more than a type here.
-            return own.declaration().matches("[\\w ]*(\\([\\d ,]+\\))?")
-                    ? own.declaration()
-                    : Sql.name(own.declaration());
+            return PLAIN.matcher(own.declaration()).matches() ? own.declaration() : Sql.name(own.declaration());
         }
         DataType type = column.type();
         return switch (type.kind()) {

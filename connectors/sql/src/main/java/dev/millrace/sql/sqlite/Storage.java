@@ -19,17 +19,18 @@ import org.jspecify.annotations.Nullable;
 /** How one column's values are stored, chosen so that its affinity leaves them alone. */
 final class Storage {
     private static final Pattern LOOKS_NUMERIC = Pattern.compile("\\s*[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?\\s*");
-    private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+    private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,14}");
     private static final DataType REAL = DataType.of(Kind.DOUBLE);
 
     private final Column column;
+    private final SqliteTypes.Affinity affinity;
     private final DataType stored;
     private final boolean textAtRisk;
 
     Storage(Column column, String declaration) {
         this.column = column;
         Kind kind = column.type().kind();
-        SqliteTypes.Affinity affinity = SqliteTypes.Affinity.of(declaration);
+        affinity = SqliteTypes.Affinity.of(declaration);
         stored = switch (kind) {
             case BOOLEAN, INT16, INT32, INT64 -> DataType.of(Kind.INT64);
             case FLOAT, DOUBLE -> REAL;
@@ -74,25 +75,41 @@ final class Storage {
                         // NaN would be stored as NULL.
                         case DOUBLE -> Double.isNaN(values.getDouble(row)) ? "NaN" : (Object) values.getDouble(row);
                         case BINARY -> Arrays.copyOfRange(values.bytes(), values.start(row), values.end(row));
-                        case NATIVE -> Verbatim.read(values, row);
+                        case NATIVE -> checked(Verbatim.read(values, row), row);
                         default -> text(values, row);
                     };
         }
     }
 
-    private String text(Vector values, int row) {
+    private Object text(Vector values, int row) {
         String text = new String(values.bytes(), values.start(row), values.end(row) - values.start(row), UTF_8);
-        if (textAtRisk
-                && LOOKS_NUMERIC.matcher(text).matches()
-                && !PLAIN_INTEGER.matcher(text).matches()) {
+        return textAtRisk ? checked(text, row) : text;
+    }
+
+    /** Refuses a value that the column's affinity would make into another. */
+    private Object checked(Object value, int row) {
+        if (wouldChange(value)) {
             throw new RefusedException(
-                    "column " + column.name() + ": SQLite would turn \"" + text + "\" into a number, because "
-                            + "the column's declared type is not TEXT",
+                    "column " + column.name() + ": SQLite would change \"" + value
+                            + "\" to suit the column's declared type",
                     false,
                     row,
                     null);
         }
-        return text;
+        return value;
+    }
+
+    private boolean wouldChange(Object value) {
+        boolean real = affinity == SqliteTypes.Affinity.REAL;
+        if (value instanceof String text) {
+            return (real || affinity == SqliteTypes.Affinity.NUMERIC)
+                    && LOOKS_NUMERIC.matcher(text).matches()
+                    && !PLAIN_INTEGER.matcher(text).matches();
+        }
+        if (value instanceof Long whole) {
+            return real && (long) whole.doubleValue() != whole;
+        }
+        return value instanceof Double && affinity == SqliteTypes.Affinity.TEXT;
     }
 
     private Vector asText(Vector values, int rows) {

@@ -35,6 +35,7 @@ public final class SqlStateStore implements StateStore {
     private final Sessions sessions;
     private final StateDialect dialect;
     private @Nullable StateTables home;
+    private boolean writable;
 
     public SqlStateStore(Sessions sessions, StateDialect dialect) {
         this.sessions = sessions;
@@ -163,17 +164,28 @@ public final class SqlStateStore implements StateStore {
 
     private synchronized Optional<StateTables> find() {
         if (home == null && dialect.exists()) {
-            home = sessions.with(dialect::findHome).map(StateTables::new).orElse(null);
+            home = sessions.with(session -> dialect.findHome(session, false))
+                    .map(StateTables::new)
+                    .orElse(null);
         }
         return Optional.ofNullable(home);
     }
 
     private synchronized StateTables findOrCreate(TableName firstTable) {
-        if (find().isEmpty()) {
-            sessions.transact(
-                    session -> new StateTables(dialect.chooseHome(session, firstTable)).create(session, dialect));
+        if (!writable) {
+            home = sessions.with(session ->
+                    new StateTables(dialect.findHome(session, true).orElseGet(() -> create(session, firstTable))));
+            writable = true;
         }
         return find().orElseThrow();
+    }
+
+    private String create(Session session, TableName firstTable) {
+        session.begin();
+        String schema = dialect.chooseHome(session, firstTable);
+        new StateTables(schema).create(session, dialect);
+        session.commit();
+        return schema;
     }
 
     private List<TableState> states(String clause, Object... parameters) {

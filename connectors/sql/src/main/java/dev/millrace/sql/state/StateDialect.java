@@ -11,8 +11,8 @@ public interface StateDialect {
         return true;
     }
 
-    /** The schema that holds the state tables, if any does. */
-    Optional<String> findHome(Session session);
+    /** The schema that holds the state tables, if any does that this user may read or, if asked, write. */
+    Optional<String> findHome(Session session, boolean writable);
 
     /** Picks a schema for the state tables, and keeps other runs from doing so until the transaction ends. */
     String chooseHome(Session session, TableName firstTable);

@@ -4,6 +4,8 @@ import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.RepeatedKeys;
+import java.util.function.BooleanSupplier;
 
 /** How a load's rows reach their table. */
 enum Route {
@@ -14,7 +16,7 @@ enum Route {
     /** Into a stage, from which only the differences are applied. */
     DIFFERENCE;
 
-    static Route of(LoadRequest request) {
+    static Route of(LoadRequest request, BooleanSupplier needsStage) {
         ExistingTable existing = request.existing();
         if (request.careful()) {
             return DIFFERENCE;
@@ -29,8 +31,8 @@ enum Route {
                 request.widened().isEmpty() && existing.table().columnNames().containsAll(table.columnNames());
         boolean anyOrder = !request.linked() && !table.parents().contains(table.name());
         boolean duplicatesShow = table.key().isEmpty()
-                || request.uniqueKeys()
+                || request.repeatedKeys() == RepeatedKeys.IMPOSSIBLE
                 || table.key().equals(existing.table().key());
-        return onlyAdds && sameShape && anyOrder && duplicatesShow ? DIRECT : DIFFERENCE;
+        return onlyAdds && sameShape && anyOrder && duplicatesShow && !needsStage.getAsBoolean() ? DIRECT : DIFFERENCE;
     }
 }

@@ -17,6 +17,7 @@ import dev.millrace.sdk.state.Part;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.RepeatedKeys;
 import dev.millrace.sdk.target.Writer;
 import dev.millrace.sql.difference.Stage;
 import dev.millrace.sql.jdbc.Session;
@@ -53,12 +54,12 @@ final class SqlLoad implements Load {
         this.database = database;
         this.state = state;
         this.request = request;
-        route = Route.of(request);
         ledger = state.ledger(request.claim());
         TableName name = request.table().name();
         stage = new Stage(
                 new TableName(name.schema(), TableName.RESERVED_PREFIX + "stage_" + Long.toHexString(ledger.token())));
         try (Session session = database.sessions().open()) {
+            route = Route.of(request, () -> database.tables().needsStage(session, request.table()));
             bulk = database.tables().bulk(session, route == Route.DIRECT ? name : stage.name(), columns(), request);
             database.tables().prepare(session, request);
         }
@@ -105,7 +106,7 @@ final class SqlLoad implements Load {
     @Override
     public Optional<String> passThroughFormat() {
         // Of rows that share a key the last must win, and rows that pass through have no locators to show which it is.
-        boolean ordersRows = !request.table().key().isEmpty() && !request.uniqueKeys();
+        boolean ordersRows = !request.table().key().isEmpty() && request.repeatedKeys() != RepeatedKeys.IMPOSSIBLE;
         return request.careful() || (route == Route.DIFFERENCE && ordersRows)
                 ? Optional.empty()
                 : bulk.passThroughFormat();
@@ -215,14 +216,17 @@ final class SqlLoad implements Load {
     private void createStage(Session session) {
         TableDialect tables = database.tables();
         ExistingTable existing = request.existing();
-        Map<String, String> loose =
-                new HashMap<>(existing == null ? Map.of() : tables.looseDeclarations(session, existing));
+        Map<String, String> loose = new HashMap<>(
+                existing == null
+                        ? Map.of()
+                        : tables.looseDeclarations(
+                                session, existing, request.table().key()));
         loose.keySet().removeAll(request.widened());
         String declarations = columns().stream()
                 .map(column ->
                         Sql.name(column.name()) + " " + loose.getOrDefault(column.name(), tables.declare(column)))
                 .collect(joining(", "));
-        session.execute(tables.createStage(isResumable()) + " " + stage.sql() + " (" + declarations + ")");
+        tables.createStage(session, stage.name(), declarations, isResumable());
     }
 
     private Session beginDirect() {

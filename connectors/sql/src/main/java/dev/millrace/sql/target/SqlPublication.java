@@ -5,23 +5,21 @@ import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
+import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Staged;
-import dev.millrace.sql.difference.Difference;
 import dev.millrace.sql.difference.Reconciler;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.state.SqlStateStore;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The one transaction in which linked loads become visible. */
 final class SqlPublication implements Publication {
@@ -59,7 +57,14 @@ final class SqlPublication implements Publication {
     @Override
     public void commit(List<Checkpoint> checkpoints) {
         checkpoints.forEach(checkpoint -> state.ledger(checkpoint.claim()).publish(session, checkpoint));
-        session.commit();
+        try {
+            session.commit();
+        } catch (RefusedException deferred) {
+            throw new MillraceException(
+                    "The target refused the commit, so nothing was published: " + deferred.getMessage()
+                            + ". Sync tables that refer to one another in the same run.",
+                    deferred);
+        }
     }
 
     @Override
@@ -76,14 +81,24 @@ final class SqlPublication implements Publication {
                 shape(load(staged));
             }
         }
-        Map<Staged, Difference> differences = new LinkedHashMap<>();
+        Reconciler reconciler = new Reconciler(session, database.differences(), database.context()::notice);
         for (Staged staged : loads) {
-            if (load(staged).route() == Route.DIFFERENCE) {
-                differences.put(staged, compare(staged));
+            SqlLoad load = load(staged);
+            if (load.route() == Route.DIFFERENCE) {
+                requireIntact(load, staged.rows());
+                reconciler.add(load.request(), load.stage(), staged.mayDelete());
             }
         }
-        new Reconciler(session, database.differences(), List.copyOf(differences.values())).apply();
-        loads.forEach(staged -> outcomes.add(finish(staged, differences.get(staged))));
+        Map<TableName, Reconciler.Result> results = reconciler.apply();
+        for (Staged staged : loads) {
+            SqlLoad load = load(staged);
+            long written = load.route() == Route.DIRECT ? load.written().get() : staged.rows();
+            outcomes.add(finish(
+                    load,
+                    results.getOrDefault(
+                            load.request().table().name(),
+                            new Reconciler.Result(written, staged.rows() - written, 0, 0, false, List.of()))));
+        }
     }
 
     /** Creates the table, or gives it the columns that the load needs. */
@@ -120,44 +135,40 @@ final class SqlPublication implements Publication {
         }
     }
 
-    private Difference compare(Staged staged) {
-        SqlLoad load = load(staged);
-        // An unlogged stage comes back empty from a crash of the server, and would pass for an empty source.
-        if (load.stage().count(session) != staged.rows()) {
+    /** An unlogged stage comes back empty from a crash of the server, and would pass for an empty source. */
+    private void requireIntact(SqlLoad load, long rows) {
+        if (load.stage().count(session) != rows) {
             throw new MillraceException("The staged rows of "
                     + load.request().table().name() + " were lost or changed, so nothing was published. Run again.");
         }
-        return new Difference(
-                session,
-                database.differences(),
-                tables.traits().system(),
-                load.request(),
-                load.stage(),
-                staged.mayDelete(),
-                database.context()::notice);
     }
 
-    private Outcome finish(Staged staged, @Nullable Difference difference) {
-        SqlLoad load = load(staged);
+    private Outcome finish(SqlLoad load, Reconciler.Result result) {
         Table table = load.request().table();
-        String identity = tables.inspect(session, table.name()).orElseThrow().identity();
-        Outcome outcome;
-        if (difference == null) {
-            outcome = new Outcome(
-                    load.route() == Route.DIRECT ? load.written().get() : staged.rows(),
-                    0,
-                    0,
-                    false,
-                    List.of(),
-                    identity);
-        } else {
-            outcome = difference.finish(identity);
+        if (result.swallowed() > 0) {
+            String what = "A trigger or rule of " + table.name() + " dropped or diverted " + result.swallowed()
+                    + " of its rows";
+            if (load.request().mode() != Mode.APPEND) {
+                throw new MillraceException(
+                        what
+                                + ", so it cannot be kept in step, and nothing was published. Use --mode append, or remove the trigger.");
+            }
+            database.context().notice(what + ". They count as skipped.");
+        }
+        if (load.route() == Route.DIFFERENCE) {
             session.execute("DROP TABLE " + load.stage().sql());
         }
-        if (load.request().existing() != null && outcome.written() > 0) {
+        if (load.request().existing() != null && result.written() > 0) {
             tables.written(session, table);
         }
-        return outcome;
+        String identity = tables.inspect(session, table.name()).orElseThrow().identity();
+        return new Outcome(
+                result.written(),
+                result.deleted(),
+                result.rowsBefore(),
+                result.deletesHeld(),
+                result.refusals(),
+                identity);
     }
 
     private static SqlLoad load(Staged staged) {

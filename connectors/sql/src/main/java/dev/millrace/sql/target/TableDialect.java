@@ -1,5 +1,6 @@
 package dev.millrace.sql.target;
 
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
@@ -17,21 +18,30 @@ public interface TableDialect {
 
     Optional<ExistingTable> inspect(Session session, TableName table);
 
+    /** What {@link #inspect} throws for a view or the like. */
+    static UsageException notATable(TableName name) {
+        return new UsageException(
+                name + " exists in the target but is not a table. Name another with --into or --rename.");
+    }
+
     /** Makes the schema and the types that a load needs, outside any transaction. */
     default void prepare(Session session, LoadRequest request) {}
 
     /** The type of a new column. */
     String declare(Column column);
 
-    /** For each column of an existing table, a declaration that stores and compares alike but refuses less. */
-    Map<String, String> looseDeclarations(Session session, ExistingTable table);
+    /** For each column of an existing table, a declaration that stores and compares alike, without its constraints. */
+    Map<String, String> looseDeclarations(Session session, ExistingTable table, List<String> key);
+
+    /** Whether rows for an existing table need checks that only a stage can give them. */
+    boolean needsStage(Session session, Table table);
 
     /**
-     * The start of a statement that creates a stage.
+     * Makes a stage with these declarations.
      *
      * @param durable whether its rows must survive a crash of the server
      */
-    String createStage(boolean durable);
+    void createStage(Session session, TableName name, String columns, boolean durable);
 
     /** Makes the table that a request describes under another name, in the form that is quickest to fill. */
     void create(Session session, TableName name, LoadRequest request);

@@ -77,23 +77,26 @@ public record CatalogTable(TableName name, long oid, String kind) {
         Set<TableName> parents = new HashSet<>();
         session.query(
                 "SELECT n.nspname, p.relname, " + ATTRIBUTE_NAMES.formatted("f.conkey", "f.conrelid") + """
-                 FROM pg_constraint f LEFT JOIN pg_class p ON p.oid = f.confrelid
-                LEFT JOIN pg_namespace n ON n.oid = p.relnamespace WHERE f.conrelid = ? AND f.contype IN ('p', 'f')""",
+                 FROM pg_constraint f LEFT JOIN pg_class p ON p.oid = coalesce(pg_partition_root(f.confrelid), f.confrelid)
+                LEFT JOIN pg_namespace n ON n.oid = p.relnamespace
+                WHERE f.conrelid = ? AND f.contype IN ('p', 'f')
+                  OR f.contype = 'f' AND f.conrelid IN (SELECT relid FROM pg_partition_tree(?::oid))""",
                 row -> row.getString(2) == null ? key.addAll(names(row, 3)) : parents.add(tableName(row)),
+                oid,
                 oid);
         return new Table(name, columns.stream().map(CatalogColumn::column).toList(), key, parents);
     }
 
-    /** The foreign keys that point at it or at any of its partitions. */
-    public List<Relation.Reference> references(Session session) {
+    /** The foreign keys that point at it or at any of its partitions. A partition's count as its whole table's. */
+    public List<Relation.ForeignKey> references(Session session) {
         return session.query(
-                "SELECT n.nspname, c.relname, " + ATTRIBUTE_NAMES.formatted("f.conkey", "f.conrelid") + ", "
+                "SELECT DISTINCT n.nspname, c.relname, " + ATTRIBUTE_NAMES.formatted("f.conkey", "f.conrelid") + ", "
                         + ATTRIBUTE_NAMES.formatted("f.confkey", "f.confrelid") + """
-                , f.confdeltype NOT IN ('a', 'r')
-                FROM pg_constraint f JOIN pg_class c ON c.oid = f.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE f.contype = 'f' AND (f.confrelid = ? AND NOT (c.relispartition AND f.conparentid <> 0)
-                  OR f.conparentid = 0 AND f.confrelid IN (SELECT relid FROM pg_partition_tree(?::oid)))""",
-                row -> new Relation.Reference(tableName(row), names(row, 3), names(row, 4), row.getBoolean(5)),
+                , f.confdeltype NOT IN ('a', 'r') FROM pg_constraint f
+                JOIN pg_class c ON c.oid = coalesce(pg_partition_root(f.conrelid), f.conrelid)
+                JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE f.contype = 'f' AND f.confrelid IN (SELECT ?::oid UNION SELECT relid FROM pg_partition_tree(?::oid))""",
+                row -> new Relation.ForeignKey(tableName(row), names(row, 3), name, names(row, 4), row.getBoolean(5)),
                 oid,
                 oid);
     }

@@ -5,11 +5,13 @@ import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Oid;
 
@@ -17,6 +19,11 @@ import org.postgresql.core.Oid;
 public final class PostgresTypes {
     public static final String SYSTEM = "postgres";
 
+    public static final int MAX_NAME_BYTES = 63;
+
+    // Built-in types with a limit that rounds or cuts a value on its way in, which only the server can foresee.
+    private static final Pattern ROUNDING = Pattern.compile(
+            "(numeric|character|time|interval)( varying|stamp)?(\\(.*| (year|month|day|hour|minute|second).*)");
     private static final long FIRST_USER_OID = 16384;
     private static final int HEADER_BYTES = 4;
     private static final int MAX_PRECISION = 1000;
@@ -74,6 +81,22 @@ public final class PostgresTypes {
             // Unlike jsonb, it keeps the text as it is.
             case JSON -> "json";
         };
+    }
+
+    /** Whether the server would round or cut a value of this column's type, rather than refuse it. */
+    public static boolean isRounding(Column column) {
+        return column.type().kind() == Kind.NATIVE
+                && ROUNDING.matcher(declare(column)).matches();
+    }
+
+    /** A rounding type without its limit, and with a check that refuses what the limit would have changed. */
+    public static String declareExact(Column column) {
+        String declared = declare(column);
+        String name = Sql.name(column.name());
+        String unlimited = declared.replaceAll("\\(.*?\\)| (year|month|day|hour|minute|second|to)\\b", "")
+                .replaceFirst("^character(?! v)", "bpchar");
+        return unlimited + " CONSTRAINT " + Sql.name(column.name() + " would be rounded") + " CHECK (" + name + " = "
+                + name + "::" + declared + ")";
     }
 
     Resolved resolve(Session session, long oid, int modifier) {
@@ -165,7 +188,8 @@ public final class PostgresTypes {
             case Oid.FLOAT4 -> DataType.of(Kind.FLOAT);
             case Oid.FLOAT8 -> DataType.of(Kind.DOUBLE);
             case Oid.NUMERIC -> numeric(modifier);
-            case Oid.TEXT, Oid.NAME -> DataType.TEXT;
+            case Oid.TEXT -> DataType.TEXT;
+            case Oid.NAME -> DataType.text(MAX_NAME_BYTES);
             case Oid.VARCHAR, Oid.BPCHAR -> DataType.text(modifier < 0 ? DataType.ANY : modifier - HEADER_BYTES);
             case Oid.BYTEA -> DataType.of(Kind.BINARY);
             case Oid.DATE -> DataType.of(Kind.DATE);

@@ -1,0 +1,135 @@
+package dev.millrace.sql.difference;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sql.jdbc.RefusedException;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A temporary table of the staged rows that the target lacks or has otherwise, and the statements that apply them. */
+final class Changes {
+    private static final String NUMBER = TableName.RESERVED_PREFIX + "number";
+    private static final String IS_NEW = TableName.RESERVED_PREFIX + "new";
+    private static final String STORED_KEY = TableName.RESERVED_PREFIX + "key";
+
+    private final Workbench bench;
+    private final Session session;
+    private final String table;
+    private final long added;
+    private final long changed;
+    private final String assignments;
+    private boolean searchable;
+
+    /** Finds them. Without a key every staged row {@code s} that meets {@code keyless} is new. */
+    Changes(Workbench bench, String keyless) {
+        this.bench = bench;
+        session = bench.session();
+        table = bench.scratch("changes", query(keyless));
+        added = session.number("SELECT count(*) FROM " + table + " WHERE " + IS_NEW);
+        changed = session.number("SELECT count(*) FROM " + table) - added;
+        assignments = changed == 0 ? "" : assignments();
+        if (changed > 0) {
+            makeSearchable();
+        }
+    }
+
+    /** How many rows are new, or else changed. Each kind is numbered from 0. */
+    long count(boolean isNew) {
+        return isNew ? added : changed;
+    }
+
+    /** For a FROM: the rows {@code s} of one kind whose number meets a predicate, such as {@code BETWEEN 0 AND 9}. */
+    String rows(boolean isNew, String numbers) {
+        return table + " s WHERE " + (isNew ? "" : "NOT ") + "s." + IS_NEW + " AND s." + NUMBER + " " + numbers;
+    }
+
+    String insert(String rows) {
+        return "INSERT" + bench.relation().conflictRule() + " INTO "
+                + Sql.name(bench.table().name()) + " ("
+                + Sql.names(bench.table().columnNames()) + ")" + bench.dialect().overriding() + " SELECT "
+                + bench.columns("s") + " FROM " + rows;
+    }
+
+    String update(String rows) {
+        return "UPDATE" + bench.relation().conflictRule() + " "
+                + bench.relation().sql() + " AS t SET " + assignments + " FROM " + rows + " AND " + matchesStoredKey();
+    }
+
+    /** Deletes the old versions of changed rows. */
+    String delete(String rows) {
+        return "DELETE FROM " + bench.relation().sql() + " AS t WHERE (" + Sql.names("t", bench.key()) + ") IN (SELECT "
+                + storedKey() + " FROM " + rows + ")";
+    }
+
+    /** Refuses written rows that have no parent, where the database would only say so at the commit. */
+    void checkDeferredKeys(String rows) {
+        for (Relation.ForeignKey key : bench.relation().deferred()) {
+            String complete = key.childColumns().stream()
+                    .map(column -> " AND s." + Sql.name(column) + " IS NOT NULL")
+                    .collect(joining());
+            if (bench.table().columnNames().containsAll(key.childColumns())
+                    && session.any(rows + complete + " AND NOT EXISTS (SELECT 1 FROM " + Sql.name(key.parent())
+                            + " p WHERE (" + Sql.names("p", key.parentColumns()) + ") = ("
+                            + Sql.names("s", key.childColumns()) + "))")) {
+                throw new RefusedException(
+                        "no row of " + key.parent() + " matches " + String.join(", ", key.childColumns()),
+                        false,
+                        RefusedException.UNKNOWN_ROW,
+                        null);
+            }
+        }
+    }
+
+    void makeSearchable() {
+        if (!searchable) {
+            searchable = true;
+            bench.dialect().prepareSearch(session, bench.stage().scratch("changes"), List.of(NUMBER));
+        }
+    }
+
+    void drop() {
+        session.execute("DROP TABLE " + table);
+    }
+
+    /** A changed row carries the key as the target spells it, since this table does not keep the stage's collations. */
+    private String query(String keyless) {
+        List<String> key = bench.key();
+        if (key.isEmpty()) {
+            return "SELECT TRUE AS " + IS_NEW + ", row_number() OVER (ORDER BY s." + Stage.LOCATOR + ") - 1 AS "
+                    + NUMBER + ", s.* FROM " + bench.stage().rows() + " AND " + keyless;
+        }
+        String isNew = "t." + Sql.name(key.get(0)) + " IS NULL";
+        String stored = IntStream.range(0, key.size())
+                .mapToObj(index -> "t." + Sql.name(key.get(index)) + " AS " + STORED_KEY + index)
+                .collect(joining(", "));
+        return "SELECT " + isNew + " AS " + IS_NEW + ", row_number() OVER (PARTITION BY " + isNew + " ORDER BY s."
+                + Stage.LOCATOR
+                + ") - 1 AS " + NUMBER + ", " + stored + ", s.* FROM "
+                + bench.stage().sql() + " s LEFT JOIN " + bench.relation().sql()
+                + " t ON " + bench.sameKey("s", "t") + " WHERE s." + Stage.KEEP + " IS NULL AND (" + isNew + " OR "
+                + bench.differ("s", "t", bench.table().columns()) + ")";
+    }
+
+    private String storedKey() {
+        return IntStream.range(0, bench.key().size())
+                .mapToObj(index -> "s." + STORED_KEY + index)
+                .collect(joining(", "));
+    }
+
+    private String matchesStoredKey() {
+        return "(" + Sql.names("t", bench.key()) + ") = (" + storedKey() + ")";
+    }
+
+    /** A frozen column is set only if it differs, and then the database says why that cannot be done. */
+    private String assignments() {
+        return bench.table().columns().stream()
+                .filter(column -> !bench.relation().frozen().contains(column.name())
+                        || session.any(bench.relation().sql() + " t, " + rows(false, ">= 0") + " AND "
+                                + matchesStoredKey() + " AND " + bench.differ("s", "t", List.of(column))))
+                .map(column -> Sql.name(column.name()) + " = s." + Sql.name(column.name()))
+                .collect(joining(", "));
+    }
+}

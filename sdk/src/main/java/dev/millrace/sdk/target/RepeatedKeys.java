@@ -1,0 +1,11 @@
+package dev.millrace.sdk.target;
+
+/** What it means when two of a load's rows have one key. */
+public enum RepeatedKeys {
+    /** The source's own key rules it out, unless the target's collation merges two. Then as {@link #REJECTED}. */
+    IMPOSSIBLE,
+    /** They are distinct rows to the source, so the earlier one is rejected. */
+    REJECTED,
+    /** They are versions of one row, so the earlier one is skipped. */
+    SUPERSEDED
+}

@@ -1,5 +1,7 @@
 package dev.millrace.sql.postgres.copy;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.text.Ascii;
 
@@ -55,14 +57,14 @@ final class Numerics {
         out.resize(at);
     }
 
-    /** The value of one to four digits, without a branch on how many there are. */
+    /** The value of one to four digits, from the four bytes that end with them, so as not to branch on their number. */
     private static int number(byte[] text, int from, int to) {
-        int value = text[to - 1] - '0';
-        for (int place = 2, weight = 10; place <= 4; place++, weight *= 10) {
-            // The mask is all ones while the place is within the digits.
-            value += ((text[Math.max(from, to - place)] - '0') * weight) & ~((to - place - from) >> 31);
+        if (to < Integer.BYTES) {
+            return Integer.parseInt(new String(text, from, to - from, US_ASCII));
         }
-        return value;
+        int digits = (int) Wire.INT.get(text, to - Integer.BYTES) & (0x0F0F0F0F >>> (8 * (from + 4 - to)));
+        int pairs = ((digits >> 8) & 0x00FF00FF) * 10 + (digits & 0x00FF00FF);
+        return (pairs >> 16) * 100 + (pairs & 0xFFFF);
     }
 
     static void decode(byte[] wire, int at, ByteSink out) {

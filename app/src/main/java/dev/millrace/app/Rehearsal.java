@@ -5,9 +5,11 @@ import dev.millrace.app.terminal.Terminal;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.sdk.connector.Connector;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
  * Does small jobs in a scratch folder. The launcher runs it once after a build and archives the classes that it loads,
@@ -24,11 +26,15 @@ public final class Rehearsal {
                 2,ragged
                 """).toString();
         String database = "sqlite:" + folder.resolve("rows.db");
-        Terminal silent = new Terminal(new StringWriter(), new StringWriter(), 0);
+        Terminal silent = new Terminal(OutputStream.nullOutputStream(), new StringWriter(), 0);
         for (int pass = 0; pass < 2; pass++) {
             Millrace.execute(silent, "sync", file, database, "--key", "id");
             Millrace.execute(
                     silent, "sync", database, folder.resolve("copy.csv").toString(), "--json");
+        }
+        for (String name : List.of("rows.jsonl.gz", "rows.json.zst", "rows.parquet", "rows.xlsx")) {
+            Millrace.execute(silent, "sync", database, folder.resolve(name).toString());
+            Millrace.execute(silent, "preview", folder.resolve(name).toString());
         }
         Millrace.execute(silent, "preview", file);
         Millrace.execute(silent, "status", database);

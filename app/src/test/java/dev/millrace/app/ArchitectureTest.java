@@ -22,7 +22,7 @@ class ArchitectureTest {
         "sdk, ''",
         "engine, dev.failsafe..",
         "sql, org.postgresql.. org.sqlite.. javax.crypto..",
-        "file, ''",
+        "file, com.fasterxml.jackson.core.. com.ctc.wstx.. javax.xml.. javax.tools.. org.apache.commons.. org.apache.parquet.. shaded.parquet.. com.github.luben.. org.xerial.snappy.. net.jpountz.. org.brotli..",
         "testkit, dev.millrace.engine.. org.junit.. org.assertj..",
         "app, dev.millrace.engine.. picocli.. com.fasterxml.jackson.."
     })
@@ -50,6 +50,18 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(own, driver)
+                .check(ALL);
+    }
+
+    @Test
+    void builtInFormatsHaveNoWayToTheEngineThatAUsersParserLacks() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.millrace.file.format..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.millrace.file.parse..", "dev.millrace.file.source..", "dev.millrace.file.target..")
                 .check(ALL);
     }
 

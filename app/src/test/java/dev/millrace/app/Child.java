@@ -3,6 +3,7 @@ package dev.millrace.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +16,14 @@ record Child(Process process, Path out, Path err) implements AutoCloseable {
 
     static Child start(Path folder, Object... arguments) throws IOException {
         return start(folder, List.of(), List.of(), arguments);
+    }
+
+    /** Gives the process this as its standard input. */
+    Child feed(byte[] input) throws IOException {
+        try (OutputStream in = process.getOutputStream()) {
+            in.write(input);
+        }
+        return this;
     }
 
     static Child start(Path folder, List<String> wrapper, List<String> javaOptions, Object... arguments)
@@ -35,13 +44,10 @@ record Child(Process process, Path out, Path err) implements AutoCloseable {
         Stream.of(arguments).map(Object::toString).forEach(command::add);
         Path out = Files.createTempFile(folder, "out", ".log");
         Path err = Files.createTempFile(folder, "err", ".log");
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().put("XDG_STATE_HOME", folder.toString());
         return new Child(
-                new ProcessBuilder(command)
-                        .redirectOutput(out.toFile())
-                        .redirectError(err.toFile())
-                        .start(),
-                out,
-                err);
+                builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start(), out, err);
     }
 
     void signal(String name) throws IOException, InterruptedException {

@@ -1,10 +1,12 @@
 package dev.millrace.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.app.cli.Millrace;
 import dev.millrace.app.terminal.Terminal;
 import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -59,12 +61,12 @@ abstract class CommandTest {
     }
 
     static Result run(Object... arguments) {
-        StringWriter out = new StringWriter();
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
         StringWriter err = new StringWriter();
         int status = Millrace.execute(
                 new Terminal(out, err, 0),
                 Stream.of(arguments).map(Object::toString).toArray(String[]::new));
-        return new Result(status, out.toString(), err.toString());
+        return new Result(status, out.toString(UTF_8), err.toString());
     }
 
     static Result sync(Object... arguments) {

@@ -6,6 +6,7 @@ import dev.millrace.app.cli.Millrace;
 import dev.millrace.app.terminal.Terminal;
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +42,8 @@ class InspectionTest extends CommandTest {
                 1      00731  ""
                 2      90210  NULL
                 4      10001  \\x1b[2J
+
+                Read with: --from format=csv --from delimiter=comma --from skip=0
                 """);
     }
 
@@ -71,7 +74,7 @@ class InspectionTest extends CommandTest {
         StringWriter screen = new StringWriter();
         Path items = file("items.csv", "id", 100_000, String::valueOf);
         Millrace.execute(
-                new Terminal(new StringWriter(), screen, 100),
+                new Terminal(OutputStream.nullOutputStream(), screen, 100),
                 "sync",
                 items.toString(),
                 database(Engine.SQLITE).endpoint(),

@@ -102,7 +102,7 @@ public abstract class SourceConformance {
 
     private static Scan scan(Source source) {
         Selection selection = Selection.of(source.tables().get(0).name());
-        return source.scan(new ScanRequest(selection, source.describe(selection).columns(), Set.of()));
+        return source.scan(new ScanRequest(selection, source.describe(selection).columns()));
     }
 
     private static void readIds(Scan scan, Split split, Map<Long, String> idByLocator) {

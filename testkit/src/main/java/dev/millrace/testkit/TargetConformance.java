@@ -200,7 +200,7 @@ public abstract class TargetConformance {
             StateStore store = opener.target(target, null).state();
             TableState state = store.tables().get(0);
             List<Reject> rejects = new ArrayList<>();
-            store.rejects(state.flow(), state.table(), 10, stored -> rejects.add(stored.reject()));
+            store.rejects(state.flow(), state.table(), stored -> rejects.add(stored.reject()));
             assertThat(rejects).singleElement().satisfies(reject -> {
                 assertThat(reject.reason()).contains("column id", "four");
                 assertThat(reject.record().bytes()).asString(UTF_8).isEqualTo("four,row 4");

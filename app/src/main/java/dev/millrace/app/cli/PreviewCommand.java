@@ -1,5 +1,7 @@
 package dev.millrace.app.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.app.terminal.Terminal;
 import dev.millrace.app.terminal.TextTable;
 import dev.millrace.engine.open.Opener;
@@ -65,6 +67,14 @@ final class PreviewCommand implements Callable<Integer> {
         preview.rows()
                 .forEach(row -> text.add(row.stream().map(PreviewCommand::cell).toList()));
         text.print(out);
+
+        if (!preview.detected().isEmpty()) {
+            out.println("\nRead with:"
+                    + Terminal.printable(preview.detected().entrySet().stream()
+                            .map(option -> " --from " + Shell.quote(option.getKey() + "=" + option.getValue()))
+                            .collect(joining())));
+        }
+
         out.flush();
         preview.problems()
                 .forEach(problem -> millrace.terminal.say("A sync would reject " + Terminal.printable(problem)));

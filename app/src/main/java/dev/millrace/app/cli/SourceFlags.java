@@ -2,8 +2,8 @@ package dev.millrace.app.cli;
 
 import dev.millrace.engine.flow.Side;
 import dev.millrace.sdk.connector.Endpoint;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -14,9 +14,9 @@ final class SourceFlags {
     String endpoint;
 
     @Option(names = "--from", paramLabel = "NAME=VALUE", description = "An option of the source.")
-    Map<String, String> options = new LinkedHashMap<>();
+    List<String> options = new ArrayList<>();
 
     Side side() {
-        return new Side(new Endpoint(endpoint), options);
+        return new Side(new Endpoint(endpoint), Settings.parse("--from", options));
     }
 }

@@ -56,7 +56,7 @@ final class Summary {
                 .limit(EXAMPLES)
                 .collect(joining());
         return Optional.of(Figures.count(rejected, "row") + " rejected and kept:" + examples
-                + "\nSee them with: millrace rejects list " + target.toString().replace(":***@", "@"));
+                + "\nSee them with: millrace rejects list " + Shell.quote(target));
     }
 
     private static List<Object> row(String name, Counts counts) {

@@ -4,14 +4,17 @@ import dev.millrace.app.terminal.ProgressBar;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.flow.Rules;
+import dev.millrace.engine.run.Follow;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.Sync;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.state.Mode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,7 +32,9 @@ import picocli.CommandLine.ParentCommand;
             "  millrace sync orders.csv sqlite:shop.db",
             "  millrace sync postgres://app@db/shop sqlite:shop.db --table 'order*' --exclude-columns card",
             "  millrace sync feb.csv postgres://app@db/shop --into orders --mode merge --key id",
-            "  millrace sync postgres://app@db/shop export/",
+            "  millrace sync postgres://app@db/shop export/ --to format=parquet",
+            "  millrace sync 'drop/*.jsonl.gz' sqlite:shop.db --into events --mode append --follow",
+            "  millrace sync access.log sqlite:logs.db --from parser=examples/LogParser.java",
             "%nExit status: 0 done, 1 failed, 2 wrong usage, 3 done with rejected rows."
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
@@ -78,6 +83,16 @@ final class SyncCommand implements Callable<Integer> {
             description = "The columns that identify a row. Default: the primary key.")
     List<String> key = new ArrayList<>();
 
+    @Option(names = "--follow", description = "Keep running, and load files as they are completed.")
+    boolean follow;
+
+    @Option(
+            names = "--interval",
+            paramLabel = "TIME",
+            description = "How often --follow looks, such as 500ms or 5m. Default: 1s.")
+    @Nullable
+    String interval;
+
     @Option(
             names = "--max-rejects",
             paramLabel = "N",
@@ -120,31 +135,46 @@ final class SyncCommand implements Callable<Integer> {
                 new Rules(mode, PickFlags.names(key), maxRejects, schemaChanges, allowMassDelete),
                 new Pace(threads, maxRate),
                 targetFlags.state());
+        Conclusion conclusion = new Conclusion(millrace, flow.target(), json);
+        if (follow) {
+            return follow(flow, conclusion);
+        }
+        if (interval != null) {
+            throw new UsageException("--interval applies only with --follow.");
+        }
         Sync sync = new Sync(flow, millrace.connectors, millrace.terminal::say);
         try (Interruption interruption = new Interruption(sync::cancel, TIME_TO_STOP)) {
             Report report;
             try (ProgressBar bar = new ProgressBar(millrace.terminal, sync::progress)) {
                 report = sync.run();
             }
-            return conclude(report, flow);
+            return conclusion.of(report);
         }
     }
 
-    private int conclude(Report report, Flow flow) {
-        if (json) {
-            JsonSummary.print(report, millrace.terminal.out());
-        } else {
-            Summary.print(report, millrace.terminal.out());
+    private int follow(Flow flow, Conclusion conclusion) {
+        Follow following = new Follow(
+                flow,
+                millrace.connectors,
+                millrace.terminal::say,
+                Spans.parse("--interval", Objects.requireNonNullElse(interval, "1s")));
+        try (Interruption interruption = new Interruption(following::cancel, TIME_TO_STOP)) {
+            millrace.terminal.say("Following " + flow.source()
+                    + (mode == null
+                            ? " as a mirror, so rows go when their files do. To only add rows, use --mode append."
+                            : ". Stop with Ctrl-C."));
+            following.run(new Follow.Listener() {
+                @Override
+                public void ran(Report report) {
+                    conclusion.of(report);
+                }
+
+                @Override
+                public void failed(MillraceException failure) {
+                    millrace.explain(failure);
+                }
+            });
         }
-        millrace.terminal.out().flush();
-        Summary.rejects(report, flow.target()).ifPresent(millrace.terminal::say);
-        int[] statuses = report.failures().stream().mapToInt(millrace::explain).toArray();
-        if (statuses.length == 0) {
-            return report.total().rejected() > 0 ? Exit.REJECTS : Exit.DONE;
-        }
-        // The status for wrong usage promises that nothing was written.
-        return report.tables().stream().anyMatch(table -> table.failure() == null)
-                ? Exit.FAILED
-                : IntStream.of(statuses).min().orElseThrow();
+        return Exit.DONE;
     }
 }

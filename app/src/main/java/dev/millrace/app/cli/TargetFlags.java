@@ -7,16 +7,15 @@ import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Target;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of the target's connector, and where its state is. */
 final class TargetFlags {
     @Option(names = "--to", paramLabel = "NAME=VALUE", description = "An option of the target.")
-    Map<String, String> options = new LinkedHashMap<>();
+    List<String> options = new ArrayList<>();
 
     @Option(
             names = "--state",
@@ -26,7 +25,7 @@ final class TargetFlags {
     String state;
 
     Side side(String endpoint) {
-        return new Side(new Endpoint(endpoint), options);
+        return new Side(new Endpoint(endpoint), Settings.parse("--to", options));
     }
 
     @Nullable

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.sdk.connector.Endpoint;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -16,6 +17,7 @@ import java.util.function.UnaryOperator;
 public final class Terminal {
     private static final String CLEAR_LINE = "\r\033[K";
 
+    private final OutputStream bytes;
     private final PrintWriter out;
     private final PrintWriter err;
     private final int width;
@@ -27,8 +29,9 @@ public final class Terminal {
      *
      * @param width the columns of the screen that {@code err} is shown on, or 0 if it is not on one
      */
-    public Terminal(Writer out, Writer err, int width) {
-        this.out = new PrintWriter(out);
+    public Terminal(OutputStream out, Writer err, int width) {
+        bytes = out;
+        this.out = new PrintWriter(new OutputStreamWriter(out, UTF_8));
         this.err = new PrintWriter(err, true);
         this.width = width;
     }
@@ -36,7 +39,7 @@ public final class Terminal {
     /** The process's own streams. Java cannot tell whether stderr is a screen, so the launcher says. */
     public static Terminal standard() {
         return new Terminal(
-                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8),
+                new FileOutputStream(FileDescriptor.out),
                 new OutputStreamWriter(new FileOutputStream(FileDescriptor.err), UTF_8),
                 Integer.getInteger("millrace.columns", 0));
     }
@@ -44,6 +47,16 @@ public final class Terminal {
     /** For results. */
     public PrintWriter out() {
         return out;
+    }
+
+    /** For results that are not text. */
+    public OutputStream bytes() {
+        return bytes;
+    }
+
+    /** For results when standard output is taken. */
+    public PrintWriter err() {
+        return err;
     }
 
     public int width() {

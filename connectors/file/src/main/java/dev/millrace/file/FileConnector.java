@@ -1,30 +1,51 @@
 package dev.millrace.file;
 
-import dev.millrace.file.csv.CsvOptions;
-import dev.millrace.file.csv.CsvTable;
+import dev.millrace.file.disk.Locations;
+import dev.millrace.file.format.Format;
+import dev.millrace.file.parse.Sizes;
+import dev.millrace.file.source.DropFolder;
+import dev.millrace.file.source.FileSource;
+import dev.millrace.file.source.Location;
+import dev.millrace.file.source.Pipes;
+import dev.millrace.file.source.SourceOptions;
+import dev.millrace.file.target.FileTarget;
+import dev.millrace.file.target.StandardOutput;
+import dev.millrace.file.target.Style;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.connector.Watch;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Delimited files, and folders of them. */
+/** Files, folders and globs of them, and the standard streams. */
 public final class FileConnector implements Connector {
-    private final long splitBytes;
+    private final Sizes sizes;
+    private final Pipes pipes;
+    private final OutputStream standardOutput;
 
     public FileConnector() {
-        this(CsvTable.SPLIT_BYTES);
+        this(Sizes.DEFAULT, new FileInputStream(FileDescriptor.in), new FileOutputStream(FileDescriptor.out));
     }
 
-    /** A connector that starts a new split at the first record after every {@code splitBytes} bytes. */
-    public FileConnector(long splitBytes) {
-        this.splitBytes = splitBytes;
+    /** A connector for which {@code -} means these streams. */
+    public FileConnector(Sizes sizes, InputStream standardInput, OutputStream standardOutput) {
+        this.sizes = sizes;
+        this.standardOutput = standardOutput;
+        pipes = new Pipes(standardInput);
     }
 
     @Override
@@ -34,7 +55,7 @@ public final class FileConnector implements Connector {
 
     @Override
     public String form() {
-        return "path.csv, path.tsv or folder/";
+        return "a file, folder/ or 'glob*', or - for stdin or stdout";
     }
 
     @Override
@@ -44,36 +65,65 @@ public final class FileConnector implements Connector {
 
     @Override
     public String identify(Endpoint endpoint) {
-        return Locations.resolve(Locations.path(endpoint)).toString();
+        return Location.of(endpoint).identity();
+    }
+
+    @Override
+    public boolean readsWhatItWrites(Endpoint source, Endpoint target) {
+        if (target.isStandardStream() || !handles(target)) {
+            return false;
+        }
+        Path written = Locations.resolve(Locations.path(target.text()));
+        Location location = Location.of(source);
+        return isFolder(target)
+                ? Stream.of(Format.values())
+                        .anyMatch(format -> location.takesIn(written.resolve(location.table() + "." + format)))
+                : location.takesIn(written);
     }
 
     @Override
     public List<Option> sourceOptions() {
-        return CsvOptions.FOR_SOURCE;
+        return SourceOptions.all();
+    }
+
+    @Override
+    public boolean checksOwnOptions() {
+        return true;
     }
 
     @Override
     public List<Option> targetOptions() {
-        return CsvOptions.FOR_TARGET;
+        return Style.all();
     }
 
     @Override
     public Source openSource(Endpoint endpoint, Options options, Context context) {
-        return new FileSource(
-                Locations.sourceFiles(Locations.path(endpoint)), CsvOptions.of(options), splitBytes, context);
+        return FileSource.open(Location.of(endpoint), pipes, new SourceOptions(options.given()), sizes, context);
+    }
+
+    @Override
+    public Optional<Watch> watch(Endpoint endpoint, Options options, boolean whole) {
+        return Optional.of(new DropFolder(Location.of(endpoint), new SourceOptions(options.given()), sizes, whole));
     }
 
     @Override
     public Target openTarget(Endpoint endpoint, Options options, Context context) {
-        Path path = Locations.path(endpoint);
-        boolean folder = endpoint.text().endsWith("/") || Files.isDirectory(path);
-        if (!folder && !FileNames.isDelimited(path)) {
-            throw new UsageException("Cannot tell what to write to " + path + ". Give a file that ends in .csv or .tsv,"
-                    + " a folder that ends in /, or a database such as sqlite:shop.db.");
+        if (endpoint.isStandardStream()) {
+            return new StandardOutput(standardOutput, Style.of(null, options), context);
         }
+        Path path = Locations.path(endpoint.text());
+        if (endpoint.text().matches("(?s).*[*?].*") && !Files.exists(path)) {
+            throw new UsageException(
+                    "A pattern such as " + endpoint + " cannot be written to. Give one file or a folder.");
+        }
+        boolean folder = isFolder(endpoint);
         if (folder && Files.exists(path) && !Files.isDirectory(path)) {
             throw new UsageException(path + " is a file, not a folder.");
         }
-        return new FileTarget(Locations.resolve(path), folder, CsvOptions.of(options), context);
+        return new FileTarget(Locations.resolve(path), folder, Style.of(folder ? null : path, options), context);
+    }
+
+    private static boolean isFolder(Endpoint target) {
+        return target.text().endsWith("/") || Files.isDirectory(Locations.path(target.text()));
     }
 }

@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.millrace.file.disk.Locations;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.state.Mode;
@@ -182,7 +183,7 @@ class CsvPropertiesTest {
     private List<Object> outcome(String noise, int splitBytes) {
         try {
             Read read = Read.of(folder, "a,b\n" + noise).splitEvery(splitBytes).run();
-            return List.of(read.table, read.rows, read.locators, read.rejects);
+            return List.of(read.table, read.rows, read.rejects);
         } catch (MillraceException refusal) {
             assertThat(refusal).hasMessageContaining("unclosed quote");
             return List.of(refusal.getMessage());

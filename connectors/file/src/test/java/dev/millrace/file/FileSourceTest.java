@@ -60,7 +60,7 @@ class FileSourceTest {
     }
 
     @Test
-    void aFolderHasATableForEachDelimitedFile() {
+    void aFolderHasATableForEachFileInAKnownFormat() {
         Stream.of("b.TSV", "a.csv", "twin.csv", "twin.tsv", "100%.csv", ".hidden.csv", "_millrace_x.csv", "notes.txt")
                 .forEach(name -> save(name, "v\n"));
 
@@ -82,17 +82,18 @@ class FileSourceTest {
 
     @Test
     void whatIsNoTableIsRefusedWithItsCause() throws IOException {
-        assertRefused(folder, "no .csv or .tsv files");
+        assertRefused(folder, "no files in a known format");
         assertRefused(folder.resolve("missing.csv"), "no such file");
         assertRefused(save("zero.csv", ""), "is empty");
         assertRefused(save("blank.csv", "\n\n"), "is empty");
-        assertRefused(save("rows.json", "[]"), ".json files are not supported");
-        assertRefused(save("rows.csv.gz", ""), "compressed");
+        assertRefused(save("rows.json", "[]"), "has no records");
+        assertRefused(save("rows.avro", "x"), ".avro files are not supported");
+        assertRefused(save("rows.csv.xz", "x"), "only gzip, zstd and zip");
         assertRefused(save("shop.db", ""), "sqlite:");
         assertRefused(save("sheet.csv", "PK\3\4"), "xlsx");
         assertRefused(save("wide.csv", "a\0,\0b\0"), "encoding=utf-16le");
-        assertRefused(folder.resolve("*.csv"), "Patterns");
-        assertRefused(Path.of("-"), "Standard input");
+        assertRefused(folder.resolve("*.tsv"), "No file matches");
+        assertRefused(Path.of("-"), "standard input is empty");
     }
 
     private static void assertRefused(Path path, String cause) {
@@ -134,7 +135,7 @@ class FileSourceTest {
 
     @Test
     void contentThatWasLoadedIsLeftOutUnderAnyNameOrOptions() {
-        String loaded = Read.of(folder, "a,b\n1,2\n\n3,4\n").run().fingerprint();
+        Read loaded = Read.of(folder, "a,b\n1,2\n\n3,4\n").run();
 
         Read again = new Read(save("renamed.csv", "a,b\n1,2\n\n3,4\n"))
                 .with("null", "NA")
@@ -143,7 +144,7 @@ class FileSourceTest {
 
         assertThat(again.scan.splits().toList()).isEmpty();
         assertThat(again.scan.alreadyLoaded()).isEqualTo(2);
-        assertThat(again.fingerprint()).isEqualTo(loaded);
+        assertThat(again.fingerprints).isEmpty();
         assertThat(Read.of(folder, "a,b\n1,2\n\n3,5\n").after(loaded).run().rows)
                 .hasSize(2);
     }
@@ -151,11 +152,11 @@ class FileSourceTest {
     @ParameterizedTest
     @ValueSource(strings = {"a\r\n1\r\n2", "a\r\n1\r\n2\r", "a\r\n1\r\n2\r\n"})
     void aFileThatGrewIsReadFromWhereItEnded(String earlier) {
-        String first = Read.of(folder, "a\r\n1\r\n").run().fingerprint();
-        String second = Read.of(folder, earlier).run().fingerprint();
+        Read first = Read.of(folder, "a\r\n1\r\n").run();
+        Read second = Read.of(folder, earlier).run();
 
         Read read = Read.of(folder, "a\r\n1\r\n2\r\n3\r\n4,5\r\n")
-                .after(first, second, "another source's")
+                .after(first, second)
                 .run();
 
         assertThat(read.column(0)).containsExactly("3");
@@ -165,7 +166,7 @@ class FileSourceTest {
 
     @Test
     void aFileThatWasLoadedInTheMiddleOfALineIsNotLoadedTwice() {
-        String loaded = Read.of(folder, "a,b\n1,2\n3,4").run().fingerprint();
+        Read loaded = Read.of(folder, "a,b\n1,2\n3,4").run();
 
         assertThatThrownBy(
                         () -> Read.of(folder, "a,b\n1,2\n3,45\n").after(loaded).run())

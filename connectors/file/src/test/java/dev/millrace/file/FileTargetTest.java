@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.millrace.file.disk.DiskException;
+import dev.millrace.file.disk.Locations;
 import dev.millrace.file.disk.Stamp;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.error.MillraceException;
@@ -15,6 +16,7 @@ import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
@@ -24,6 +26,7 @@ import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Publication;
+import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sdk.target.Writer;
 import java.io.IOException;
@@ -40,6 +43,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FileTargetTest {
@@ -110,11 +114,11 @@ class FileTargetTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"out.json", "out", "shop.db", "*.csv"})
-    void aPathThatIsNeitherADelimitedFileNorAFolderIsRefused(String name) {
+    @ValueSource(strings = {"out.xml", "out.parquet.gz", "out", "shop.db", "*.csv"})
+    void aPathThatIsNeitherAWritableFormatNorAFolderIsRefused(String name) {
         assertThatThrownBy(() -> Write.open(folder + "/" + name, state, Map.of()))
                 .isInstanceOf(UsageException.class)
-                .hasMessageContaining(name);
+                .hasMessageContaining(name.replace("out.parquet", ""));
     }
 
     @Test
@@ -147,7 +151,7 @@ class FileTargetTest {
 
         Outcome second = mirror().add("1", "a").publish();
 
-        assertThat(second).isEqualTo(new Outcome(0, 0, 1, false, List.of(), first.identity()));
+        assertThat(second).isEqualTo(new Outcome(0, 0, 1, false, List.of(), first.identity(), false));
         assertThat(Stamp.require(file)).isEqualTo(stamp);
         assertThat(stagingFiles()).isEmpty();
     }
@@ -341,5 +345,62 @@ class FileTargetTest {
 
         assertThat(read.table.columns()).isEqualTo(columns);
         assertThat(read.rows).containsExactly(values);
+    }
+
+    @Test
+    void forASpreadsheetFormulaLikeTextIsGuardedAndOtherwiseItIsExact() throws IOException {
+        List<List<String>> rows = List.of(row("=1+1", "-5"), row(" @x;=y", null), row("-5", "7"));
+        Table table = new Table(
+                TABLE.name(),
+                List.of(
+                        new Column("+name", DataType.TEXT, Typing.DECLARED),
+                        new Column("n", DataType.of(Kind.INT64), Typing.DECLARED)));
+
+        new Write(file.toString(), state, "flow", table, Mode.MIRROR, Map.of("spreadsheet", "true"))
+                .addAll(rows)
+                .publish();
+        assertThat(Files.readString(file)).isEqualTo("\uFEFF'+name,n\r\n'=1+1,-5\r\n\"' @x;=y\",\r\n'-5,7\r\n");
+        new Write(file, state, table, Mode.MIRROR).addAll(rows).publish();
+        assertThat(new Read(file).run().rows).isEqualTo(rows);
+    }
+
+    @Test
+    void aWordForNullKeepsNullItsOwnTextAndTheEmptyStringApart() {
+        new Write(file.toString(), state, "flow", TABLE, Mode.MIRROR, Map.of("null", "NA"))
+                .add("1", null)
+                .add("2", "NA")
+                .add("3", "")
+                .publish();
+
+        assertThat(new Read(file).with("null", "NA").run().column(1)).containsExactly(null, "NA", "");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"out.csv.gz", "out.tsv.zst", "out.jsonl", "out.jsonl.gz"})
+    void rowsCanBeAppendedToLinesHoweverTheyAreCompressed(String name) {
+        file = folder.resolve(name);
+        append().add("a", "x").publish();
+        append().add(null, null).add("b", "y").publish();
+
+        assertThat(new Read(file).run().rows).containsExactly(row("a", "x"), row(null, null), row("b", "y"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"out.parquet,date,infinity", "out.parquet,'decimal(5,2)',NaN", "out.jsonl,json,{", "out.xlsx,text,long"
+    })
+    void aValueThatAFormatCannotHoldIsRefusedAndTheRestIsWritten(String name, String type, String value) {
+        Write write = new Write(folder.resolve(name), state, Write.typed(type), Mode.MIRROR);
+        try (Writer writer = write.load.writer()) {
+            Batch batch = write.batch(row(value.equals("long") ? "x".repeat(40_000) : value));
+            assertThat(writer.write(write.load.encode(batch), batch))
+                    .singleElement()
+                    .extracting(Refusal::reason)
+                    .asString()
+                    .contains("column c0");
+            writer.commit(List.of());
+        }
+        write.addAll(List.of(row(new String[1]))).publish();
+
+        assertThat(new Read(folder.resolve(name)).run().rows).hasSize(1);
     }
 }

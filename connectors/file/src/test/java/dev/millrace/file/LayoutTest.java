@@ -59,11 +59,16 @@ class LayoutTest {
     }
 
     @Test
-    void bytesThatTheNamedEncodingLacksAreNeverReplaced() {
-        Path file = Read.save(folder.resolve("odd.csv"), new byte[] {'a', '\n', (byte) 0x81, '\n'});
+    void bytesThatTheNamedEncodingLacksRejectTheirRecordWhichKeepsThem() {
+        Path file = Read.save(folder.resolve("odd.csv"), "a\né\né\u0081x\nz\n".getBytes(ISO_8859_1));
+        Read read = new Read(file).with("encoding", "windows-1252").run();
 
-        assertThatThrownBy(() -> new Read(file).with("encoding", "windows-1252").run())
-                .hasMessageContaining("not valid windows-1252");
+        assertThat(read.column(0)).containsExactly("é", "z");
+        assertThat(read.rejects).singleElement().satisfies(reject -> {
+            assertThat(reject.line()).isEqualTo(3);
+            assertThat(reject.reason()).contains("not valid windows-1252", "encoding=");
+        });
+        assertThat(read.records.get(0).bytes()).isEqualTo("é\u0081x".getBytes(ISO_8859_1));
     }
 
     @Test

@@ -68,9 +68,13 @@ final class MemoryState implements StateStore, Context {
     }
 
     @Override
-    public void rejects(String flow, TableName table, long limit, Consumer<StoredReject> consumer) {
-        kept.forEach(reject -> consumer.accept(new StoredReject(flow, table, Instant.EPOCH, reject)));
+    public void rejects(String flow, TableName table, Consumer<StoredReject> consumer) {
+        kept.forEach(reject ->
+                consumer.accept(new StoredReject(0, "", Instant.EPOCH, reject, false, StoredReject.Status.NEW)));
     }
+
+    @Override
+    public void markExported(String flow, TableName table, List<Long> ids) {}
 
     @Override
     public Claim claim(String flow, TableName table, String run, boolean retry) {

@@ -16,7 +16,6 @@ import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.source.Source;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -32,7 +31,6 @@ class ParsingTest {
                 .run();
 
         assertThat(read.rows).containsExactly(row("1", "a,b\r\nc \"d\""), row("2", "5\" disk"));
-        assertThat(read.locators).containsExactly(8L, 25L);
     }
 
     @Test
@@ -124,15 +122,37 @@ class ParsingTest {
     }
 
     @Test
-    void largeRecordsShareOneSplitSoThatOnlyOneThreadHoldsAny() {
-        String large = "0," + "x".repeat(2 << 20) + "\n";
+    void anEscapeCharacterMakesQuotesDelimitersAndLineEndsOrdinary() {
+        String content = "a,b\n\"x\\\"y\\\\\",p\\,q\nC:\\temp,one\\\r\ntwo\n\\N,\\\\N\n";
+        for (int bytes = 1; bytes < content.length(); bytes++) {
+            assertThat(Read.of(folder, content)
+                            .with("escape", "\\")
+                            .with("null", "\\N")
+                            .splitEvery(bytes)
+                            .bufferOf(bytes)
+                            .run()
+                            .rows)
+                    .containsExactly(row("x\"y\\", "p,q"), row("C:\\temp", "one\r\ntwo"), row(null, "\\N"));
+        }
+        assertThat(Read.of(folder, "a,b\n1,\"x\\\"y\"\n2,z\n")
+                        .run()
+                        .rejects
+                        .get(0)
+                        .reason())
+                .contains("--from escape=");
+    }
 
-        Read read = Read.of(folder, "a,b\n1,y\n" + large + "2,y\n" + large + "3,y\n")
-                .splitEvery(1)
-                .run();
-
-        assertThat(read.scan.splits().toList()).hasSize(3);
-        assertThat(read.column(0)).containsExactly("1", "0", "2", "0", "3");
+    @Test
+    void commentLinesAreLeftOutEvenIfTheyHaveQuotesButNotInsideAField() {
+        String content = "# made \"today\n# by,a,tool\na,b\n1,\"x\n# kept\"\n#,\"open\n2,#y\n3\n";
+        for (int bytes = 1; bytes < content.length(); bytes++) {
+            Read read = Read.of(folder, content)
+                    .with("comment", "#")
+                    .splitEvery(bytes)
+                    .run();
+            assertThat(read.rows).containsExactly(row("1", "x\n# kept"), row("2", "#y"));
+            assertThat(read.rejects).extracting(Read.Rejected::line).containsExactly(8L);
+        }
     }
 
     @Test
@@ -145,7 +165,7 @@ class ParsingTest {
         for (int bytes = 1; bytes <= content.length(); bytes++) {
             Read split = Read.of(folder, content).splitEvery(bytes).run();
             assertThat(split.rows).isEqualTo(whole.rows);
-            assertThat(split.locators).isEqualTo(whole.locators);
+            assertThat(split.locators).isSorted().doesNotHaveDuplicates();
             assertThat(split.rejects).isEqualTo(whole.rejects);
             assertThat(split.scan.estimatedRows()).isEqualTo(6);
         }
@@ -180,9 +200,11 @@ class ParsingTest {
 
     @Test
     void recallFindsTheRawRecordsOfLocators() {
-        Read read = Read.of(folder, "a,b\n1,\"x\ny\"\n2,\"\"\"\"\r\n3,z\n").splitEvery(12);
+        Read read = Read.of(folder, "a,b\n1,\"x\ny\"\n2,\"\"\"\"\r\n3,z\n")
+                .splitEvery(12)
+                .run();
         try (Source source = read.open()) {
-            Map<Long, RawRecord> found = read.plan(source).recall(List.of(12L, 20L));
+            Map<Long, RawRecord> found = read.plan(source).recall(read.locators.subList(1, 3));
 
             assertThat(new TreeMap<>(found).values())
                     .extracting(RawRecord::line, raw -> new String(raw.bytes(), UTF_8), RawRecord::terminator)

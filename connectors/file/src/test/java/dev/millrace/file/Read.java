@@ -1,11 +1,14 @@
 package dev.millrace.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.file.parse.Sizes;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Table;
@@ -17,7 +20,9 @@ import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.source.Split;
 import dev.millrace.sdk.text.TextCodec;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,20 +33,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads a file as the engine would, and holds what came of it. */
 final class Read {
     final List<List<String>> rows = new ArrayList<>();
     final List<Long> locators = new ArrayList<>();
     final List<Rejected> rejects = new ArrayList<>();
+    final List<RawRecord> records = new ArrayList<>();
     final MemoryState context = new MemoryState();
     Table table;
     Scan scan;
+    Set<String> fingerprints;
+    Map<String, String> detected;
     boolean restarted;
 
     private final Path path;
     private final Map<String, String> options = new HashMap<>();
     private long splitBytes = 1 << 20;
+    private int bufferBytes = Sizes.DEFAULT.buffer();
+    private byte[] standardInput = {};
+    private boolean appending;
     private Set<String> loaded = Set.of();
     private Function<List<Column>, List<Column>> choice = columns -> columns;
 
@@ -52,7 +65,11 @@ final class Read {
     }
 
     static Read of(Path folder, String content) {
-        return new Read(save(folder.resolve("data.csv"), content.getBytes(UTF_8)));
+        return of(folder, "data.csv", content);
+    }
+
+    static Read of(Path folder, String name, String content) {
+        return new Read(save(folder.resolve(name), content.getBytes(UTF_8)));
     }
 
     static Path save(Path file, byte[] content) {
@@ -77,8 +94,21 @@ final class Read {
         return this;
     }
 
-    Read after(String... fingerprints) {
-        loaded = Set.of(fingerprints);
+    Read bufferOf(int bytes) {
+        bufferBytes = bytes;
+        return this;
+    }
+
+    static Read piped(byte[] content) {
+        Read read = new Read(Path.of("-"));
+        read.standardInput = content;
+        return read;
+    }
+
+    /** Reads as an append does, after these earlier reads. */
+    Read after(Read... earlier) {
+        appending = true;
+        loaded = Stream.of(earlier).flatMap(read -> read.fingerprints.stream()).collect(Collectors.toSet());
         return this;
     }
 
@@ -96,9 +126,11 @@ final class Read {
     }
 
     Source open() {
-        FileConnector connector = new FileConnector(splitBytes);
-        return connector.openSource(
-                new Endpoint(path.toString()), new Options("the source", connector.sourceOptions(), options), context);
+        FileConnector connector = new FileConnector(
+                new Sizes(splitBytes, bufferBytes),
+                new ByteArrayInputStream(standardInput),
+                OutputStream.nullOutputStream());
+        return connector.openSource(new Endpoint(path.toString()), Options.unchecked(options), context);
     }
 
     Read run() {
@@ -116,7 +148,7 @@ final class Read {
     Scan plan(Source source) {
         Selection selection = Selection.of(source.tables().get(0).name());
         table = source.describe(selection);
-        scan = source.scan(new ScanRequest(selection, choice.apply(table.columns()), loaded));
+        scan = source.scan(new ScanRequest(selection, choice.apply(table.columns()), loaded, appending));
         return scan;
     }
 
@@ -124,9 +156,12 @@ final class Read {
         rows.clear();
         locators.clear();
         rejects.clear();
+        records.clear();
         for (Split split : plan(source).splits().toList()) {
             scan.read(split, emitted -> take((Batch) emitted));
         }
+        fingerprints = scan.fingerprints();
+        detected = source.detected(Selection.of(table.name()));
     }
 
     private void take(Batch batch) {
@@ -138,18 +173,32 @@ final class Read {
                 locators.add(batch.locator(row));
             } else {
                 RawRecord raw = rejection.record();
+                records.add(raw);
                 String text = new String(raw.bytes(), UTF_8);
                 rejects.add(new Rejected(raw.line(), raw.offset(), text, raw.terminator(), rejection.reason(), values));
             }
         }
     }
 
-    List<String> column(int index) {
-        return rows.stream().map(row -> row.get(index)).toList();
+    List<String> types() {
+        return table.columns().stream()
+                .map(column -> column.name() + " " + column.type())
+                .toList();
     }
 
-    String fingerprint() {
-        return scan.fingerprint().orElseThrow();
+    /** All that must not depend on how the file was cut and buffered. */
+    List<Object> outcome() {
+        try {
+            run();
+            return List.of(table, rows, rejects);
+        } catch (MillraceException refusal) {
+            assertThat(refusal).isNotInstanceOf(SchemaChangedException.class);
+            return List.of(refusal.getMessage());
+        }
+    }
+
+    List<String> column(int index) {
+        return rows.stream().map(row -> row.get(index)).toList();
     }
 
     String notices() {

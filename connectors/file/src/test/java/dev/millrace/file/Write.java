@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One load into a file target, driven as the engine would. */
@@ -78,6 +79,16 @@ final class Write {
                 new Endpoint(endpoint), new Options("the target", connector.targetOptions(), options), state);
     }
 
+    /** A table whose columns c0, c1 and so on have these types. */
+    static Table typed(String... types) {
+        return new Table(
+                TableName.of("data"),
+                IntStream.range(0, types.length)
+                        .mapToObj(index -> new Column(
+                                "c" + index, DataType.parse(types[index]).orElseThrow(), Typing.DECLARED))
+                        .toList());
+    }
+
     static Table texts(String... names) {
         return new Table(
                 TableName.of("data"),
@@ -118,14 +129,15 @@ final class Write {
     }
 
     Publication stage() {
-        return target.publish(List.of(new Staged(load, rows, true)));
+        return target.publish(List.of(new Staged(load, rows, 0, true)));
     }
 
     Outcome commit(Publication publication) {
         Outcome outcome = publication.outcomes().get(0);
         Published published = new Published(
                 claim.run(), "source", "", mode, outcome.identity(), true, "", Instant.EPOCH, Counts.NONE);
-        publication.commit(List.of(new Checkpoint(claim, published, List.of(), mode == Mode.MIRROR)));
+        publication.commit(
+                List.of(new Checkpoint(claim, published, List.of(), false, Set.of(), mode == Mode.MIRROR, null)));
         return outcome;
     }
 

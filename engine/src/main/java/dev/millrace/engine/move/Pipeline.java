@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a load's readers and writers until every split is staged or one of them fails. */
 public final class Pipeline {
@@ -32,9 +33,16 @@ public final class Pipeline {
     private final Tally tally;
     private final Control control;
     private final Conversion conversion;
+    private final Rejecting rejecting;
     private final Set<String> staged = new HashSet<>();
 
-    public Pipeline(TablePlan plan, Scan scan, Load load, Tally tally, Control control) {
+    /** Makes a reject as it is to be stored. */
+    public interface Rejecting {
+        Reject reject(RawRecord record, @Nullable String key, String reason);
+    }
+
+    public Pipeline(TablePlan plan, Scan scan, Load load, Tally tally, Control control, Rejecting rejecting) {
+        this.rejecting = rejecting;
         this.plan = plan;
         this.scan = scan;
         this.load = load;
@@ -133,7 +141,7 @@ public final class Pipeline {
         List<Reject> rejects = new ArrayList<>();
         for (Rejected row : rows) {
             RawRecord record = row.record() == null ? recalled.get(row.locator()) : row.record();
-            rejects.add(new Reject(
+            rejects.add(rejecting.reject(
                     record == null ? RawRecord.ofValues(plan.selection().table().toString(), row.values()) : record,
                     row.key() == null ? null : RawRecord.line(new ArrayList<>(row.key())),
                     row.reason()));

@@ -5,6 +5,7 @@ import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.connector.Watch;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.state.StateStore;
@@ -32,8 +33,21 @@ public final class Opener implements AutoCloseable {
 
     public Source source(Side side) {
         Connector connector = connectors.find(side.endpoint());
-        Options options = new Options("the " + connector.name() + " source", connector.sourceOptions(), side.options());
-        Source source = connector.openSource(side.endpoint(), options, new Lender(side, null));
+        return keep(connector.openSource(side.endpoint(), sourceOptions(connector, side), new Lender(side, null)));
+    }
+
+    /** Opens what has arrived at a source that is being watched. */
+    public Source source(Side side, Watch.Arrival arrival) {
+        return keep(arrival.open(new Lender(side, null)));
+    }
+
+    public static Options sourceOptions(Connector connector, Side side) {
+        return connector.checksOwnOptions()
+                ? Options.unchecked(side.options())
+                : new Options("the " + connector.name() + " source", connector.sourceOptions(), side.options());
+    }
+
+    private Source keep(Source source) {
         closers.push(source::close);
         cancellers.add(source::cancel);
         return source;

@@ -37,12 +37,13 @@ final class SharedStateStore implements StateStore {
     }
 
     @Override
-    public void rejects(String flow, TableName table, long limit, Consumer<StoredReject> consumer) {
-        store.rejects(
-                flow,
-                filed(table),
-                limit,
-                stored -> consumer.accept(new StoredReject(flow, table, stored.time(), stored.reject())));
+    public void rejects(String flow, TableName table, Consumer<StoredReject> consumer) {
+        store.rejects(flow, filed(table), consumer);
+    }
+
+    @Override
+    public void markExported(String flow, TableName table, List<Long> ids) {
+        store.markExported(flow, filed(table), ids);
     }
 
     @Override
@@ -64,8 +65,7 @@ final class SharedStateStore implements StateStore {
     @Override
     public void commit(List<Checkpoint> checkpoints) {
         store.commit(checkpoints.stream()
-                .map(each ->
-                        new Checkpoint(filed(each.claim()), each.published(), each.rejects(), each.replacesContent()))
+                .map(each -> each.under(filed(each.claim())))
                 .toList());
     }
 

@@ -8,6 +8,8 @@ import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.Hints;
+import dev.millrace.sdk.target.ExistingTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -17,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the flags that name columns to a source table. A flag's {@code table.column} form affects that table only. */
@@ -64,6 +68,22 @@ public final class ColumnChoices {
                 .map(spelling -> find(spelling, table).isPresent() ? spelling : beforeRename(spelling))
                 .toList();
         return each(original, table).stream().map(Column::name).toList();
+    }
+
+    /** What a source may want to know in order to describe a table for this target. */
+    public Hints hints(Optional<ExistingTable> existing) {
+        List<Column> target = existing.stream()
+                .flatMap(table -> table.table().columns().stream())
+                .filter(column -> !column.generated() && !column.name().startsWith(TableName.RESERVED_PREFIX))
+                .map(column -> new Column(beforeRename(column.name()), column.type(), column.typing()))
+                .toList();
+        Stream<Collection<String>> flags = Stream.of(
+                pick.columns(),
+                pick.excludedColumns(),
+                mapping.renames().keySet(),
+                mapping.types().keySet(),
+                key.stream().map(this::beforeRename).toList());
+        return new Hints(target, flags.flatMap(Collection::stream).collect(Collectors.toSet()));
     }
 
     /** Refuses a flag that names nothing, since a typing mistake would otherwise copy what was to be left out. */

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -58,23 +59,45 @@ public final class Planner {
             throw new UsageException("--key does not apply: " + flow.target() + " has no keys.");
         }
         String system = target.traits().system();
-        List<Selection> selections = TablePicker.pick(source, flow.pick(), system, notices);
+        boolean intoOne = flow.mapping().into() != null
+                && flow.pick().tables().isEmpty()
+                && flow.pick().excludedTables().isEmpty();
+        List<Selection> picked = TablePicker.pick(source, flow.pick(), system, notices);
+        List<Selection> selections = source.union()
+                .filter(all -> intoOne)
+                .map(all -> List.of(new Selection(all, null, null, system)))
+                .orElse(picked);
         List<TableName> targets =
                 names.of(selections, system.equals(source.traits().system()), notices);
-        List<Table> tables = selections.stream().map(source::describe).toList();
+        List<Optional<ExistingTable>> existing =
+                targets.stream().map(target::inspect).toList();
+        List<Table> tables = IntStream.range(0, selections.size())
+                .mapToObj(index -> source.describe(selections.get(index), choices.hints(existing.get(index))))
+                .toList();
         choices.requireAllUsed(tables);
         return IntStream.range(0, tables.size())
-                .mapToObj(index -> plan(selections.get(index), tables.get(index), targets.get(index), true))
+                .mapToObj(index -> plan(
+                        selections.get(index),
+                        tables.get(index),
+                        targets.get(index),
+                        existing.get(index).orElse(null),
+                        true))
                 .toList();
     }
 
     /** Plans a table again, now that its source has seen every value. */
     public TablePlan replan(TablePlan plan) {
-        return plan(plan.selection(), source.describe(plan.selection()), plan.name(), false);
+        Optional<ExistingTable> existing = target.inspect(plan.name());
+        return plan(
+                plan.selection(),
+                source.describe(plan.selection(), choices.hints(existing)),
+                plan.name(),
+                existing.orElse(null),
+                false);
     }
 
-    private TablePlan plan(Selection selection, Table table, TableName wanted, boolean guessing) {
-        ExistingTable existing = target.inspect(wanted).orElse(null);
+    private TablePlan plan(
+            Selection selection, Table table, TableName wanted, @Nullable ExistingTable existing, boolean guessing) {
         TableName name = existing == null ? wanted : existing.table().name();
         Ownership ownership =
                 existing == null ? null : new Ownership(existing, target.state().flowsOf(name));

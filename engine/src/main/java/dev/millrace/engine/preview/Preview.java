@@ -19,7 +19,8 @@ import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.text.TextCodec;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +30,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows the text of each value, with null for NULL
  * @param problems why rows among the first would be rejected
+ * @param detected the options that the source worked out
  */
-public record Preview(TableName table, List<Column> columns, List<List<@Nullable String>> rows, List<String> problems) {
+public record Preview(
+        TableName table,
+        List<Column> columns,
+        List<List<@Nullable String>> rows,
+        List<String> problems,
+        Map<String, String> detected) {
 
     /** Reads up to {@code limit} rows of each table that is picked. */
     public static List<Preview> of(Source source, Pick pick, Mapping mapping, int limit, Consumer<String> notices) {
         ColumnChoices choices = new ColumnChoices(pick, mapping, List.of());
         List<Selection> selections = TablePicker.pick(source, pick, "", notices);
-        choices.requireAllUsed(selections.stream().map(source::describe).toList());
+        choices.requireAllUsed(selections.stream()
+                .map(selection -> source.describe(selection, choices.hints(Optional.empty())))
+                .toList());
         List<Preview> previews = new ArrayList<>();
         for (Selection selection : selections) {
             try {
@@ -57,10 +66,11 @@ public record Preview(TableName table, List<Column> columns, List<List<@Nullable
                 selection.table(),
                 plans.stream().map(ColumnPlan::written).toList(),
                 new ArrayList<>(),
-                new ArrayList<>());
+                new ArrayList<>(),
+                source.detected(selection));
         Conversion conversion = new Conversion(plans, List.of());
         Scan scan = source.scan(
-                new ScanRequest(selection, plans.stream().map(ColumnPlan::read).toList(), Set.of()));
+                new ScanRequest(selection, plans.stream().map(ColumnPlan::read).toList()));
         try {
             scan.splits().forEach(split -> scan.read(split, rows -> preview.add((Batch) rows, conversion, limit)));
         } catch (Enough expected) {
@@ -81,7 +91,9 @@ public record Preview(TableName table, List<Column> columns, List<List<@Nullable
             } else {
                 RawRecord record = rejection.record();
                 problems.add(
-                        record == null ? rejection.reason() : new Reject(record, null, rejection.reason()).toString());
+                        record == null
+                                ? rejection.reason()
+                                : new Reject(record, null, rejection.reason(), "").toString());
             }
         }
     }

@@ -2,11 +2,33 @@ package dev.millrace.engine.run;
 
 import dev.millrace.sdk.state.Counts;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** What a run did. */
 public record Report(List<TableReport> tables, Duration duration) {
+    /** Several runs as one, with a line for each table that none of them failed on. */
+    public static Report join(List<Report> runs) {
+        Map<Object, TableReport> tables = new LinkedHashMap<>();
+        runs.stream()
+                .flatMap(run -> run.tables().stream())
+                .forEach(table -> tables.merge(
+                        table.failure() == null ? table.name() : table,
+                        table,
+                        (first, next) -> new TableReport(
+                                first.name(),
+                                first.counts().plus(next.counts()),
+                                Stream.concat(first.examples().stream(), next.examples().stream())
+                                        .toList(),
+                                null)));
+        return new Report(
+                List.copyOf(tables.values()),
+                runs.stream().map(Report::duration).reduce(Duration.ZERO, Duration::plus));
+    }
+
     public Counts total() {
         return tables.stream().map(TableReport::counts).reduce(Counts.NONE, Counts::plus);
     }

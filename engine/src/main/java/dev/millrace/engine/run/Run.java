@@ -12,12 +12,14 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What a run remembers across its attempts. Threads may share it. */
 final class Run {
@@ -27,13 +29,15 @@ final class Run {
     private final Consumer<String> notices;
     private final Control control;
     private final String id;
+    private final @Nullable Retrial retrial;
     private final Set<String> noticed = ConcurrentHashMap.newKeySet();
     private final Set<TableName> claimed = ConcurrentHashMap.newKeySet();
     private final Set<TableName> planned = new LinkedHashSet<>();
     private final Map<TableName, TableReport> finished = new HashMap<>();
     private final Map<TableName, Supplier<Progress.Active>> active = new LinkedHashMap<>();
 
-    Run(Flow flow, String flowName, boolean withinOneEndpoint, Consumer<String> notices) {
+    Run(Flow flow, String flowName, boolean withinOneEndpoint, @Nullable Retrial retrial, Consumer<String> notices) {
+        this.retrial = retrial;
         this.flow = flow;
         this.flowName = flowName;
         this.withinOneEndpoint = withinOneEndpoint;
@@ -53,6 +57,11 @@ final class Run {
 
     String id() {
         return id;
+    }
+
+    /** Empty unless the run is a replay of rejects. */
+    Optional<Retrial> retrial() {
+        return Optional.ofNullable(retrial);
     }
 
     Control control() {

@@ -9,6 +9,7 @@ import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import java.time.Duration;
@@ -16,6 +17,8 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a flow. {@link #run} is called once; the other methods may be called from any thread. */
 public final class Sync {
@@ -25,20 +28,42 @@ public final class Sync {
 
     private final Flow flow;
     private final Connectors connectors;
+    private final Function<Opener, Source> opening;
     private final Run run;
     private boolean connected;
 
     /** Prepares a run that tells {@code notices} of anything worth knowing that is not a failure. */
     public Sync(Flow flow, Connectors connectors, Consumer<String> notices) {
+        this(flow, connectors, notices, opener -> opener.source(flow.source()), null);
+    }
+
+    /** A run that replays rejects, which are the flow's source. */
+    public Sync(Flow flow, Connectors connectors, Consumer<String> notices, Retrial retrial) {
+        this(flow, connectors, notices, opener -> opener.source(flow.source()), retrial);
+    }
+
+    /** A run that reads what {@code opening} gives it, in place of all that the flow's source has. */
+    Sync(
+            Flow flow,
+            Connectors connectors,
+            Consumer<String> notices,
+            Function<Opener, Source> opening,
+            @Nullable Retrial retrial) {
+        this.opening = opening;
         this.flow = flow;
         this.connectors = connectors;
         String source = connectors.identify(flow.source().endpoint());
         String target = connectors.identify(flow.target().endpoint());
-        run = new Run(
-                flow,
-                Objects.requireNonNullElse(flow.name(), source + " -> " + target),
-                source.equals(target),
-                notices);
+        boolean same = source.equals(target) && !flow.target().endpoint().isStandardStream();
+        if (!same
+                && connectors
+                        .find(flow.source().endpoint())
+                        .readsWhatItWrites(
+                                flow.source().endpoint(), flow.target().endpoint())) {
+            throw new UsageException("The source " + flow.source() + " would take in " + flow.target()
+                    + ", so the next run would read this one's rows too. Write to another folder.");
+        }
+        run = new Run(flow, Objects.requireNonNullElse(flow.name(), source + " -> " + target), same, retrial, notices);
     }
 
     /**
@@ -84,16 +109,16 @@ public final class Sync {
         try (Opener opener = new Opener(connectors, run::notice);
                 Control.Registration stop = run.control().onCancel(opener::cancel)) {
             // Loading a driver takes as long as the whole of a small job, so the two ends open side by side.
-            CompletableFuture<Target> opening = CompletableFuture.supplyAsync(
+            CompletableFuture<Target> openingTarget = CompletableFuture.supplyAsync(
                     () -> opener.target(flow.target(), flow.state()),
                     task -> new Thread(task, "millrace-open").start());
             Source source;
             try {
-                source = opener.source(flow.source());
+                source = opening.apply(opener);
             } finally {
-                opening.handle((target, failure) -> target).join();
+                openingTarget.handle((target, failure) -> target).join();
             }
-            Target target = Attempt.join(opening);
+            Target target = Attempt.join(openingTarget);
             connected = true;
             new Attempt(run, source, target).run();
         }

@@ -1,5 +1,6 @@
 package dev.millrace.engine.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.flow.Rules;
@@ -7,7 +8,9 @@ import dev.millrace.engine.move.Pipeline;
 import dev.millrace.engine.move.Splits;
 import dev.millrace.engine.move.Tally;
 import dev.millrace.engine.plan.ColumnPlan;
+import dev.millrace.engine.plan.Procedure;
 import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.sdk.batch.Recipe;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.TableName;
@@ -28,9 +31,14 @@ import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Staged;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One table's way from a plan to a checkpoint. One thread drives it at a time. */
@@ -95,9 +103,11 @@ final class TableLoad {
     private void move() {
         run.control().throwIfCancelled();
         Source source = attempt.source();
-        boolean adding = rules.effectiveMode() == Mode.APPEND && !plan.startsEmpty();
-        Set<String> loaded = adding ? attempt.target().state().loaded(name()) : Set.of();
-        Scan scan = source.scan(new ScanRequest(plan.selection(), plan.readColumns(), loaded));
+        boolean appending =
+                rules.effectiveMode() == Mode.APPEND && run.retrial().isEmpty();
+        Set<String> loaded =
+                appending && !plan.startsEmpty() ? attempt.target().state().loaded(name()) : Set.of();
+        Scan scan = source.scan(new ScanRequest(plan.selection(), plan.readColumns(), loaded, appending));
         Splits splits = new Splits(scan);
         attempt.withThreads(splits, threads -> {
             Pass current = begin(source, scan);
@@ -137,7 +147,7 @@ final class TableLoad {
                         resumeKey,
                         rules.maxRejects()));
         Tally tally = new Tally(name(), rules.maxRejects());
-        Pass started = new Pass(scan, load, tally, new Pipeline(plan, scan, load, tally, run.control()));
+        Pass started = new Pass(scan, load, tally, new Pipeline(plan, scan, load, tally, run.control(), rejecting()));
         pass = started;
         if (tally.read() > 0) {
             run.notice("Resuming " + name() + " after the " + tally.read() + " rows that were staged before.");
@@ -146,11 +156,35 @@ final class TableLoad {
         return started;
     }
 
+    /** Rejects come in runs with one recipe, so the last procedure is kept. */
+    private Pipeline.Rejecting rejecting() {
+        TablePlan planned = plan;
+        boolean typed = attempt.target().traits().modes().contains(Mode.MERGE);
+        Map<@Nullable Recipe, String> last = Collections.synchronizedMap(new IdentityHashMap<>());
+        return (record, key, reason) -> {
+            if (!last.containsKey(record.recipe())) {
+                last.clear();
+            }
+            String procedure = last.computeIfAbsent(
+                    record.recipe(),
+                    recipe -> Procedure.of(run.flow(), planned, recipe, typed).format());
+            Reject reject = new Reject(record, key, reason, procedure);
+            return run.retrial().map(retrial -> retrial.again().apply(reject)).orElse(reject);
+        };
+    }
+
+    /** Rejects that are replayed as they are may well all fail again. */
+    private void requireSomeAccepted(Tally tally) {
+        if (run.retrial().map(retrial -> retrial.corrected().isPresent()).orElse(true)) {
+            tally.requireSomeAccepted();
+        }
+    }
+
     Staged staged() {
         Pass current = requireNonNull(pass);
         Tally tally = current.tally();
-        tally.requireSomeAccepted();
-        return new Staged(current.load(), tally.read() - tally.rejected(), tally.knowsRejectedKeys());
+        requireSomeAccepted(tally);
+        return new Staged(current.load(), tally.read() - tally.rejected(), tally.rejected(), tally.knowsRejectedKeys());
     }
 
     /** Checks what publishing would do against the guards, and says what to record with it. */
@@ -158,7 +192,7 @@ final class TableLoad {
         Pass current = requireNonNull(pass);
         Tally tally = current.tally();
         List<Reject> rejects = current.pipeline().reject(outcome.refusals());
-        tally.requireSomeAccepted();
+        requireSomeAccepted(tally);
         guardAgainstMassDelete(outcome);
         long read = tally.read() + current.scan().alreadyLoaded();
         Counts counts = new Counts(
@@ -167,6 +201,7 @@ final class TableLoad {
                 outcome.deleted(),
                 read - outcome.written() - tally.rejected(),
                 tally.rejected());
+        Set<String> fingerprints = current.scan().fingerprints();
         Published published = new Published(
                 run.id(),
                 plan.origin(),
@@ -174,12 +209,22 @@ final class TableLoad {
                 rules.effectiveMode(),
                 outcome.identity(),
                 plan.created(),
-                current.scan().fingerprint().orElse(""),
+                positionOf(fingerprints),
                 Instant.now(),
                 counts);
         boolean replaces = plan.startsEmpty()
-                || (rules.effectiveMode() == Mode.MIRROR && plan.selection().filter() == null);
-        return new Checkpoint(claim, published, rejects, replaces);
+                || (rules.effectiveMode() == Mode.MIRROR
+                        && plan.selection().filter() == null
+                        && !outcome.deletesHeld());
+        return run.retrial()
+                .map(retrial -> retrial.checkpoint(claim, published, rejects))
+                .orElseGet(() -> new Checkpoint(
+                        claim, published, rejects, outcome.rejectsAreLatest(), fingerprints, replaces, null));
+    }
+
+    private static String positionOf(Set<String> fingerprints) {
+        byte[] all = String.join("\n", new TreeSet<>(fingerprints)).getBytes(UTF_8);
+        return fingerprints.isEmpty() ? "" : "content1:" + UUID.nameUUIDFromBytes(all);
     }
 
     void published(Checkpoint checkpoint, Outcome outcome) {

@@ -13,6 +13,14 @@ public final class ByteSink {
         bytes = new byte[capacity];
     }
 
+    /** A sink that holds, and now owns, these bytes. */
+    public static ByteSink of(byte[] content) {
+        ByteSink sink = new ByteSink(0);
+        sink.bytes = content;
+        sink.size = content.length;
+        return sink;
+    }
+
     public int size() {
         return size;
     }

@@ -13,9 +13,20 @@ import org.jspecify.annotations.Nullable;
  * @param line the line on which it starts, from 1; 0 where there are no lines
  * @param offset the byte at which it starts; -1 where there is none
  * @param bytes its content, without the terminator
+ * @param recipe how to read it again; null if it is the values of the columns that were asked for, as one CSV line
  */
 @SuppressWarnings("ArrayRecordComponent") // Records are stored and shown, never compared.
-public record RawRecord(String origin, long line, long offset, byte[] bytes, String terminator) {
+public record RawRecord(
+        String origin,
+        long line,
+        long offset,
+        byte[] bytes,
+        String terminator,
+        @Nullable Recipe recipe) {
+    /** A record that is a row's values as one CSV line. */
+    public RawRecord(String origin, long line, long offset, byte[] bytes, String terminator) {
+        this(origin, line, offset, bytes, terminator, null);
+    }
 
     /** A record for a row that has no raw form: its values' text as one CSV line, in which only NULL is empty. */
     public static RawRecord ofValues(String origin, List<@Nullable String> values) {

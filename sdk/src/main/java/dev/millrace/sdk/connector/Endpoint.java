@@ -21,6 +21,11 @@ public record Endpoint(String text) {
         return match.matches() ? match.group(1).toLowerCase(Locale.ROOT) : "";
     }
 
+    /** Whether it is standard input or output. */
+    public boolean isStandardStream() {
+        return text.equals("-");
+    }
+
     /** The text with passwords hidden. */
     @Override
     public String toString() {

@@ -1,5 +1,7 @@
 package dev.millrace.sdk.connector;
 
+import dev.millrace.sdk.error.UsageException;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** A setting that a connector takes. Validation, help and the reference pages all come from this declaration. */
@@ -10,8 +12,8 @@ public record Option(
         String help,
         boolean required,
         boolean secret,
-        @Nullable String defaultValue) {
-
+        @Nullable String defaultValue)
+        implements Serializable {
     /** What an option's value must look like. */
     public enum Type {
         TEXT,
@@ -23,5 +25,15 @@ public record Option(
     /** An option that may be left out and is no secret. */
     public static Option of(String name, Type type, String label, String help, @Nullable String defaultValue) {
         return new Option(name, type, label, help, false, false, defaultValue);
+    }
+
+    /**
+     * The error for a value that makes no sense.
+     *
+     * @param expected what it must be instead: "a point or a comma"
+     */
+    public UsageException invalid(String value, String expected) {
+        return new UsageException(
+                "The option " + name + " must be " + expected + (secret ? "." : ", not \"" + value + "\"."));
     }
 }

@@ -2,12 +2,13 @@ package dev.millrace.sdk.connector;
 
 import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** A connector's settings, checked against its declarations. */
-public final class Options {
+public final class Options implements Serializable {
     private final Map<String, String> values;
 
     /**
@@ -43,6 +44,20 @@ public final class Options {
         if (problem != null) {
             throw new UsageException("The option " + option.name() + " of " + owner + " " + problem + ".");
         }
+    }
+
+    private Options(Map<String, String> given) {
+        values = Map.copyOf(given);
+    }
+
+    /** Options for a connector that {@linkplain Connector#checksOwnOptions checks them itself}. */
+    public static Options unchecked(Map<String, String> given) {
+        return new Options(given);
+    }
+
+    /** Everything that was given, by name. */
+    public Map<String, String> given() {
+        return values;
     }
 
     /** The value that was given, or else the default. */

@@ -1,5 +1,6 @@
 package dev.millrace.sdk.schema;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,7 @@ public record Column(
         Typing typing,
         boolean nullable,
         boolean generated,
-        @Nullable NativeType nativeType) {
-
+        @Nullable NativeType nativeType) implements Serializable {
     /** A plain nullable column. */
     public Column(String name, DataType type, Typing typing) {
         this(name, type, typing, true, false, null);

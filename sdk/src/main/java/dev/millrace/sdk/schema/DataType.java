@@ -1,5 +1,6 @@
 package dev.millrace.sdk.schema;
 
+import java.io.Serializable;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param scale digits after the point of a decimal or of the seconds, or {@link #ANY}. A decimal with a size and any
  *     scale holds that many significant digits, wherever the point is.
  */
-public record DataType(Kind kind, int size, int scale) {
+public record DataType(Kind kind, int size, int scale) implements Serializable {
     /** No limit. */
     public static final int ANY = -1;
 

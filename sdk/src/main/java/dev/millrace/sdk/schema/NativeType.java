@@ -1,5 +1,6 @@
 package dev.millrace.sdk.schema;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -9,7 +10,7 @@ import java.util.List;
  * @param declaration the type as written in CREATE TABLE
  * @param definitions the user-defined types that the declaration needs, each after those that it uses
  */
-public record NativeType(String system, String declaration, List<Definition> definitions) {
+public record NativeType(String system, String declaration, List<Definition> definitions) implements Serializable {
     public NativeType(String system, String declaration) {
         this(system, declaration, List.of());
     }
@@ -21,5 +22,6 @@ public record NativeType(String system, String declaration, List<Definition> def
      * @param extras follow those, such as checks, which the values can do without
      * @param updates bring an older copy of it up to date, such as new labels, and may be repeated
      */
-    public record Definition(String name, List<String> statements, List<String> extras, List<String> updates) {}
+    public record Definition(String name, List<String> statements, List<String> extras, List<String> updates)
+            implements Serializable {}
 }

@@ -5,6 +5,7 @@ import dev.millrace.sdk.batch.RawRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The planned reading of one table. Several threads call it at once. */
@@ -30,9 +31,12 @@ public interface Scan {
         return Optional.empty();
     }
 
-    /** Names the content wherever it is kept, so that an append can tell what it has had. Asked after all is read. */
-    default Optional<String> fingerprint() {
-        return Optional.empty();
+    /**
+     * Names the content that was read, wherever it is kept, so that an append can tell what it has had. It leaves out
+     * what is in {@link ScanRequest#loaded}, and is asked after all is read.
+     */
+    default Set<String> fingerprints() {
+        return Set.of();
     }
 
     /** How many records were left out because {@link ScanRequest#loaded} covers them. */

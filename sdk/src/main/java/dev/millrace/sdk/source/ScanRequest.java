@@ -12,8 +12,13 @@ import java.util.Set;
  *     Typing#DECLARED} comes back unchanged. Any other may come back with any type. If it is then {@code DECLARED}, a
  *     value that does not fit is rejected; if not, the reader throws {@link SchemaChangedException}.
  * @param loaded fingerprints of content that the target has already, which the scan must leave out
+ * @param appending whether rows are only added, so that content which the source has twice must be read once
  */
-public record ScanRequest(Selection selection, List<Column> columns, Set<String> loaded) {
+public record ScanRequest(Selection selection, List<Column> columns, Set<String> loaded, boolean appending) {
+    public ScanRequest(Selection selection, List<Column> columns) {
+        this(selection, columns, Set.of(), false);
+    }
+
     public List<DataType> types() {
         return columns.stream().map(Column::type).toList();
     }

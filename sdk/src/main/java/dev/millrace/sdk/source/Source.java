@@ -5,6 +5,8 @@ import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,21 @@ public interface Source extends AutoCloseable {
     List<Entry> tables();
 
     Table describe(Selection selection);
+
+    /** Describes a table for a load. Only a source that has to guess needs the hints. */
+    default Table describe(Selection selection, Hints hints) {
+        return describe(selection);
+    }
+
+    /** The options that were worked out for a table that was described, with the values that would say the same. */
+    default Map<String, String> detected(Selection selection) {
+        return Map.of();
+    }
+
+    /** A table that holds the rows of all the others, if it makes sense to load them into one. */
+    default Optional<TableName> union() {
+        return Optional.empty();
+    }
 
     /** Plans the reading of something that was described. */
     Scan scan(ScanRequest request);

@@ -1,11 +1,27 @@
 package dev.millrace.sdk.state;
 
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state that a publication commits for one table.
  *
  * @param rejects those found while publishing, on top of the ones that writers kept
+ * @param rejectsAreLatest whether the load's rejects are newer than any rows that the table has with their keys
+ * @param fingerprints name the content that was loaded
  * @param replacesContent whether the table now holds this load's rows alone, so that earlier fingerprints are void
+ * @param settlement null unless the load is a replay
  */
-public record Checkpoint(Claim claim, Published published, List<Reject> rejects, boolean replacesContent) {}
+public record Checkpoint(
+        Claim claim,
+        Published published,
+        List<Reject> rejects,
+        boolean rejectsAreLatest,
+        Set<String> fingerprints,
+        boolean replacesContent,
+        @Nullable Settlement settlement) {
+    public Checkpoint under(Claim other) {
+        return new Checkpoint(other, published, rejects, rejectsAreLatest, fingerprints, replacesContent, settlement);
+    }
+}

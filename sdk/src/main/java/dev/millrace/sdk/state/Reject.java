@@ -7,12 +7,17 @@ import org.jspecify.annotations.Nullable;
  * A record that could not be delivered.
  *
  * @param key its key as a CSV line, or null if it has none or it was unreadable
+ * @param procedure the engine's note of how to replay it
  */
-public record Reject(RawRecord record, @Nullable String key, String reason) {
+public record Reject(RawRecord record, @Nullable String key, String reason, String procedure) {
     /** Where the record is, and why it was rejected. */
     @Override
     public String toString() {
-        String place = record.line() > 0 ? "line " + record.line() : key == null ? "a row" : "key " + key;
+        String place = record.line() > 0
+                ? "line " + record.line() + " of " + record.origin()
+                : record.offset() >= 0
+                        ? "byte " + record.offset() + " of " + record.origin()
+                        : key == null ? "a row" : "key " + key;
         return place + ": " + reason;
     }
 }

@@ -19,8 +19,11 @@ public interface StateStore {
     /** The fingerprints of the content that any flow has put in a table. */
     Set<String> loaded(TableName table);
 
-    /** Streams the rejects of one flow's table, in the order of their loads and lines. */
-    void rejects(String flow, TableName table, long limit, Consumer<StoredReject> consumer);
+    /** Streams the rejects of one flow's table, in the order of their loads, files and lines. */
+    void rejects(String flow, TableName table, Consumer<StoredReject> consumer);
+
+    /** Makes these the only rejects of a flow's table that count as exported. */
+    void markExported(String flow, TableName table, List<Long> ids);
 
     /**
      * Raises the table's epoch, which fences all earlier claims. It waits for a commit that is under way, so state that

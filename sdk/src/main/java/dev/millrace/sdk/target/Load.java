@@ -36,7 +36,7 @@ public interface Load {
         return Optional.empty();
     }
 
-    /** Whether the load will delete rows by key, and so wants {@link Operation#KEEP} batches for rejected rows. */
+    /** Whether the load changes rows by key, and so wants {@link Operation#KEEP} batches for rejected rows. */
     default boolean wantsRejectedKeys() {
         return false;
     }

@@ -6,4 +6,4 @@ package dev.millrace.sdk.target;
  * @param rows how many were written and not refused, resumed ones included and kept keys not
  * @param mayDelete false if a reject has no readable key, so that any target row could be its older version
  */
-public record Staged(Load load, long rows, boolean mayDelete) {}
+public record Staged(Load load, long rows, long rejected, boolean mayDelete) {}

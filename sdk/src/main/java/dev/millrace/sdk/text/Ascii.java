@@ -3,6 +3,7 @@ package dev.millrace.sdk.text;
 import dev.millrace.sdk.batch.ByteSink;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.math.BigDecimal;
 import java.nio.ByteOrder;
 
 /** Digits and words in byte arrays. */
@@ -18,7 +19,7 @@ public final class Ascii {
         return (char) (value - '0') <= 9;
     }
 
-    static int skipSpaces(byte[] text, int from, int to) {
+    public static int skipSpaces(byte[] text, int from, int to) {
         int at = from;
         while (at < to && text[at] == ' ') {
             at++;
@@ -26,12 +27,53 @@ public final class Ascii {
         return at;
     }
 
-    static int trimSpaces(byte[] text, int from, int to) {
+    public static int trimSpaces(byte[] text, int from, int to) {
         int end = to;
         while (end > from && text[end - 1] == ' ') {
             end--;
         }
         return end;
+    }
+
+    /** The index of the first of two ASCII characters in {@code text[from..to)}, or {@code to}. */
+    public static int find(byte[] text, int from, int to, int first, int second) {
+        return find(text, from, to, first, second, 0);
+    }
+
+    /** Like {@link #find}, but it also stops at a control character. */
+    public static int findOrControl(byte[] text, int from, int to, int first, int second) {
+        return find(text, from, to, first, second, ' ');
+    }
+
+    private static int find(byte[] text, int from, int to, int first, int second, int below) {
+        int at = from;
+        for (; at < to && at <= text.length - Long.BYTES; at += Long.BYTES) {
+            long word = (long) LONGS.get(text, at);
+            // A byte goes negative if it was a wanted one. A borrow can only spoil the bytes after a real match.
+            long matches =
+                    (((word ^ (first * ONES)) - ONES) | ((word ^ (second * ONES)) - ONES) | (word - below * ONES))
+                            & ~word
+                            & (ONES << 7);
+            if (matches != 0) {
+                return Math.min(to, at + (Long.numberOfTrailingZeros(matches) >>> 3));
+            }
+        }
+        while (at < to && text[at] != first && text[at] != second && (text[at] & 0xFF) >= below) {
+            at++;
+        }
+        return Math.min(at, to);
+    }
+
+    /** Whether {@code text[from..to)} starts with these bytes. */
+    public static boolean startsWith(byte[] text, int from, int to, byte[] prefix) {
+        if (to - from < prefix.length) {
+            return false;
+        }
+        int difference = 0;
+        for (int index = 0; index < prefix.length; index++) {
+            difference |= text[from + index] ^ prefix[index];
+        }
+        return difference == 0;
     }
 
     /** The index of the first byte that is no digit, or {@code to}. */
@@ -85,6 +127,26 @@ public final class Ascii {
             return text[from] == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
         }
         return 0;
+    }
+
+    /** Writes {@code unscaled} with a point before its last {@code places} digits. */
+    public static void putDecimal(long unscaled, int places, ByteSink out) {
+        if (unscaled == Long.MIN_VALUE) {
+            out.put(BigDecimal.valueOf(unscaled, places).toPlainString());
+            return;
+        }
+        if (unscaled < 0) {
+            out.put('-');
+        }
+        putDigits(Math.abs(unscaled), places + 1, out);
+        if (places > 0) {
+            byte[] bytes = out.reserve(1);
+            for (int at = out.size(); at > out.size() - places; at--) {
+                bytes[at] = bytes[at - 1];
+            }
+            bytes[out.size() - places] = '.';
+            out.resize(out.size() + 1);
+        }
     }
 
     /** Writes a number that is not negative, with leading zeros up to {@code width}. */

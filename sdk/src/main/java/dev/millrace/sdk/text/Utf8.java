@@ -2,6 +2,10 @@ package dev.millrace.sdk.text;
 
 /** Checks UTF-8 in place. The JDK can only do so by decoding, which bulk paths cannot afford. */
 public final class Utf8 {
+    /** What is wrong with text from a file that is not valid, as the end of a sentence. */
+    public static final String NOT_TEXT =
+            "is not valid text; name the file's encoding, as in --from encoding=windows-1252";
+
     private static final long HIGH_BITS = Ascii.ONES << 7;
 
     private Utf8() {}

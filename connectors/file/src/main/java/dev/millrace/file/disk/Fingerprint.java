@@ -1,50 +1,52 @@
 package dev.millrace.file.disk;
 
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import dev.millrace.sdk.parser.Content;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
 /**
  * Names content by its size and two checksums with unrelated polynomials. Processors compute both at memory speed, and
- * together they have 64 bits.
+ * together they have 64 bits. Threads may share it.
  */
-public final class Fingerprint implements TextFile.BlockConsumer {
-    private static final Pattern FORM = Pattern.compile("file1:(\\d{1,18}):.*");
+public final class Fingerprint {
+    private static final int BLOCK_BYTES = 128 << 10;
 
     private final CRC32C first = new CRC32C();
     private final CRC32 second = new CRC32();
-    private long size;
+    private volatile long size;
 
-    @Override
-    public void accept(byte[] block, int length) {
-        first.update(block, 0, length);
-        second.update(block, 0, length);
-        size += length;
+    /** Takes in bytes that were read for another purpose, if they are the next ones. */
+    public void offer(long offset, byte[] bytes, int at, int length) {
+        if (offset <= size && size < offset + length) {
+            take(offset, bytes, at, length);
+        }
     }
 
-    /** The name of the content so far. */
-    public String text() {
-        return "file1:" + size + ":" + Long.toHexString(first.getValue() << 32 | second.getValue());
+    private synchronized void take(long offset, byte[] bytes, int at, int length) {
+        int seen = (int) Math.min(length, size - offset);
+        first.update(bytes, at + seen, length - seen);
+        second.update(bytes, at + seen, length - seen);
+        size = Math.max(size, offset + length);
     }
 
-    /** The length of the longest proper start of the file that one of these fingerprints names, or 0 if none does. */
-    public static long longestPrefix(TextFile file, Set<String> fingerprints) {
-        Set<Long> sizes = new TreeSet<>();
-        for (String fingerprint : fingerprints) {
-            Matcher match = FORM.matcher(fingerprint);
-            if (match.matches() && Long.parseLong(match.group(1)) < file.size()) {
-                sizes.add(Long.valueOf(match.group(1)));
+    /** Reads on to an offset, and returns false if the content ends first. */
+    public boolean advance(Content content, long to) {
+        byte[] block = {};
+        for (long from = size; from < to; from = size) {
+            // Small at first, since most files of a large folder are.
+            int length = (int) Math.min(to - from, Math.min(BLOCK_BYTES, Math.max(4 << 10, 4 * block.length)));
+            block = block.length < length ? new byte[length] : block;
+            int count = content.read(from, block, 0, length);
+            offer(from, block, 0, count);
+            if (count < length) {
+                return false;
             }
         }
-        Fingerprint prefix = new Fingerprint();
-        long longest = 0;
-        for (long size : sizes) {
-            file.stream(prefix.size, size, prefix);
-            longest = fingerprints.contains(prefix.text()) ? size : longest;
-        }
-        return longest;
+        return true;
+    }
+
+    /** The name of the content so far: its size, a colon and the checksums. */
+    public synchronized String text() {
+        return size + ":" + Long.toHexString(first.getValue() << 32 | second.getValue());
     }
 }

@@ -40,7 +40,7 @@ public record Stamp(long size, FileTime modified, @Nullable Object key) {
     }
 
     // A record's own equals would do, but linking it costs every run some start-up time.
-    boolean isSameVersion(Stamp other) {
+    public boolean isSameVersion(Stamp other) {
         return size == other.size && modified.equals(other.modified) && Objects.equals(key, other.key);
     }
 

@@ -1,4 +1,4 @@
-/** Reading a file's bytes, knowing it by its content, and explaining what the file system refuses. */
+/** Paths and their names, and the bytes of files and pipes. */
 @NullMarked
 package dev.millrace.file.disk;
 

@@ -8,50 +8,50 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known beforehand about how a file spells its values.
+ * What is known beforehand about how a column's values are spelled.
  *
- * @param numbers the notation that the user chose, if any
- * @param dates the notation that the user chose, if any
+ * @param chosen the notations that the user chose, at most one for each kind of value
+ * @param own the one that the user chose for this very column, which says what its values are
+ * @param nulls the words that stand for NULL
  * @param zone where timestamps without a zone belong
  * @param standard whether the file is known to use no notation besides the chosen ones
  */
 public record Conventions(
-        @Nullable NumberNotation numbers,
-        @Nullable DateNotation dates,
+        List<Notation> chosen,
+        @Nullable Notation own,
+        List<String> nulls,
         @Nullable ZoneId zone,
         boolean standard) {
-    public static final Conventions NONE = new Conventions(null, null, null, false);
+    public static final Conventions NONE = new Conventions(List.of(), null, List.of(), null, false);
 
     public Conventions asStandard() {
-        return new Conventions(numbers, dates, zone, true);
+        return new Conventions(chosen, own, nulls, zone, true);
     }
 
     /** The notations that a column may turn out to have. */
     List<Notation> notations() {
-        List<Notation> notations = new ArrayList<>();
-        addChosenOrAll(numbers, NumberNotation.values(), notations);
-        addChosenOrAll(dates, DateNotation.values(), notations);
+        List<Notation> notations = new ArrayList<>(chosen);
+        if (!standard && own == null && chosenFor(Kind.DECIMAL) == null) {
+            Collections.addAll(notations, NumberNotation.values());
+        }
+        if (!standard && own == null && chosenFor(Kind.DATE) == null) {
+            Collections.addAll(notations, DateNotation.values());
+        }
         return notations;
     }
 
-    private void addChosenOrAll(@Nullable Notation chosen, Notation[] all, List<Notation> notations) {
-        if (chosen != null) {
-            notations.add(chosen);
-        } else if (!standard) {
-            Collections.addAll(notations, all);
-        }
-    }
-
     public boolean isChosen(Notation notation) {
-        return notation == numbers || notation == dates;
+        return chosen.contains(notation);
     }
 
     /** The chosen notation for values of one kind. */
     @Nullable
     Notation chosenFor(Kind kind) {
-        if (numbers != null && numbers.appliesTo(kind)) {
-            return numbers;
+        for (Notation notation : chosen) {
+            if (notation.appliesTo(kind)) {
+                return notation;
+            }
         }
-        return dates != null && dates.appliesTo(kind) ? dates : null;
+        return null;
     }
 }

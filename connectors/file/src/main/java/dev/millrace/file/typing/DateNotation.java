@@ -49,11 +49,14 @@ public enum DateNotation implements Notation {
     }
 
     /** Reads a format such as {@code dd.MM.yyyy}, {@code %m/%d/%Y} or {@code dmy}, in which the order is what counts. */
-    public static Optional<DateNotation> parse(String format) {
+    static Optional<DateNotation> parse(String format) {
         String letters = format.toLowerCase(Locale.ROOT);
+        if (!letters.matches("(%?[dmy]+[-/., ]+){2}%?[dmy]+|[dmy]{3}")) {
+            return Optional.empty();
+        }
         boolean shortYear = format.contains("%y") || (letters.contains("yy") && !letters.contains("yyyy"));
         String order = letters.replaceAll("[^dmy]", "").replaceAll("(.)\\1+", "$1");
-        return switch (order.substring(0, Math.min(3, order.length()))) {
+        return switch (order) {
             case "dmy" -> Optional.of(shortYear ? DAY_FIRST_SHORT : DAY_FIRST);
             case "mdy" -> Optional.of(shortYear ? MONTH_FIRST_SHORT : MONTH_FIRST);
             case "ymd" -> shortYear ? Optional.empty() : Optional.of(YEAR_FIRST);

@@ -2,6 +2,7 @@ package dev.millrace.file.typing;
 
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.parser.Form;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Typing;
@@ -11,91 +12,95 @@ import java.util.List;
 
 /** The types and notations that every value seen so far in one column fits. For one thread at a time. */
 public final class Evidence {
-    // In order of preference. A set of them is a mask with one bit for each.
-    private static final List<Guess> GUESSES = guesses();
-    private static final int WHOLE = 1; // The first guess, int64.
     private static final int SCRATCH_ROWS = 64;
+    private static final int DATE_LENGTH = "2026-01-31".length();
 
     private final Conventions conventions;
     private final List<Notation> notations;
-    private final int comma;
     private final int[] fitting;
     private final boolean[] respelled;
     private final ByteSink spelling = new ByteSink(0);
     private Vector scratch = newScratch();
-    private int fittingPlainly = (1 << GUESSES.size()) - 1;
-    private int fittingAny = fittingPlainly;
+    private int fittingPlainly = Guesses.ALL;
+    private int fittingAny = Guesses.ALL;
     private boolean seen;
+    private boolean strings;
+    private boolean nested;
+    private boolean clocks;
 
     public Evidence(Conventions conventions) {
         this.conventions = conventions;
         notations = conventions.notations();
-        comma = notations.indexOf(NumberNotation.DECIMAL_COMMA);
         fitting = new int[notations.size()];
         respelled = new boolean[notations.size()];
         for (int index = 0; index < fitting.length; index++) {
-            fitting[index] = guessesFor(notations.get(index));
+            fitting[index] = Guesses.of(notations.get(index)::appliesTo);
         }
-        if (conventions.numbers() != null) {
-            fittingPlainly &= ~guessesFor(conventions.numbers());
+        Notation numbers = conventions.chosenFor(Kind.DECIMAL);
+        if (conventions.own() != null) {
+            fittingPlainly = 0;
+        } else if (numbers != null) {
+            fittingPlainly &= ~Guesses.of(numbers::appliesTo);
         }
-    }
-
-    private static List<Guess> guesses() {
-        List<Guess> guesses = new ArrayList<>();
-        for (Kind kind :
-                List.of(Kind.INT64, Kind.BOOLEAN, Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.UUID)) {
-            guesses.add(new Guess(DataType.of(kind)));
-        }
-        for (int scale = 1; scale <= DataType.DOUBLE_DIGITS; scale++) {
-            guesses.add(new Guess(DataType.decimal(DataType.DOUBLE_DIGITS, scale)));
-        }
-        guesses.add(new Guess(DataType.decimal(DataType.DOUBLE_DIGITS, DataType.ANY)));
-        guesses.add(new Guess(DataType.of(Kind.DECIMAL)));
-        return List.copyOf(guesses);
-    }
-
-    private static int guessesFor(Notation notation) {
-        int mask = 0;
-        for (int index = 0; index < GUESSES.size(); index++) {
-            mask |= notation.appliesTo(GUESSES.get(index).type().kind()) ? 1 << index : 0;
-        }
-        return mask;
     }
 
     private static Vector newScratch() {
         return new Vector(DataType.TEXT, SCRATCH_ROWS, 0);
     }
 
-    /** Whether the column is text, whatever values follow. */
+    /** Whether the column is text, whatever plain values follow. */
     public boolean isText() {
-        return fittingAny == 0;
+        return fittingAny == 0 && conventions.own() == null;
     }
 
     /** Takes a value that is not NULL into account. */
-    public void observe(byte[] text, int from, int to) {
+    public void observe(Form form, byte[] text, int from, int to) {
         seen = true;
-        int plain = from == to ? 0 : narrow(fittingAny, text, from, to);
-        // Every notation also takes the standard spelling, except that a point may separate thousands.
-        boolean contested = (plain & WHOLE) == 0 && comma >= 0 && (plain & fitting[comma]) != 0;
-        if (plain != fittingAny || plain == 0 || contested) {
-            reconsider(plain, plain == 0 || contested, text, from, to);
+        nested |= form == Form.JSON;
+        strings |= form == Form.STRING;
+        if (form == Form.LITERAL) {
+            byte[] plain = Literals.plain(text, from, to);
+            int fit = plain.length == 0 ? 0 : narrow(fittingAny | Guesses.DATE, plain, 0, plain.length);
+            // A spreadsheet's date is a timestamp at midnight.
+            restrict((fit & Guesses.DATE) == 0 ? fit : fit | Guesses.TIMESTAMP);
+            return;
         }
-    }
-
-    private void reconsider(int plain, boolean respell, byte[] text, int from, int to) {
+        Notation own = conventions.own();
+        if (own != null) {
+            clocks |= own.respell(text, from, to, spelling) && spelling.size() > DATE_LENGTH;
+        } else if (form != Form.PLAIN && form != Form.QUOTED) {
+            restrict(form == Form.STRING ? Guesses.IN_STRINGS : 0);
+        }
+        int plain = from == to ? 0 : narrow(fittingAny, text, from, to);
         fittingPlainly &= plain;
         fittingAny = fittingPlainly;
         for (int index = 0; index < fitting.length; index++) {
-            if (!respell) {
-                fitting[index] &= plain;
-            } else if (fitting[index] != 0 && notations.get(index).respell(text, from, to, spelling)) {
-                fitting[index] = narrow(fitting[index], spelling.array(), 0, spelling.size());
-                respelled[index] |= !Arrays.equals(text, from, to, spelling.array(), 0, spelling.size());
-            } else {
-                fitting[index] = 0;
+            if (fitting[index] != 0) {
+                fittingAny |= reconsider(index, plain, text, from, to);
             }
-            fittingAny |= fitting[index];
+        }
+    }
+
+    private int reconsider(int index, int plain, byte[] text, int from, int to) {
+        Notation notation = notations.get(index);
+        // A notation also takes the standard spelling, unless it has a meaning of its own for it.
+        int shared = fitting[index] & plain;
+        if (shared != 0 && (!notation.contestsStandard() || (shared & Guesses.WHOLE) != 0)) {
+            fitting[index] = shared;
+        } else if (notation.respell(text, from, to, spelling)) {
+            fitting[index] = narrow(fitting[index], spelling.array(), 0, spelling.size());
+            respelled[index] |= !Arrays.equals(text, from, to, spelling.array(), 0, spelling.size());
+        } else {
+            fitting[index] = 0;
+        }
+        return fitting[index];
+    }
+
+    private void restrict(int guesses) {
+        fittingPlainly &= guesses;
+        fittingAny &= guesses;
+        for (int index = 0; index < fitting.length; index++) {
+            fitting[index] &= guesses;
         }
     }
 
@@ -105,7 +110,7 @@ public final class Evidence {
             if (scratch.size() == SCRATCH_ROWS) {
                 scratch = newScratch();
             }
-            if (!GUESSES.get(Integer.numberOfTrailingZeros(left)).read(text, from, to, scratch)) {
+            if (!Guesses.first(left).read(text, from, to, scratch)) {
                 kept ^= Integer.lowestOneBit(left);
             }
         }
@@ -115,6 +120,9 @@ public final class Evidence {
     /** Takes in what was seen of the same column elsewhere. */
     public void add(Evidence other) {
         seen |= other.seen;
+        strings |= other.strings;
+        nested |= other.nested;
+        clocks |= other.clocks;
         fittingPlainly &= other.fittingPlainly;
         fittingAny = fittingPlainly;
         for (int index = 0; index < fitting.length; index++) {
@@ -138,7 +146,8 @@ public final class Evidence {
         }
         List<Reading> readings = new ArrayList<>();
         for (Evidence column : columns) {
-            readings.add(column.reading(anyComma || (commaLikely && !anyPoint)));
+            Notation own = column.conventions.own();
+            readings.add(own != null ? column.readingIn(own) : column.reading(anyComma || (commaLikely && !anyPoint)));
         }
         return readings;
     }
@@ -151,13 +160,27 @@ public final class Evidence {
         return notations.contains(notation) && fitting[notations.indexOf(notation)] != 0;
     }
 
+    /** The user has said what the values are, so any that do not fit are to be rejected rather than make it text. */
+    private Reading readingIn(Notation own) {
+        if (seen && fits(own) && !(own instanceof PatternNotation)) {
+            return Reading.guessed(fitting[notations.indexOf(own)], own, false, false);
+        }
+        Kind kind = own instanceof PatternNotation pattern
+                ? pattern.kind()
+                : own.appliesTo(Kind.DECIMAL) ? Kind.DECIMAL : clocks ? Kind.TIMESTAMP : Kind.DATE;
+        return Reading.of(DataType.of(kind), Typing.DECLARED).in(own);
+    }
+
     private Reading reading(boolean commaLikely) {
+        if (nested) {
+            return Reading.of(DataType.of(Kind.JSON), Typing.INFERRED);
+        }
         boolean pointInDoubt = commaLikely
-                && conventions.numbers() == null
+                && conventions.chosenFor(Kind.DECIMAL) == null
                 && !conventions.standard()
                 && !proves(NumberNotation.DECIMAL_POINT, NumberNotation.DECIMAL_COMMA);
         if (!seen) {
-            return new Reading(DataType.TEXT, Typing.UNKNOWN, null, List.of(), pointInDoubt);
+            return Reading.unsettled(List.of(), pointInDoubt);
         }
         List<Notation> rivals = new ArrayList<>();
         for (int index = 0; index < fitting.length; index++) {
@@ -165,22 +188,18 @@ public final class Evidence {
                 rivals.add(notations.get(index));
             }
         }
-        if (fittingPlainly != 0) {
+        if (fittingPlainly != 0 && rivals.stream().noneMatch(conventions::isChosen)) {
             if (!pointInDoubt || rivals.isEmpty()) {
-                return new Reading(best(fittingPlainly), Typing.INFERRED, null, List.of(), pointInDoubt);
+                return Reading.guessed(fittingPlainly, null, pointInDoubt, strings);
             }
             rivals.add(0, NumberNotation.DECIMAL_POINT);
         }
         if (rivals.size() == 1 && (!rivals.get(0).needsAsking() || conventions.isChosen(rivals.get(0)))) {
-            Notation notation = rivals.get(0);
-            return new Reading(best(fitting[notations.indexOf(notation)]), Typing.INFERRED, notation, List.of(), false);
+            return Reading.guessed(fitting[notations.indexOf(rivals.get(0))], rivals.get(0), false, strings);
         }
         // Values that are text only for want of an option are no reason to turn a typed column into text.
-        return new Reading(
-                DataType.TEXT, rivals.isEmpty() ? Typing.INFERRED : Typing.UNKNOWN, null, rivals, pointInDoubt);
-    }
-
-    private static DataType best(int guesses) {
-        return GUESSES.get(Integer.numberOfTrailingZeros(guesses)).type();
+        return rivals.isEmpty()
+                ? Reading.guessed(0, null, pointInDoubt, strings)
+                : Reading.unsettled(rivals, pointInDoubt);
     }
 }

@@ -56,7 +56,7 @@ public final class Guess {
     /** A fixed scale would pad other scales, and a target may keep a floating one in a form that drops final zeros. */
     private boolean allowsDecimal(int places, byte last) {
         if (type.scale() != DataType.ANY) {
-            return places == type.scale();
+            return places == type.scale() || (type.size() == Guesses.BOUNDED_DIGITS && places != NOT_A_NUMBER);
         }
         return places != NOT_A_NUMBER && (type.size() == DataType.ANY || places <= 1 || last != '0');
     }

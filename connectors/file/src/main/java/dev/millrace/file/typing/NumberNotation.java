@@ -74,6 +74,11 @@ public enum NumberNotation implements Notation {
     }
 
     @Override
+    public boolean contestsStandard() {
+        return this == DECIMAL_COMMA;
+    }
+
+    @Override
     public String setting() {
         return "decimal=" + mark;
     }

@@ -5,15 +5,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.parser.Form;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.text.JsonText;
 import dev.millrace.sdk.text.TextCodec;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -42,30 +45,75 @@ public final class ValueReader {
         Notation found = reading.notation();
         boolean plainDates =
                 found == null && DateNotation.DAY_FIRST.appliesTo(reading.type().kind());
-        notation = found != null && found.appliesTo(kind) ? found : plainDates ? null : conventions.chosenFor(kind);
+        notation = found != null && found.appliesTo(kind)
+                ? found
+                : plainDates && conventions.own() == null ? null : conventions.chosenFor(kind);
         pointInDoubt = reading.pointInDoubt() && NumberNotation.DECIMAL_COMMA.appliesTo(kind);
         isNumber = kind.isInteger() || kind == Kind.DECIMAL;
         standard = notation == null && !pointInDoubt;
     }
 
     /**
-     * Adds the value to {@code out}. Only a text may be empty.
+     * Adds a value that is not NULL to {@code out}.
      *
      * @return null, or else what is wrong, as the end of a sentence; then nothing was added
      */
-    public @Nullable String read(byte[] text, int from, int to, Vector out) {
-        if (standard
-                && ((isNumber && codec.parsePlain(text, from, to, out))
-                        || ((guess == null || guess.allows(text, from, to))
-                                && codec.parse(text, from, to, out) == null))) {
-            return null;
+    public @Nullable String read(Form form, byte[] text, int from, int to, Vector out) {
+        Kind kind = column.type().kind();
+        if (kind == Kind.JSON && form != Form.JSON && isFromJson(form, text, from, to)) {
+            spelling.resize(0);
+            JsonText.quote(text, from, to, spelling);
+            return codec.parse(spelling.array(), 0, spelling.size(), out);
         }
-        return readUnusual(text, from, to, out);
+        if (form == Form.JSON
+                && column.typing() != Typing.DECLARED
+                && reading.type().kind() != Kind.JSON) {
+            return "is nested";
+        }
+        if (form == Form.LITERAL && !(notation instanceof PatternNotation)) {
+            byte[] plain = guess == null ? Arrays.copyOfRange(text, from, to) : Literals.plain(text, from, to);
+            return kind == Kind.TIMESTAMP
+                    ? codec.parse(plain, 0, plain.length, out)
+                    : plain.length == 0 ? "is empty" : parse(plain, 0, plain.length, out);
+        }
+        if (guess != null && kind != Kind.JSON && (from == to || (conventions.own() == null && saysText(form, kind)))) {
+            return "is in quotes, and so is text";
+        }
+        return read(text, from, to, out);
     }
 
-    private @Nullable String readUnusual(byte[] text, int from, int to, Vector out) {
+    /** Whether a value is a string in a JSON document, rather than the text of a document. */
+    private boolean isFromJson(Form form, byte[] text, int from, int to) {
+        boolean mixed = reading.type().kind() == Kind.JSON && reading.typing() == Typing.INFERRED;
+        return form == Form.LITERAL ? !Literals.isJson(text, from, to) : (form == Form.STRING || mixed);
+    }
+
+    private static boolean saysText(Form form, Kind kind) {
+        return form == Form.TEXT || (form == Form.STRING && !Guesses.fitsString(kind));
+    }
+
+    /** Whether {@link #readStandard} is worth trying on values of this form. */
+    public boolean takesStandard(Form form) {
+        Kind kind = column.type().kind();
+        if (form == Form.JSON || kind == Kind.JSON) {
+            return form == Form.JSON && reading.type().kind() == Kind.JSON && standard;
+        }
+        return standard && (guess == null || !saysText(form, kind));
+    }
+
+    /** The shortcut for a value in the standard spelling, which must not be empty. It adds the value, or returns false. */
+    public boolean readStandard(byte[] text, int from, int to, Vector out) {
+        return (isNumber && codec.parsePlain(text, from, to, out))
+                || ((guess == null || guess.allows(text, from, to)) && codec.parse(text, from, to, out) == null);
+    }
+
+    private @Nullable String read(byte[] text, int from, int to, Vector out) {
+
         if (notation != null && notation.respell(text, from, to, spelling)) {
             return parse(spelling.array(), 0, spelling.size(), out);
+        }
+        if (notation instanceof PatternNotation && notation.equals(conventions.own())) {
+            return "does not follow " + notation.setting();
         }
         if (pointInDoubt
                 && NumberNotation.DECIMAL_COMMA.respell(text, from, to, spelling)

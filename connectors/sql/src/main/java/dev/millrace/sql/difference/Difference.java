@@ -6,6 +6,7 @@ import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Refusal;
+import dev.millrace.sdk.target.Staged;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.ArrayList;
@@ -26,36 +27,41 @@ final class Difference {
     private final Step inserts;
     private final Step updates;
     private final boolean mayDelete;
+    private final boolean rejectsAreLatest;
     private boolean hasDeleted;
     private long deleted;
 
-    /**
-     * Compares the two.
-     *
-     * @param mayDelete false if a rejected row could be any row of the table
-     */
-    Difference(Workbench bench, boolean mayDelete, Consumer<String> notices) {
+    /** Compares the two. */
+    Difference(Workbench bench, Staged staged, Consumer<String> notices) {
         this.bench = bench;
-        this.mayDelete = mayDelete;
+        mayDelete = staged.mayDelete();
         session = bench.session();
         LoadRequest request = bench.request();
         mirrors = request.mode() == Mode.MIRROR && session.any(relation().sql());
         rowsBefore =
                 mirrors ? session.number("SELECT count(*) FROM " + relation().sql()) : 0;
+
         if (isKeyed()) {
             bench.dialect().prepareSearch(session, bench.stage().name(), bench.key());
             refusals.addAll(Duplicates.remove(bench, notices));
             requireUniqueTarget();
         }
+        rejectsAreLatest = isKeyed()
+                && staged.mayDelete()
+                && refusals.isEmpty()
+                && request.existing() != null
+                && request.mode() != Mode.APPEND
+                && (staged.rejected() == 0
+                        || !session.any(bench.stage().sql() + " k JOIN "
+                                + bench.stage().sql() + " s ON " + bench.sameKey("k", "s") + " WHERE k." + Stage.KEEP
+                                + " IS NOT NULL AND s." + Stage.KEEP + " IS NULL"));
         // Rows are matched first, so that a row which the filter has just let through is never taken for a new one.
         surplus = mirrors && !isKeyed() ? bench.scratch("surplus", Surplus.query(bench)) : null;
         scope = mirrors && request.scope() != null ? new InScope(bench, request.scope(), isUnmatched("t")) : null;
         changes = new Changes(bench, surplus == null ? "TRUE" : isSurplus("s", "> 0"));
         boolean appends = request.mode() == Mode.APPEND;
         if (appends) {
-            refusals.addAll(bench.refusals(
-                    changes.rows(false, ">= 0"),
-                    "the target has other values under this key, and --mode append changes no row; merge would"));
+            refusals.addAll(bench.refusals(changes.rows(false, ">= 0"), Refusal.KEY_TAKEN));
         }
         inserts = new Step(bench, changes, true, changes.count(true));
         updates = new Step(bench, changes, false, appends ? 0 : changes.count(false));
@@ -141,7 +147,8 @@ final class Difference {
                 deleted,
                 rowsBefore,
                 held,
-                refusals);
+                refusals,
+                rejectsAreLatest);
     }
 
     private String isUnmatched(String alias) {

@@ -1,5 +1,6 @@
 package dev.millrace.sql.difference;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.error.MillraceException;
@@ -7,6 +8,7 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Refusal;
+import dev.millrace.sdk.target.Staged;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
@@ -34,7 +36,7 @@ public final class Reconciler {
     private final DifferenceDialect dialect;
     private final Consumer<String> notices;
     private final Map<TableName, Workbench> benches = new LinkedHashMap<>();
-    private final Set<TableName> mayDelete = new HashSet<>();
+    private final Map<TableName, Staged> loads = new HashMap<>();
     private final Deque<Workbench> parentsFirst = new ArrayDeque<>();
     private final Map<TableName, Difference> differences = new LinkedHashMap<>();
     private boolean cyclic;
@@ -45,7 +47,13 @@ public final class Reconciler {
      * @param swallowed how many rows a trigger or rule kept out of the table without an error
      */
     public record Result(
-            long written, long swallowed, long deleted, long rowsBefore, boolean deletesHeld, List<Refusal> refusals) {}
+            long written,
+            long swallowed,
+            long deleted,
+            long rowsBefore,
+            boolean deletesHeld,
+            List<Refusal> refusals,
+            boolean rejectsAreLatest) {}
 
     public Reconciler(Session session, DifferenceDialect dialect, Consumer<String> notices) {
         this.session = session;
@@ -53,13 +61,10 @@ public final class Reconciler {
         this.notices = notices;
     }
 
-    /** Adds a table. {@code deletes} is false if a rejected row could be any of its rows. */
-    public void add(LoadRequest request, Stage stage, boolean deletes) {
+    public void add(LoadRequest request, Stage stage, Staged staged) {
         TableName name = request.table().name();
         benches.put(name, new Workbench(session, dialect, request, stage, dialect.relation(session, name)));
-        if (deletes) {
-            mayDelete.add(name);
-        }
+        loads.put(name, staged);
     }
 
     /**
@@ -106,7 +111,7 @@ public final class Reconciler {
 
     private Difference compare(Workbench bench) {
         return differences.computeIfAbsent(
-                bench.table().name(), name -> new Difference(bench, mayDelete.contains(name), notices));
+                bench.table().name(), name -> new Difference(bench, requireNonNull(loads.get(name)), notices));
     }
 
     /** The steps that have rows left. */

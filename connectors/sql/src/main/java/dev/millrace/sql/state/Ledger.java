@@ -2,7 +2,6 @@ package dev.millrace.sql.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
@@ -15,12 +14,10 @@ import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One claim's entries in the state tables, changed inside the caller's transaction. */
@@ -91,39 +88,18 @@ public final class Ledger {
     }
 
     public void addRejects(Session session, List<Reject> rejects) {
-        // The database may refuse a reason that quotes a value, just as it refused the value. The raw bytes are exact.
-        if (!rejects.isEmpty()
-                && session.attempt(() -> addRejects(session, rejects, UnaryOperator.identity())) != null) {
-            addRejects(session, rejects, text -> text.replaceAll("[^ -~]", "?"));
-        }
+        rejects(session).add(rejects);
     }
 
-    private void addRejects(Session session, List<Reject> rejects, UnaryOperator<String> clean) {
-        String now = Instant.now().toString();
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (Reject reject : rejects) {
-            RawRecord record = reject.record();
-            rows.add(owned(
-                    now,
-                    clean.apply(record.origin()),
-                    record.line() > 0 ? record.line() : null,
-                    record.offset() >= 0 ? record.offset() : null,
-                    record.bytes(),
-                    record.terminator(),
-                    reject.key() == null ? null : clean.apply(reject.key().replace("\0", "\\0")),
-                    clean.apply(reject.reason().replace("\0", "\\0"))));
-        }
-        session.executeAll(
-                "INSERT INTO " + tables.rejects() + " (flow, schema_name, table_name, rejected_at, origin, line,"
-                        + " byte_offset, raw, terminator, row_key, reason) VALUES (" + Sql.marks(11) + ")",
-                rows);
+    private RejectLog rejects(Session session) {
+        return new RejectLog(session, tables, claim.flow(), claim.table());
     }
 
     /** Records a publication, under the fence. */
     public void publish(Session session, Checkpoint checkpoint) {
         fence(session);
         Published published = checkpoint.published();
-        publishRejects(session, checkpoint);
+        rejects(session).publish(checkpoint);
         recordContent(session, checkpoint);
         execute(session, "DELETE FROM " + tables.parts(), "");
         Counts counts = published.counts();
@@ -148,35 +124,21 @@ public final class Ledger {
                         counts.rejected()));
     }
 
-    /** A mirror, or a merge of the same content, has just found its rejects afresh, so the older ones go. */
-    private void publishRejects(Session session, Checkpoint checkpoint) {
-        Published published = checkpoint.published();
-        String earlier = "DELETE FROM " + tables.rejects() + StateTables.OF_FLOW + " AND run IS NOT NULL";
-        if (published.mode() == Mode.MIRROR) {
-            session.execute(earlier, owner());
-        } else if (published.mode() == Mode.MERGE || checkpoint.replacesContent()) {
-            session.execute(
-                    earlier + " AND position = ?", owned(published.position()).toArray());
-        }
-        addRejects(session, checkpoint.rejects());
-        session.execute(
-                "UPDATE " + tables.rejects() + " SET run = ?, position = ?" + StateTables.OF_FLOW + " AND run IS NULL",
-                owner(published.run(), published.position()));
-    }
-
     private void recordContent(Session session, Checkpoint checkpoint) {
         Published published = checkpoint.published();
         TableName table = claim.table();
         if (checkpoint.replacesContent()) {
             session.execute("DELETE FROM " + tables.loaded() + StateTables.OF_TABLE, table.schema(), table.name());
         }
-        if (published.position().isEmpty()) {
-            return;
+        long added = 0;
+        for (String fingerprint : checkpoint.fingerprints()) {
+            added += session.execute(
+                    "INSERT INTO " + tables.loaded() + " VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                    owned(fingerprint).toArray());
         }
-        long added = session.execute(
-                "INSERT INTO " + tables.loaded() + " VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                owned(published.position()).toArray());
-        if (added == 0 && published.mode() == Mode.APPEND && published.counts().written() > 0) {
+        if (added < checkpoint.fingerprints().size()
+                && published.mode() == Mode.APPEND
+                && published.counts().written() > 0) {
             throw new TransientException("Another flow has just appended the same content to " + table + ".");
         }
     }

@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The state tables of one database. */
 public final class SqlStateStore implements StateStore {
-    private static final int REJECTS_PER_PAGE = 200;
+
+    private static final String IN_ORDER = " ORDER BY run, origin, line, byte_offset, id";
 
     private final Sessions sessions;
     private final StateDialect dialect;
@@ -67,7 +68,7 @@ public final class SqlStateStore implements StateStore {
     }
 
     @Override
-    public void rejects(String flow, TableName table, long limit, Consumer<StoredReject> consumer) {
+    public void rejects(String flow, TableName table, Consumer<StoredReject> consumer) {
         StateTables tables = find().orElse(null);
         if (tables == null) {
             return;
@@ -75,23 +76,26 @@ public final class SqlStateStore implements StateStore {
         try (Session session = sessions.open()) {
             // Only the ids are held for all rejects, since a raw record may be large.
             List<Long> ids = session.query(
-                    "SELECT id FROM " + tables.rejects() + StateTables.OF_FLOW + " AND run IS NOT NULL"
-                            + " ORDER BY run, line, id LIMIT " + limit,
+                    "SELECT id FROM " + tables.rejects() + StateTables.OF_FLOW + RejectLog.SHOWN + IN_ORDER,
                     row -> row.getLong(1),
                     flow,
                     table.schema(),
                     table.name());
-            for (int from = 0; from < ids.size(); from += REJECTS_PER_PAGE) {
-                List<Long> page = ids.subList(from, Math.min(ids.size(), from + REJECTS_PER_PAGE));
+            for (int from = 0; from < ids.size(); from += RejectLog.IDS_PER_STATEMENT) {
+                List<Long> page = ids.subList(from, Math.min(ids.size(), from + RejectLog.IDS_PER_STATEMENT));
                 session.query(
-                                "SELECT * FROM " + tables.rejects() + " WHERE id IN (" + Sql.marks(page.size())
-                                        + ") ORDER BY run, line, id",
-                                row -> new StoredReject(
-                                        flow, table, Instant.parse(row.getString("rejected_at")), reject(row)),
+                                "SELECT * FROM " + tables.rejects() + " WHERE id IN (" + Sql.marks(page.size()) + ")"
+                                        + IN_ORDER,
+                                SqlStateStore::reject,
                                 page.toArray())
                         .forEach(consumer);
             }
         }
+    }
+
+    @Override
+    public void markExported(String flow, TableName table, List<Long> ids) {
+        sessions.transact(session -> new RejectLog(session, find().orElseThrow(), flow, table).markExported(ids));
     }
 
     @Override
@@ -190,9 +194,9 @@ public final class SqlStateStore implements StateStore {
 
     private List<TableState> states(String clause, Object... parameters) {
         return find().map(tables -> sessions.with(session -> session.query(
-                        "SELECT s.*, (SELECT count(*) FROM " + tables.rejects() + " r WHERE r.run IS NOT NULL AND"
-                                + " (r.schema_name, r.table_name, r.flow) = (s.schema_name, s.table_name, s.flow))"
-                                + " AS rejects FROM " + tables.state() + " s" + clause,
+                        "SELECT s.*, (SELECT count(*) FROM " + tables.rejects()
+                                + " r WHERE (r.schema_name, r.table_name, r.flow) = (s.schema_name, s.table_name, s.flow)"
+                                + RejectLog.SHOWN + ")" + " AS rejects FROM " + tables.state() + " s" + clause,
                         row -> state(requireKnownFormat(row)),
                         parameters)))
                 .orElse(List.of());
@@ -235,13 +239,19 @@ public final class SqlStateStore implements StateStore {
                         row.getLong("rows_rejected")));
     }
 
-    private static Reject reject(ResultSet row) throws SQLException {
+    private static StoredReject reject(ResultSet row) throws SQLException {
         RawRecord record = new RawRecord(
                 row.getString("origin"),
                 row.getLong("line"),
                 row.getObject("byte_offset") == null ? -1 : row.getLong("byte_offset"),
                 Objects.requireNonNullElse(row.getBytes("raw"), new byte[0]),
-                row.getString("terminator"));
-        return new Reject(record, row.getString("row_key"), row.getString("reason"));
+                row.getString("terminator").replace(RejectLog.STORED_NUL, "\0"));
+        return new StoredReject(
+                row.getLong("id"),
+                row.getString("run"),
+                Instant.parse(row.getString("rejected_at")),
+                new Reject(record, row.getString("row_key"), row.getString("reason"), row.getString("replay_with")),
+                row.getBoolean("latest"),
+                StoredReject.Status.valueOf(row.getString("status")));
     }
 }

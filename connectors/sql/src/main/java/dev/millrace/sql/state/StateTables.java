@@ -54,7 +54,8 @@ public record StateTables(String schema) {
         session.execute("CREATE TABLE IF NOT EXISTS " + rejects() + " (id " + dialect.serialKey() + ", " + OWNER
                 + ", run TEXT, position TEXT, rejected_at TEXT NOT NULL, origin TEXT NOT NULL, line BIGINT,"
                 + " byte_offset BIGINT, raw " + dialect.bytesType()
-                + " NOT NULL, terminator TEXT NOT NULL, row_key TEXT, reason TEXT NOT NULL)");
+                + " NOT NULL, terminator TEXT NOT NULL, row_key TEXT, reason TEXT NOT NULL, replay_with TEXT NOT NULL,"
+                + " latest BOOLEAN NOT NULL DEFAULT FALSE, status TEXT NOT NULL DEFAULT 'NEW')");
         session.execute("CREATE INDEX IF NOT EXISTS " + TableName.RESERVED_PREFIX + "rejects_by_table ON " + rejects()
                 + " (schema_name, table_name, flow, id)");
     }

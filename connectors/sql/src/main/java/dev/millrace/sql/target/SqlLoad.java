@@ -114,7 +114,10 @@ final class SqlLoad implements Load {
 
     @Override
     public boolean wantsRejectedKeys() {
-        return route == Route.DIFFERENCE && request.mode() == Mode.MIRROR && request.existing() != null;
+        return route == Route.DIFFERENCE
+                && request.mode() != Mode.APPEND
+                && request.existing() != null
+                && !request.table().key().isEmpty();
     }
 
     @Override

@@ -86,7 +86,7 @@ final class SqlPublication implements Publication {
             SqlLoad load = load(staged);
             if (load.route() == Route.DIFFERENCE) {
                 requireIntact(load, staged.rows());
-                reconciler.add(load.request(), load.stage(), staged.mayDelete());
+                reconciler.add(load.request(), load.stage(), staged);
             }
         }
         Map<TableName, Reconciler.Result> results = reconciler.apply();
@@ -97,7 +97,7 @@ final class SqlPublication implements Publication {
                     load,
                     results.getOrDefault(
                             load.request().table().name(),
-                            new Reconciler.Result(written, staged.rows() - written, 0, 0, false, List.of()))));
+                            new Reconciler.Result(written, staged.rows() - written, 0, 0, false, List.of(), false))));
         }
     }
 
@@ -168,7 +168,8 @@ final class SqlPublication implements Publication {
                 result.rowsBefore(),
                 result.deletesHeld(),
                 result.refusals(),
-                identity);
+                identity,
+                result.rejectsAreLatest());
     }
 
     private static SqlLoad load(Staged staged) {

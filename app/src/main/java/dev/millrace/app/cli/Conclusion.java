@@ -1,0 +1,30 @@
+package dev.millrace.app.cli;
+
+import dev.millrace.engine.flow.Side;
+import dev.millrace.engine.run.Report;
+import java.io.PrintWriter;
+import java.util.stream.IntStream;
+
+/** Shows how a run went. */
+record Conclusion(Millrace millrace, Side target, boolean json) {
+    /** Returns the exit status. */
+    int of(Report report) {
+        // Rows that go to standard output have it to themselves.
+        PrintWriter out = target.endpoint().isStandardStream() ? millrace.terminal.err() : millrace.terminal.out();
+        if (json) {
+            JsonSummary.print(report, out);
+        } else {
+            Summary.print(report, out);
+        }
+        out.flush();
+        Summary.rejects(report, target).ifPresent(millrace.terminal::say);
+        int[] statuses = report.failures().stream().mapToInt(millrace::explain).toArray();
+        if (statuses.length == 0) {
+            return report.total().rejected() > 0 ? Exit.REJECTS : Exit.DONE;
+        }
+        // The status for wrong usage promises that nothing was written.
+        return report.tables().stream().anyMatch(table -> table.failure() == null)
+                ? Exit.FAILED
+                : IntStream.of(statuses).min().orElseThrow();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.millrace.app.cli;
+
+import dev.millrace.app.terminal.Figures;
+import dev.millrace.app.terminal.Terminal;
+import dev.millrace.engine.open.Opener;
+import dev.millrace.engine.replay.Export;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.state.TableState;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "export",
+        description = "Write a table's rejected records byte for byte, under their file's header.",
+        customSynopsis = "millrace rejects export TARGET [FLAGS]",
+        footer = {"%nExample:", "  millrace rejects export sqlite:shop.db --table orders --out bad.csv"})
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class ExportRejects implements Callable<Integer> {
+    @ParentCommand
+    RejectsCommand parent;
+
+    @Mixin
+    RejectFlags flags;
+
+    @Mixin
+    AgainFlag again;
+
+    @Option(names = "--out", paramLabel = "FILE", description = "A new file to write. Default: standard output.")
+    @Nullable
+    Path file;
+
+    @Override
+    public Integer call() {
+        Terminal terminal = parent.millrace.terminal;
+        try (Opener opener = parent.millrace.opener()) {
+            TargetFlags.Known known = flags.open(opener);
+            List<TableState> states = RejectFlags.withRejects(known);
+            Export export = states.isEmpty()
+                    ? new Export(0, 0)
+                    : Export.write(
+                            known.store(),
+                            RejectFlags.theOnly(states),
+                            stored -> flags.wants(stored) && again.allows(stored),
+                            () -> open(terminal));
+            again.explain(terminal);
+            terminal.say(
+                    export.records() == 0
+                            ? "No rejects to export."
+                            : "Exported " + Figures.count(export.records(), "reject")
+                                    + ". Correct them, and then run: millrace rejects replay "
+                                    + Shell.quote(flags.target.side(flags.endpoint)) + " "
+                                    + (file == null ? "FILE" : Shell.quote(file.toString())));
+            if (export.leftOut() > 0) {
+                terminal.say("Left out " + Figures.count(export.leftOut(), "reject")
+                        + " from files with another layout. Export again after"
+                        + " the replay, or choose a file with --file.");
+            }
+        }
+        return Exit.DONE;
+    }
+
+    private OutputStream open(Terminal terminal) {
+        try {
+            return file == null ? terminal.bytes() : Files.newOutputStream(file, StandardOpenOption.CREATE_NEW);
+        } catch (FileAlreadyExistsException exists) {
+            throw new UsageException(
+                    file + " exists, and may hold corrections. Remove it, or name another file.", exists);
+        } catch (IOException failure) {
+            throw new MillraceException("Cannot create " + file + ". Check its folder and permissions.", failure);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package dev.millrace.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Files, pipes and drop folders through the command line. */
+class FilesTest extends CommandTest {
+    private static final String ALL = "SELECT * FROM items ORDER BY 1";
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "tsv", "json", "jsonl", "parquet", "xlsx"})
+    void aDatabaseGoesToAFileForEachTableAndBackWithEveryValueEqual(String format) {
+        String tables =
+                "CREATE TABLE items (id int PRIMARY KEY, name text, price numeric(20,2), day date, at timestamptz, doc jsonb, data bytea); CREATE TABLE \"a/b\" (n int);";
+        ScratchDatabase source = ScratchDatabase.postgres().execute(tables + """
+                INSERT INTO items VALUES (1, '', 123456789012345678.90, '2026-01-31', '2026-01-31 10:00:00.000001+02', '{"a": [1, "x"]}', '\\x00ff'),
+                  (2, NULL, NULL, NULL, NULL, NULL, NULL), (3, E'=1\\n"007"', -0.5, '0001-01-01', NULL, '"text"', '');
+                INSERT INTO "a/b" VALUES (NULL), (7)""");
+        ScratchDatabase target = ScratchDatabase.postgres().execute(tables);
+        String out = folder + "/out/";
+
+        sync(source, out, "--to", "format=" + format).counts(5, 5, 0, 0, 0);
+        sync(source, out, "--to", "format=" + format).counts(5, 0, 0, 5, 0);
+        sync(out, target).counts(5, 5, 0, 0, 0);
+        assertThat(target.rows(ALL)).isEqualTo(source.rows(ALL));
+        assertThat(target.rows("SELECT * FROM \"a/b\" ORDER BY 1")).containsExactly("7", "<null>");
+    }
+
+    @Test
+    void fromFileToFileValuesGetTypesOnlyWhereTheTargetHasThem() {
+        Path items = file("items.csv", "id;price;ratio;at", "007;1,50;0,12345678901234567;2026-01-31T10:00:00+02:00");
+
+        sync(items, folder.resolve("same.tsv")).exits(0);
+        assertThat(folder.resolve("same.tsv"))
+                .content()
+                .endsWith("007\t1,50\t0,12345678901234567\t2026-01-31T10:00:00+02:00\n");
+        sync(items, folder.resolve("typed.jsonl")).exits(0);
+        assertThat(folder.resolve("typed.jsonl"))
+                .hasContent(
+                        "{\"id\":\"007\",\"price\":1.50,\"ratio\":0.12345678901234567,\"at\":\"2026-01-31T08:00:00+00:00\"}");
+        sync(items, folder.resolve("typed.parquet")).exits(0);
+        assertThat(run("preview", folder.resolve("typed.parquet")).out())
+                .contains("decimal(15,2)", "decimal(38,18)", "timestamptz");
+        Path events = file("events.jsonl", "{\"at\":\"2026-01-31T10:00:00+02:00\",\"n\":1.0,\"o\":{\"a\": null}}");
+        sync(events, folder.resolve("copy.jsonl")).exits(0);
+        assertThat(folder.resolve("copy.jsonl")).hasSameTextualContentAs(events);
+    }
+
+    @Test
+    void standardOutputCarriesOnlyTheRowsAndOnlyOfALoadThatSucceeded() throws Exception {
+        String rows = "n\n" + "1\n".repeat(200_000) + "x\n";
+        try (Child child =
+                Child.start(folder, "sync", "-", "-", "--to", "format=jsonl").feed(rows.getBytes(UTF_8))) {
+            assertThat(child.finish().exits(0).says("200,001").out())
+                    .isEqualTo("{\"n\":\"1\"}\n".repeat(200_000) + "{\"n\":\"x\"}\n");
+        }
+        try (Child child = Child.start(folder, "sync", "-", "-").feed((rows + "\"open\n1\n").getBytes(UTF_8))) {
+            assertThat(child.finish().exits(1).says("unclosed quote").out()).isEmpty();
+        }
+    }
+
+    @OnEachEngine
+    void aRowThatTheTargetRefusesFromACompressedFileKeepsItsLineAndBytes(Engine engine) {
+        Path packed = folder.resolve("items.jsonl.zst");
+        sync(file("plain.csv", "id,note", 150_000, id -> id + ",some text to make it long " + id), packed)
+                .exits(0);
+        ScratchDatabase target =
+                database(engine).execute("CREATE TABLE items (id int CHECK (id % 70000 > 0), note text)");
+
+        sync(packed, target).counts(150_000, 149_998, 0, 0, 2);
+        assertThat(run("rejects", "list", target).out())
+                .containsSubsequence("line 70000 of", "{\"id\":70000,", "line 140000 of", "{\"id\":140000,");
+    }
+
+    @Test
+    void anyThreadCountGivesTheSameFileAndRejects() throws IOException {
+        Random random = new Random(7);
+        Path items = file(
+                "items.csv",
+                "id,note",
+                400_000,
+                id -> id + (random.nextInt(2000) == 0 ? "" : ",\"" + "a,\n".repeat(random.nextInt(24)) + "\""));
+        Set<String> outcomes = new HashSet<>();
+        for (int threads : List.of(1, 2, 7)) {
+            Path target = folder.resolve(threads + "/items.jsonl");
+            sync(items, target, "--threads", threads, "--name", "copy").exits(3);
+            outcomes.add(Files.readString(target)
+                    + run("rejects", "list", target, "--limit", 1000).out());
+        }
+        assertThat(outcomes.size()).isOne();
+    }
+
+    @OnEachEngine
+    void nothingIsPublishedFromAFileThatTurnsOutToBeCutShort(Engine engine) throws IOException {
+        Path packed = folder.resolve("items.csv.gz");
+        sync(file("plain.csv", "id,note", 200_000, id -> id + ",some text to make it long " + id), packed)
+                .exits(0);
+        byte[] bytes = Files.readAllBytes(packed);
+        Files.write(packed, Arrays.copyOf(bytes, bytes.length - 3));
+        ScratchDatabase target = database(engine);
+
+        sync(packed, target).exits(1).says("items.csv.gz is cut short");
+        assertThat(target.tables()).isEmpty();
+    }
+
+    @Test
+    void aKeyThatOnlyALateRecordHasCanBeNamed() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(
+                        file(
+                                "items.jsonl",
+                                "{\"id\":0}",
+                                90_000,
+                                id -> id == 40_000 ? "{\"late\":\"7\"}" : "{\"id\":" + id + "}"),
+                        target,
+                        "--type",
+                        "late=int32")
+                .exits(0);
+
+        assertThat(target.row("SELECT sum(late) FROM items")).isEqualTo("7");
+    }
+
+    @Test
+    void aFileWithoutAHeaderTakesItsNamesAndWidthsFromTheTarget() {
+        ScratchDatabase target =
+                ScratchDatabase.postgres().execute("CREATE TABLE items (code varchar(3), n int, name varchar(5))");
+
+        sync(file("items.csv", "007,1,tea"), target, "--from", "header=false").counts(1, 1, 0, 0, 0);
+        sync(
+                        file("items.txt", "00802milk"),
+                        target,
+                        "--mode",
+                        "append",
+                        "--from",
+                        "format=fixed",
+                        "--from",
+                        "n.width=2")
+                .counts(1, 1, 0, 0, 0);
+        assertThat(target.rows(ALL)).containsExactly("007|1|tea", "008|2|milk");
+    }
+
+    @Test
+    void aGlobThatWouldReadItsOwnTargetIsRefused() {
+        file("a.csv", "n", "1");
+
+        sync(folder + "/*.csv", folder.resolve("all.csv")).exits(2).says("would take in");
+        sync(folder + "/*.csv", folder.resolve("all.parquet")).exits(0);
+    }
+
+    @Test
+    void previewShowsWhatItDetectedAsOptions() {
+        assertThat(run("preview", file("items.csv", "Stock", "unit price;day", "1,5;31.01.2026"))
+                        .exits(0)
+                        .out())
+                .contains(
+                        "--from format=csv --from delimiter=semicolon --from skip=1 --from 'unit price.decimal=,' --from day.date-format=dd/mm/yyyy");
+    }
+
+    @Test
+    void aDropFolderIsLoadedFileByFileButNeverOneThatIsStillBeingWritten() throws Exception {
+        Path drop = Files.createDirectory(folder.resolve("drop"));
+        ScratchDatabase target = ScratchDatabase.postgres().execute("CREATE TABLE items (id int)");
+        Object[] follow = {
+            "sync",
+            drop,
+            target,
+            "--into",
+            "items",
+            "--mode",
+            "append",
+            "--follow",
+            "--interval",
+            "100ms",
+            "--from",
+            "settle=0"
+        };
+        Consumer<String> awaitIds = ids -> await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(
+                        () -> assertThat(String.join(" ", target.rows(ALL))).isEqualTo(ids));
+
+        try (Writer slow = Files.newBufferedWriter(drop.resolve("a.csv"));
+                Child child = Child.start(folder, follow)) {
+            slow.append("id\n1\n2").flush();
+            Files.writeString(drop.resolve("b.json"), "[{\"id\":9");
+            Files.writeString(drop.resolve("c.csv"), "id\n3\n");
+            awaitIds.accept("3");
+            slow.append("0\n").close();
+            awaitIds.accept("1 3 20");
+            Files.move(drop.resolve("c.csv"), drop.resolve("renamed.csv"));
+            Files.writeString(drop.resolve("b.json"), "[{\"id\":4}]");
+            awaitIds.accept("1 3 4 20");
+            child.signal("TERM");
+            child.finish().says("b.json", "cut short");
+        }
+        Files.writeString(drop.resolve("d.csv"), "id\n5\n");
+        try (Child restarted = Child.start(folder, follow)) {
+            awaitIds.accept("1 3 4 5 20");
+        }
+    }
+}

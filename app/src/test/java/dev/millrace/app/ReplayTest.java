@@ -1,0 +1,237 @@
+package dev.millrace.app;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReplayTest extends CommandTest {
+    private static final String ALL = "SELECT * FROM items ORDER BY 1";
+
+    private static Result replay(Object... arguments) {
+        return run(Stream.concat(Stream.of("rejects", "replay", "--json"), Stream.of(arguments))
+                .toArray());
+    }
+
+    private Path corrected(Object target, String... oldAndNew) throws IOException {
+        Path export = folder.resolve(UUID.randomUUID() + ".txt");
+        run("rejects", "export", target, "--out", export).exits(0);
+        String text = Files.readString(export);
+        for (int index = 0; index < oldAndNew.length; index += 2) {
+            assertThat(text).contains(oldAndNew[index]);
+            text = text.replace(oldAndNew[index], oldAndNew[index + 1]);
+        }
+        return Files.writeString(export, text);
+    }
+
+    @Test
+    void theListGroupsRejectsByReason() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(file("items.csv", "id,n", "1,1", "2,x", "3", "4,y", "5,z"), target, "--type", "n=int32")
+                .exits(3);
+
+        assertThat(run("rejects", "list", target, "--limit", "2").exits(0).out())
+                .containsSubsequence(
+                        "4 rejects",
+                        "3 x column n: the value is not a whole number",
+                        "2,x",
+                        "4,y",
+                        "1 more",
+                        "1 x the record has 1 field")
+                .doesNotContain("5,z");
+    }
+
+    @OnEachEngine
+    void anExportHasTheOriginalBytesInTheirEncodingUnderTheirHeader(Engine engine) throws IOException {
+        ScratchDatabase target = database(engine);
+        Path items = Files.writeString(
+                folder.resolve("items.csv"), "\uFEFFStock\r\nid;name\r\n1;a\r\n\"é\"\"\"\r\n2;b\r\n3;c;d", UTF_16LE);
+        sync(items, target).counts(4, 2, 0, 0, 2);
+        Path export = folder.resolve("bad.csv");
+
+        run("rejects", "export", target, "--out", export).exits(0);
+        assertThat(export).hasBinaryContent("\uFEFFid;name\r\n\"é\"\"\"\r\n3;c;d\n".getBytes(UTF_16LE));
+        run("rejects", "export", target, "--out", export).exits(2).says("exists");
+    }
+
+    @OnEachEngine
+    void aCorrectedExportIsLoadedOnceWithItsFlowsNamesAndNotations(Engine engine) throws IOException {
+        ScratchDatabase target = database(engine);
+        Path items = file("items.csv", "id;Day;secret", "1;13/04/2026;s", "2;03/04/2026", "x;04/04/2026;s");
+        sync(
+                        items,
+                        target,
+                        "--mode",
+                        "append",
+                        "--rename",
+                        "Day=born",
+                        "--exclude-columns",
+                        "secret",
+                        "--type",
+                        "id=int32")
+                .counts(3, 1, 0, 0, 2);
+        Path half = corrected(target, "03/04/2026", "03/04/2026;s");
+
+        replay(target, half).counts(2, 1, 0, 0, 1);
+        replay(target, half).counts(0, 0, 0, 0, 0).says("already");
+        assertThat(run("rejects", "list", target).out()).contains("line 4 of " + items);
+        Path rest = corrected(target, "x;", "3;");
+        replay(target, half).counts(0, 0, 0, 0, 0);
+        replay(target, rest).counts(1, 1, 0, 0, 0);
+        replay(target, rest).counts(0, 0, 0, 0, 0);
+        assertThat(target.rows(ALL)).containsExactly("1|2026-04-13", "2|2026-04-03", "3|2026-04-04");
+        sync(
+                        items,
+                        target,
+                        "--mode",
+                        "append",
+                        "--rename",
+                        "Day=born",
+                        "--exclude-columns",
+                        "secret",
+                        "--type",
+                        "id=int32")
+                .counts(3, 0, 0, 3, 0);
+    }
+
+    @Test
+    void rejectsGoInAsTheyAreOnceTheTargetOrAnOptionIsPutRight() throws IOException {
+        ScratchDatabase target = ScratchDatabase.postgres().execute("CREATE TABLE items (id int, name varchar(4))");
+        sync(Files.writeString(folder.resolve("items.csv"), "id,name\n1,tea\n2,coffee\n3,café\n", ISO_8859_1), target)
+                .counts(3, 1, 0, 0, 2);
+
+        replay(target).counts(2, 0, 0, 0, 2);
+        target.execute("ALTER TABLE items ALTER name TYPE text");
+        replay(target).counts(2, 1, 0, 0, 1);
+        replay(target, "--from", "encoding=windows-1252").counts(1, 1, 0, 0, 0);
+        replay(target).counts(0, 0, 0, 0, 0);
+        assertThat(target.rows(ALL)).containsExactly("1|tea", "2|coffee", "3|café");
+    }
+
+    @Test
+    void rowsFromADatabaseAreReplayedExactly() {
+        ScratchDatabase source = ScratchDatabase.postgres().execute("""
+                CREATE TABLE items (id int PRIMARY KEY, a text, b text, c bytea, d float8);
+                INSERT INTO items VALUES (1, 'x', 'x', NULL, 0), (2, '', NULL, '\\x00', 'NaN'), (3, '007', E'"\\n', '', 0.1)""");
+        ScratchDatabase target = ScratchDatabase.postgres()
+                .execute(
+                        "CREATE TABLE items (id int PRIMARY KEY CONSTRAINT few CHECK (id < 2), a text, b text, c bytea, d float8)");
+        sync(source, target).counts(3, 1, 0, 0, 2);
+        target.execute("ALTER TABLE items DROP CONSTRAINT few");
+
+        replay(target).counts(2, 2, 0, 0, 0);
+        assertThat(target.rows(ALL)).isEqualTo(source.rows(ALL));
+        sync(source, target).counts(3, 0, 0, 3, 0);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "items.jsonl|{'id':1,'n':1}~{'id':2,'n':oops}",
+                "items.json|{'rows':[{'id':1,'n':1},~{'id':2,'n':oops}]}",
+                "items.xml|<r><i id='1' n='1'/><i id='2'><n>oops</n></i></r>"
+            })
+    void everyTextFormatCanBeCorrected(String name, String content) throws IOException {
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(file(name, content.replace('\'', '"').split("~")), target, "--type", "n=int32")
+                .counts(2, 1, 0, 0, 1);
+
+        replay(target).counts(1, 0, 0, 0, 1);
+        replay(target, corrected(target, "oops", "2")).counts(1, 1, 0, 0, 0);
+        assertThat(target.rows(ALL)).containsExactly("1|1", "2|2");
+    }
+
+    @OnEachEngine
+    void aReplayUpdatesAnOlderRowButNeverANewerOne(Engine engine) throws IOException {
+        ScratchDatabase target = database(engine)
+                .execute(
+                        "CREATE TABLE items (id int PRIMARY KEY, n int); INSERT INTO items VALUES (1, 0), (2, 0), (3, 0)");
+        Object[] merge = {target, "--into", "items", "--mode", "merge"};
+        Consumer<Path> load =
+                file -> sync(Stream.concat(Stream.of(file), Stream.of(merge)).toArray());
+
+        load.accept(file("older.csv", "id,n", "1,bad", "3,1"));
+        replay(target, corrected(target, "bad", "1")).counts(1, 1, 0, 0, 0);
+
+        load.accept(file("overtaken.csv", "id,n", "2,bad", "3,2"));
+        load.accept(file("later.csv", "id,n", "2,9"));
+        Path overtaken = corrected(target, "bad", "2");
+        replay(target, overtaken).exits(1).says("may be newer");
+        assertThat(target.rows(ALL)).containsExactly("1|1", "2|9", "3|2");
+        replay(target, overtaken, "--overwrite").counts(1, 1, 0, 0, 0);
+
+        load.accept(file("twice.csv", "id,n", "3,bad", "3,9"));
+        replay(target, corrected(target, "bad", "3")).exits(1).says("may be newer");
+        assertThat(target.rows(ALL)).containsExactly("1|1", "2|2", "3|9");
+    }
+
+    @OnEachEngine
+    void aRejectThatAMirrorWithoutAKeyFindsAgainIsNotReplayedTwice(Engine engine) throws IOException {
+        ScratchDatabase target = database(engine);
+        Path items = file("items.csv", "id,n", "1,1", "2;2");
+        sync(items, target, "--from", "delimiter=,").counts(2, 1, 0, 0, 1);
+        Path fixed = corrected(target, "2;2", "2,2");
+        sync(items, target, "--from", "delimiter=,").exits(3);
+
+        replay(target, fixed).counts(1, 1, 0, 0, 0);
+        assertThat(run("rejects", "list", target).out()).contains("No rejects");
+        sync(items, target, "--from", "delimiter=,").exits(3);
+        replay(target, fixed).counts(0, 0, 0, 0, 0);
+        run("rejects", "export", target).says("--again");
+        assertThat(target.rows(ALL)).containsExactly("1|1", "2|2");
+    }
+
+    @Test
+    void aFileThatLacksExportedRecordsGivesThemUpOnlyWhenToldTo() throws IOException {
+        ScratchDatabase target = database(Engine.SQLITE);
+        Path items = file("items.csv", "id,n", "1,1", "4,4", "5,5", "2", "Total");
+        sync(items, target).counts(5, 3, 0, 0, 2);
+        replay(target, items).exits(2).says("No exported rejects");
+        Path fixed = corrected(target, "2\n", "2,2\n", "Total\n", "");
+
+        replay(target, fixed).exits(1).says("--discard-missing");
+        assertThat(target.rows(ALL)).hasSize(3);
+        replay(target, fixed, "--discard-missing").counts(1, 1, 0, 0, 0);
+        assertThat(run("rejects", "list", target).out()).contains("No rejects");
+    }
+
+    @Test
+    void rejectsOfSeveralFilesAreExportedOneLayoutAtATimeAndKeepTheirFile() throws IOException {
+        Path target = Files.createDirectory(folder.resolve("out")).resolve("all.csv");
+        Path first = file("a.csv", "id,n", "1,1", "2");
+        Path second = file("b.csv", "n,id", "3,3", "4");
+        sync(folder + "/*.csv", target, "--from", "file-column=file").counts(4, 2, 0, 0, 2);
+
+        run("rejects", "export", target).says("another layout");
+        replay(target, corrected(target, "2", "2,20")).counts(1, 1, 0, 0, 0);
+        replay(target, corrected(target, "4", "40,4")).counts(1, 1, 0, 0, 0);
+        assertThat(target).content().endsWith("2,20," + first + "\n4,40," + second + "\n");
+    }
+
+    @Test
+    void twoReplaysAtOnceLoadEachRejectOnce() {
+        ScratchDatabase target =
+                ScratchDatabase.postgres().execute("CREATE TABLE items (id int CONSTRAINT few CHECK (id < 2))");
+        sync(file("items.csv", "id", 500, String::valueOf), target).counts(500, 1, 0, 0, 499);
+        target.execute("ALTER TABLE items DROP CONSTRAINT few");
+
+        Stream.generate(() -> CompletableFuture.runAsync(() -> replay(target), task -> new Thread(task).start()))
+                .limit(3)
+                .toList()
+                .forEach(CompletableFuture::join);
+        replay(target).exits(0);
+        assertThat(target.row("SELECT count(*), count(DISTINCT id) FROM items")).isEqualTo("500|500");
+    }
+}

@@ -1,0 +1,5 @@
+/** Text in columns of fixed widths. */
+@NullMarked
+package dev.millrace.file.format.fixed;
+
+import org.jspecify.annotations.NullMarked;

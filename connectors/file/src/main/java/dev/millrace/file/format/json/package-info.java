@@ -1,0 +1,5 @@
+/** JSON and JSON Lines. */
+@NullMarked
+package dev.millrace.file.format.json;
+
+import org.jspecify.annotations.NullMarked;

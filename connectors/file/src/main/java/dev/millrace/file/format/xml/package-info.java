@@ -1,0 +1,5 @@
+/** XML with a repeating element. */
+@NullMarked
+package dev.millrace.file.format.xml;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,182 @@
+package dev.millrace.file.source;
+
+import dev.millrace.file.disk.Stamp;
+import dev.millrace.file.format.Format;
+import dev.millrace.file.parse.Grammar;
+import dev.millrace.file.parse.ParsedFile;
+import dev.millrace.file.parse.Sizes;
+import dev.millrace.sdk.connector.Context;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.Suggestions;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.Hints;
+import dev.millrace.sdk.source.Scan;
+import dev.millrace.sdk.source.ScanRequest;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Source;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Files as tables. */
+public final class FileSource implements Source {
+    // Each reader holds a buffer and a batch or two, and this many fit a small heap.
+    private static final int READERS = 32;
+
+    private final Workshop workshop;
+    private final Context context;
+    private final Map<String, List<SourceFile>> files;
+    private final List<SourceFile> all;
+    private final @Nullable String union;
+    private final Set<String> columnsInOptions;
+    private final Map<String, FileTable> opened = new ConcurrentHashMap<>();
+
+    private FileSource(
+            Location location,
+            Function<Finder, List<SourceFile>> finding,
+            SourceOptions options,
+            Sizes sizes,
+            Context context) {
+        this.context = context;
+        workshop = new Workshop(options, sizes);
+        try {
+            all = finding.apply(new Finder(options, workshop.cache()));
+            if (all.isEmpty()) {
+                throw new MillraceException(
+                        location.isGlob()
+                                ? "No file matches " + location + ". Check the pattern."
+                                : "The folder " + location
+                                        + " has no files in a known format. For other extensions, use --from format=.");
+            }
+            boolean joinsEntries = !location.isFolder()
+                    && options.general().text(SourceOptions.ENTRY).isPresent();
+            String name = location.isGlob() || location.isFolder()
+                    ? location.table()
+                    : location.isStandardInput()
+                            ? "stdin"
+                            : FileName.of(location.path()).table();
+            files = location.isGlob() || joinsEntries ? Map.of(name, all) : Finder.tableForEach(all);
+            union = location.isFolder() || files.size() > 1 ? name + "/*" : null;
+            columnsInOptions = options.check(all.stream()
+                    .map(workshop::grammar)
+                    .distinct()
+                    .map(Grammar::declaration)
+                    .toList());
+        } catch (RuntimeException failure) {
+            workshop.close();
+            throw failure;
+        }
+    }
+
+    /** The files that a location has now. */
+    public static FileSource open(Location location, Pipes pipes, SourceOptions options, Sizes sizes, Context context) {
+        if (location.isPipe()) {
+            return new FileSource(location, finder -> finder.ofPipe(location, pipes), options, sizes, context);
+        }
+        Map<Path, Stamp> stamps = new LinkedHashMap<>();
+        location.files(name -> Finder.isMeant(name, options)).forEach(path -> stamps.put(path, Stamp.require(path)));
+        return open(location, stamps, options, sizes, context);
+    }
+
+    /** One file, whatever its name. */
+    public static FileSource open(Path file, SourceOptions options, Context context) {
+        return open(Location.of(file), Map.of(file, Stamp.require(file)), options, Sizes.DEFAULT, context);
+    }
+
+    /** These versions of some of a location's files. */
+    static FileSource open(
+            Location location, Map<Path, Stamp> stamps, SourceOptions options, Sizes sizes, Context context) {
+        return new FileSource(
+                location,
+                finder -> stamps.entrySet().stream()
+                        .flatMap(file -> finder.ofFile(file.getKey(), file.getValue()).stream())
+                        .toList(),
+                options,
+                sizes,
+                context);
+    }
+
+    @Override
+    public Traits traits() {
+        return new Traits("file", READERS, false, true);
+    }
+
+    @Override
+    public List<Entry> tables() {
+        return files.keySet().stream()
+                .map(name -> new Entry(TableName.of(name), "file", false))
+                .toList();
+    }
+
+    @Override
+    public Optional<TableName> union() {
+        return Optional.ofNullable(union).map(TableName::of);
+    }
+
+    @Override
+    public Table describe(Selection selection) {
+        return describe(selection, Hints.NONE);
+    }
+
+    @Override
+    public Table describe(Selection selection, Hints hints) {
+        Set<String> named = new HashSet<>(hints.named());
+        named.addAll(columnsInOptions);
+        FileTable table = table(selection, hints.target());
+        Table described = new Table(
+                selection.table(),
+                table.columns(new Hints(hints.target(), named), Format.named(selection.targetSystem())));
+        for (String column : table.members().size() == all.size() ? columnsInOptions : Set.<String>of()) {
+            if (described.columnNames().stream().noneMatch(column::equalsIgnoreCase)) {
+                throw new UsageException("--from: the source has no column " + column + ". "
+                        + Suggestions.forUnknown(column, described.columnNames()));
+            }
+        }
+        return described;
+    }
+
+    @Override
+    public Map<String, String> detected(Selection selection) {
+        return table(selection, List.of()).detected();
+    }
+
+    @Override
+    public Scan scan(ScanRequest request) {
+        return new FileScan(table(request.selection(), List.of()), request);
+    }
+
+    /** The first file, planned. A target reads its old content so. */
+    public ParsedFile first() {
+        return workshop.plan(all.get(0), List.of(), notice -> {});
+    }
+
+    private FileTable table(Selection selection, List<Column> target) {
+        String name = selection.table().name();
+        List<SourceFile> members = name.equals(union) ? all : files.get(name);
+        if (members == null) {
+            throw new UsageException(
+                    "There is no file for the table " + name + ". " + Suggestions.forUnknown(name, files.keySet()));
+        }
+        return opened.computeIfAbsent(name, unopened -> new FileTable(members, target, workshop, context::notice));
+    }
+
+    @Override
+    public void cancel() {
+        workshop.cancel();
+    }
+
+    @Override
+    public void close() {
+        workshop.close();
+    }
+}

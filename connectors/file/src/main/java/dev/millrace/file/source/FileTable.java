@@ -1,0 +1,189 @@
+package dev.millrace.file.source;
+
+import dev.millrace.file.format.Format;
+import dev.millrace.file.parse.Projection;
+import dev.millrace.file.typing.Notation;
+import dev.millrace.file.typing.Reading;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.source.Hints;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** One or more files as a table, whose columns are matched by name. Threads may share it. */
+final class FileTable {
+    private final List<Member> members;
+    private final Workshop workshop;
+    private final Consumer<String> notices;
+    private final Set<String> noticed = ConcurrentHashMap.newKeySet();
+    // For each member, its own name for each of the table's columns that it has.
+    private final Map<Member, Map<String, String>> fieldNames = new HashMap<>();
+    private final Set<String> asWritten = new HashSet<>();
+    private volatile boolean distrusted;
+
+    FileTable(List<SourceFile> files, List<Column> target, Workshop workshop, Consumer<String> notices) {
+        this.workshop = workshop;
+        this.notices = notices;
+        String fileColumn = fileColumn().orElse("");
+        List<Column> own = target.stream()
+                .filter(column -> !column.name().equals(fileColumn))
+                .toList();
+        members = each(files)
+                .map(file -> new Member(file, own, workshop, message -> notice(file, message)))
+                .toList();
+    }
+
+    /** Starting a parallel stream is not worth it for one file. */
+    private static <T> Stream<T> each(List<T> items) {
+        return items.size() > 1 ? items.parallelStream() : items.stream();
+    }
+
+    /** Files of one table tend to be alike, so only the first of them to say something is heard. */
+    void notice(SourceFile file, String message) {
+        if (noticed.add(message)) {
+            notices.accept(file.name() + ": " + message);
+        }
+    }
+
+    List<Member> members() {
+        return members;
+    }
+
+    private Optional<String> fileColumn() {
+        return workshop.options().general().text(SourceOptions.FILE_COLUMN);
+    }
+
+    /**
+     * The columns, with types from a sample, or from every value once a scan has proved a sample wrong.
+     *
+     * @param target the format that the rows are for, if they are for a file
+     */
+    synchronized List<Column> columns(Hints hints, Optional<Format> target) {
+        boolean typed = !target.map(Format::isUntyped).orElse(false)
+                || workshop.options().choosesNotations();
+        Map<String, Reading> readings = distrusted ? Map.of() : join(typed);
+        if (distrusted
+                || (members.stream().anyMatch(Member::hasOpenColumns) && !hasAll(hints.named(), readings.keySet()))) {
+            each(members).forEach(member -> member.inference().surveyAll());
+            readings = join(typed);
+        }
+        List<Column> columns = new ArrayList<>();
+        readings.forEach((name, reading) -> columns.add(column(name, reading, target)));
+        if (columns.isEmpty()) {
+            columns.addAll(ofEmptyFile(hints));
+        }
+        fileColumn().ifPresent(name -> {
+            if (columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name))
+                    || name.startsWith(TableName.RESERVED_PREFIX)) {
+                throw SourceOptions.FILE_COLUMN.invalid(name, "a name that is not taken");
+            }
+            columns.add(new Column(name, DataType.TEXT, Typing.DECLARED));
+        });
+        return columns;
+    }
+
+    private List<Column> ofEmptyFile(Hints hints) {
+        List<Column> columns = hints.target().stream()
+                .filter(column -> !fileColumn().equals(Optional.of(column.name())))
+                .map(column -> new Column(column.name(), DataType.TEXT, Typing.UNKNOWN))
+                .toList();
+        if (columns.isEmpty()) {
+            throw new MillraceException(
+                    members.get(0).source().name()
+                            + (members.get(0).hasOpenColumns()
+                                    ? " has no records, and so no columns to make a table of. Check the file, and any path or element that was given."
+                                    : " has no columns: its parser names none, and there is no target table to take them from."));
+        }
+        return columns;
+    }
+
+    /** Whether each spelling, which may have a table before it, names a column or the file column. */
+    private boolean hasAll(Set<String> spellings, Set<String> columns) {
+        return spellings.stream()
+                .allMatch(spelling -> Stream.concat(columns.stream(), fileColumn().stream())
+                        .anyMatch(name -> spelling.equalsIgnoreCase(name) || spelling.endsWith("." + name)));
+    }
+
+    private Map<String, Reading> join(boolean typed) {
+        List<Map<String, Reading>> all =
+                each(members).map(member -> member.columns(typed)).toList();
+        Map<String, Reading> joined = new LinkedHashMap<>();
+        Map<String, String> byFolded = new HashMap<>();
+        for (int index = 0; index < members.size(); index++) {
+            Map<String, Reading> own = all.get(index);
+            Map<String, String> names = new HashMap<>();
+            own.forEach((name, reading) -> {
+                String alike = byFolded.computeIfAbsent(name.toLowerCase(Locale.ROOT), folded -> name);
+                String column =
+                        joined.containsKey(name) || own.containsKey(alike) || names.containsKey(alike) ? name : alike;
+                names.put(column, name);
+                joined.merge(column, reading, Reading::with);
+            });
+            fieldNames.put(members.get(index), names);
+        }
+        return joined;
+    }
+
+    /** From file to file, a value keeps its spelling unless the target has a type for it, or the user has given a format. */
+    private Column column(String name, Reading reading, Optional<Format> target) {
+        Notation notation = reading.notation();
+        boolean chosen = reading.typing() == Typing.DECLARED
+                || (notation != null && workshop.options().conventions(name).isChosen(notation));
+        boolean toJson = target.equals(Optional.of(Format.JSON)) || target.equals(Optional.of(Format.JSONL));
+        if (!chosen
+                && (target.map(Format::isUntyped).orElse(false)
+                        || (toJson && reading.strings() && reading.type().kind() != Kind.JSON))) {
+            asWritten.add(name);
+            return new Column(name, DataType.TEXT, toJson ? Typing.INFERRED : Typing.UNKNOWN);
+        }
+        asWritten.remove(name);
+        return new Column(
+                name,
+                target.equals(Optional.of(Format.PARQUET)) ? reading.boundedType() : reading.type(),
+                reading.typing());
+    }
+
+    /** How a member's fields become some columns that were described. */
+    synchronized Projection projection(Member member, List<Column> columns, long floor) {
+        Map<String, Reading> readings = member.inference().readings();
+        List<Projection.Field> fields = new ArrayList<>();
+        for (Column column : columns) {
+            String name = fieldNames.getOrDefault(member, Map.of()).get(column.name());
+            Reading reading = readings.getOrDefault(name, Reading.of(DataType.TEXT, Typing.DECLARED));
+            // Only a nested value would change what a column for JSON is.
+            boolean settled = asWritten.contains(column.name()) && column.typing() == Typing.UNKNOWN;
+            fields.add(new Projection.Field(
+                    settled ? column.typed(column.type(), Typing.DECLARED) : column,
+                    name,
+                    reading,
+                    member.inference().conventions(Objects.requireNonNullElse(name, "")),
+                    fileColumn().equals(Optional.of(column.name()))
+                            ? member.source().name()
+                            : null));
+        }
+        return new Projection(List.copyOf(readings.keySet()), fields, floor, member::recipe, () -> distrusted = true);
+    }
+
+    /** What was worked out alike for every file. */
+    Map<String, String> detected() {
+        Map<String, String> detected = members.get(0).detected();
+        members.forEach(
+                member -> detected.entrySet().retainAll(member.detected().entrySet()));
+        return detected;
+    }
+}

@@ -1,0 +1,147 @@
+package dev.millrace.file.source;
+
+import dev.millrace.file.disk.FileNames;
+import dev.millrace.file.disk.Locations;
+import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.error.UsageException;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** The files that a source endpoint means: one, a folder's, or a glob's. */
+public final class Location {
+    private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+    private final Path base;
+    private final String pattern;
+
+    private Location(Path base, String pattern) {
+        this.base = base;
+        this.pattern = pattern;
+    }
+
+    static Location of(Path file) {
+        return new Location(file, "");
+    }
+
+    public static Location of(Endpoint endpoint) {
+        String text = endpoint.text();
+        Matcher wildcard = WILDCARD.matcher(text);
+        if (!wildcard.find() || new File(text).exists()) {
+            return new Location(Locations.path(text), "");
+        }
+        int slash = text.lastIndexOf('/', wildcard.start());
+        return new Location(
+                slash < 0 ? Path.of("") : Locations.path(text.substring(0, slash + 1)), text.substring(slash + 1));
+    }
+
+    boolean isStandardInput() {
+        return pattern.isEmpty() && base.toString().equals("-");
+    }
+
+    boolean isGlob() {
+        return !pattern.isEmpty();
+    }
+
+    boolean isFolder() {
+        return pattern.isEmpty() && !isStandardInput() && Files.isDirectory(base);
+    }
+
+    /** Whether it can be read only once, as {@code <(command)} can. */
+    boolean isPipe() {
+        return isStandardInput()
+                || (pattern.isEmpty() && Files.exists(base) && !Files.isRegularFile(base) && !isFolder());
+    }
+
+    Path path() {
+        return base;
+    }
+
+    /** The same from any folder. */
+    public String identity() {
+        return isStandardInput()
+                ? "-"
+                : isPipe()
+                        ? base.toAbsolutePath().toString()
+                        : Locations.resolve(base) + (isGlob() ? "/" + pattern : "");
+    }
+
+    /** The name of the one table of all its files: what their names start with, or else their folder's. */
+    public String table() {
+        String last = pattern.substring(pattern.lastIndexOf('/') + 1);
+        String start = WILDCARD.split(last, -1)[0].replaceFirst("[^\\p{L}]+$", "");
+        if (!start.isEmpty()) {
+            return WILDCARD.matcher(last).find() ? start : FileName.of(last).table();
+        }
+        return Objects.toString(Locations.resolve(base).getFileName(), "files");
+    }
+
+    /** The files in order of name, without hidden, unfinished or our own ones. */
+    List<Path> files(Predicate<FileName> inFolder) {
+        if (!isGlob() && !isFolder()) {
+            return List.of(base);
+        }
+        List<Path> files = new ArrayList<>();
+        PathMatcher matcher = matcher();
+        int depth = pattern.contains("**") ? Integer.MAX_VALUE : pattern.split("/").length;
+        collect(base, depth, new HashSet<>(), file -> {
+            if (isGlob() ? matcher.matches(base.relativize(file)) : inFolder.test(FileName.of(file))) {
+                files.add(file);
+            }
+        });
+        files.sort(Comparator.comparing(Path::toString));
+        return files;
+    }
+
+    /** Whether writing to a path would add to these files, or replace one. */
+    public boolean takesIn(Path written) {
+        Path folder = Locations.resolve(base);
+        return isGlob()
+                ? written.startsWith(folder) && matcher().matches(folder.relativize(written))
+                : isFolder() && folder.equals(written.getParent());
+    }
+
+    private PathMatcher matcher() {
+        try {
+            // As in shells, a/**/b matches a/b too.
+            return base.getFileSystem().getPathMatcher("glob:" + pattern.replace("**/", "{,**/}"));
+        } catch (PatternSyntaxException malformed) {
+            throw new UsageException(
+                    this + " is neither a file nor a valid pattern: " + malformed.getDescription() + ".", malformed);
+        }
+    }
+
+    private static void collect(Path folder, int depth, Set<Path> visited, Consumer<Path> files) {
+        // Links may lead round in a circle.
+        if (!visited.add(Locations.resolve(folder))) {
+            return;
+        }
+        for (Path entry : Locations.list(folder, "*")) {
+            if (FileNames.isIgnored(entry.getFileName().toString())) {
+                continue;
+            }
+            if (!Files.isDirectory(entry)) {
+                files.accept(entry);
+            } else if (depth > 1) {
+                collect(entry, depth - 1, visited, files);
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return isGlob() ? (base.toString().isEmpty() ? "" : base + "/") + pattern : base.toString();
+    }
+}

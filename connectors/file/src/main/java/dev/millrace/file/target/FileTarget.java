@@ -1,0 +1,119 @@
+package dev.millrace.file.target;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.file.disk.DiskException;
+import dev.millrace.file.disk.FileNames;
+import dev.millrace.file.disk.Locations;
+import dev.millrace.file.source.FileName;
+import dev.millrace.sdk.connector.Context;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.Load;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.Publication;
+import dev.millrace.sdk.target.Staged;
+import dev.millrace.sdk.target.Target;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** One file, or a folder with a file for each table. */
+public final class FileTarget implements Target {
+    private static final int WRITERS = 8;
+
+    private final Path path;
+    private final Path folder;
+    private final boolean isFolder;
+    private final Style style;
+    private final Context context;
+    private final StateStore state;
+
+    public FileTarget(Path path, boolean isFolder, Style style, Context context) {
+        this.path = path;
+        this.isFolder = isFolder;
+        this.style = style;
+        this.context = context;
+        folder = isFolder ? path : requireNonNull(path.getParent());
+        state = context.borrowState(folder.resolve(TableName.RESERVED_PREFIX + "state.db"));
+    }
+
+    @Override
+    public Traits traits() {
+        Set<Mode> modes = style.format().isAppendable() ? Set.of(Mode.MIRROR, Mode.APPEND) : Set.of(Mode.MIRROR);
+        return new Traits(style.format().toString(), modes, WRITERS, "", true, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public Optional<TableName> onlyTable() {
+        if (isFolder) {
+            return Optional.empty();
+        }
+        // All files of a folder share its state, in which orders.tsv must not pass for orders.csv.
+        String name = path.getFileName().toString();
+        return Optional.of(
+                TableName.of(name.endsWith(".csv") ? FileName.of(path).table() : name));
+    }
+
+    private TargetFile file(TableName table) {
+        Path file = isFolder ? Locations.resolve(FileNames.fileOf(path, table.name(), style.suffix())) : path;
+        return new TargetFile(file, table, style, state, context);
+    }
+
+    @Override
+    public Optional<ExistingTable> inspect(TableName table) {
+        TargetFile file = file(table);
+        file.recover();
+        return file.inspect();
+    }
+
+    @Override
+    public StateStore state() {
+        return state;
+    }
+
+    @Override
+    public Load begin(LoadRequest request) {
+        if (!traits().modes().contains(request.mode())) {
+            throw new UsageException("A file cannot be loaded in " + request.mode() + " mode. Use mirror or append.");
+        }
+        TargetFile file = file(request.table().name());
+        makeFolder();
+        file.requireWritable();
+        state.begin(request.claim());
+        try {
+            file.recover();
+            file.removeLeftovers(request.claim());
+            ExistingTable existing = request.existing();
+            file.expect(existing == null ? null : existing.identity());
+            return new FileLoad(request, file, state, context);
+        } catch (RuntimeException failure) {
+            state.abandon(request.claim());
+            throw failure;
+        }
+    }
+
+    private void makeFolder() {
+        try {
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder);
+            }
+        } catch (IOException failure) {
+            throw new DiskException("create", folder, failure);
+        }
+    }
+
+    @Override
+    public Publication publish(List<Staged> loads) {
+        return new FilePublication(loads, state);
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,184 @@
+package dev.millrace.sql.state;
+
+import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Checkpoint;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Published;
+import dev.millrace.sdk.state.Reject;
+import dev.millrace.sdk.state.Settlement;
+import dev.millrace.sdk.state.StoredReject;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One flow's rejects for one table, changed inside the caller's transaction. */
+final class RejectLog {
+    static final int IDS_PER_STATEMENT = 200;
+
+    /** The status of a reject that a replay has settled, and that is kept only to be known again. */
+    static final String SETTLED = "SETTLED";
+
+    /** Stands for NUL in a terminator, which PostgreSQL has no text for. */
+    static final String STORED_NUL = "<NUL>";
+
+    /** Picks the rejects that users see. */
+    static final String SHOWN = " AND run IS NOT NULL AND status <> '" + SETTLED + "'";
+
+    private static final String OLD = " AND run IS NOT NULL";
+    private static final String NEW = " AND run IS NULL";
+
+    private final Session session;
+    private final String table;
+    private final String ofFlow;
+    private final List<Object> owner;
+
+    RejectLog(Session session, StateTables tables, String flow, TableName name) {
+        this.session = session;
+        table = tables.rejects();
+        ofFlow = table + StateTables.OF_FLOW;
+        owner = List.of(flow, name.schema(), name.name());
+    }
+
+    void add(List<Reject> rejects) {
+        // The database may refuse a reason that quotes a value, just as it refused the value. The raw bytes are exact.
+        if (!rejects.isEmpty() && session.attempt(() -> add(rejects, UnaryOperator.identity())) != null) {
+            add(rejects, text -> text.replaceAll("[^ -~]", "?"));
+        }
+    }
+
+    private void add(List<Reject> rejects, UnaryOperator<String> clean) {
+        String now = Instant.now().toString();
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (Reject reject : rejects) {
+            RawRecord record = reject.record();
+            List<@Nullable Object> row = new ArrayList<>(owner);
+            Collections.addAll(
+                    row,
+                    now,
+                    clean.apply(record.origin()),
+                    record.line() > 0 ? record.line() : null,
+                    record.offset() >= 0 ? record.offset() : null,
+                    record.bytes(),
+                    record.terminator().replace("\0", STORED_NUL),
+                    reject.key() == null ? null : clean.apply(reject.key().replace("\0", "\\0")),
+                    clean.apply(reject.reason().replace("\0", "\\0")),
+                    reject.procedure());
+            rows.add(row);
+        }
+        session.executeAll(
+                "INSERT INTO " + table + " (flow, schema_name, table_name, rejected_at, origin, line, byte_offset, raw,"
+                        + " terminator, row_key, reason, replay_with) VALUES (" + Sql.marks(12) + ")",
+                rows);
+    }
+
+    /** Shows the rejects of a load, and drops those that it has overtaken. */
+    void publish(Checkpoint checkpoint) {
+        add(checkpoint.rejects());
+        Settlement settlement = checkpoint.settlement();
+        if (settlement != null) {
+            settle(settlement);
+            return;
+        }
+        Published published = checkpoint.published();
+        boolean any = published.counts().rejected() > 0;
+        // A mirror, or a merge of the same content, has just found its rejects afresh.
+        if (any && published.mode() != Mode.APPEND) {
+            inherit(StoredReject.Status.EXPORTED, "'EXPORTED'");
+        }
+        if (any && published.mode() == Mode.MIRROR && !checkpoint.replacesContent()) {
+            inherit(StoredReject.Status.REPLAYED, "'REPLAYED', '" + SETTLED + "'");
+        }
+        if (published.mode() == Mode.MIRROR) {
+            execute("DELETE FROM " + ofFlow + OLD, owner);
+        } else if (published.mode() == Mode.MERGE || checkpoint.replacesContent()) {
+            execute("DELETE FROM " + ofFlow + OLD + " AND position = ?", owner, List.of(published.position()));
+        }
+        if (published.counts().written() > 0) {
+            execute(
+                    "UPDATE " + table + " SET latest = FALSE" + StateTables.OF_TABLE + " AND latest",
+                    owner.subList(1, 3));
+        }
+        if (any && checkpoint.rejectsAreLatest()) {
+            execute(
+                    "UPDATE " + table + " SET latest = TRUE" + StateTables.OF_FLOW + NEW
+                            + " AND row_key IN (SELECT row_key FROM " + ofFlow + NEW
+                            + " GROUP BY row_key HAVING count(*) = 1)",
+                    owner,
+                    owner);
+        }
+        execute(
+                "UPDATE " + table + " SET run = ?, position = ?" + StateTables.OF_FLOW + NEW,
+                List.of(published.run(), published.position()),
+                owner);
+    }
+
+    private void inherit(StoredReject.Status status, String from) {
+        execute(
+                "UPDATE " + table + " SET status = '" + status + "'" + StateTables.OF_FLOW + NEW
+                        + " AND raw IN (SELECT raw FROM " + ofFlow + OLD + " AND status IN (" + from + "))",
+                owner,
+                owner);
+    }
+
+    /** What a replay rejects again takes the place of what it was given. */
+    private void settle(Settlement settlement) {
+        List<Long> ids = List.copyOf(settlement.runs().keySet());
+        for (int from = 0; from < ids.size(); from += IDS_PER_STATEMENT) {
+            List<Long> page = ids.subList(from, Math.min(ids.size(), from + IDS_PER_STATEMENT));
+            List<String> runs =
+                    page.stream().map(settlement.runs()::get).distinct().toList();
+            long found = execute(
+                    "UPDATE " + table + " SET status = '" + SETTLED + "' WHERE id IN (" + Sql.marks(page.size())
+                            + ") AND run IN (" + Sql.marks(runs.size()) + ")" + SHOWN
+                            + (settlement.asLatest() ? " AND latest" : ""),
+                    page,
+                    runs);
+            if (found != page.size()) {
+                throw new MillraceException(
+                        "Another run has changed the table or its rejects meanwhile, so nothing was replayed. Try again.");
+            }
+        }
+        String settled = " AND status = '" + SETTLED + "'";
+        execute(
+                "DELETE FROM " + ofFlow + settled + " AND id <> ?"
+                        + (settlement.remembered() ? " AND raw IN (SELECT raw FROM " + ofFlow + NEW + ")" : ""),
+                owner,
+                ids.subList(0, 1),
+                settlement.remembered() ? owner : List.of());
+        execute(
+                "UPDATE " + table + " SET latest = " + settlement.asLatest()
+                        + ", (run, position) = (SELECT run, position FROM " + table + " WHERE id = ?)"
+                        + StateTables.OF_FLOW + NEW,
+                ids.subList(0, 1),
+                owner);
+        execute(
+                "DELETE FROM " + ofFlow + " AND id = ?"
+                        + (settlement.remembered() ? " AND raw IN (SELECT raw FROM " + ofFlow + SHOWN + ")" : ""),
+                owner,
+                ids.subList(0, 1),
+                settlement.remembered() ? owner : List.of());
+    }
+
+    /** Makes these the only rejects that are marked as exported. */
+    void markExported(List<Long> ids) {
+        execute("UPDATE " + table + " SET status = 'NEW'" + StateTables.OF_FLOW + " AND status = 'EXPORTED'", owner);
+        session.executeAll(
+                "UPDATE " + table + " SET status = 'EXPORTED' WHERE id = ?" + SHOWN,
+                ids.stream()
+                        .map(id -> Collections.<@Nullable Object>singletonList(id))
+                        .toList());
+    }
+
+    private long execute(String statement, List<?>... parameters) {
+        return session.execute(
+                statement, Stream.of(parameters).flatMap(List::stream).toArray());
+    }
+}

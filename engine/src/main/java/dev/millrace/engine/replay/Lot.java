@@ -1,0 +1,67 @@
+package dev.millrace.engine.replay;
+
+import dev.millrace.engine.plan.Procedure;
+import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.state.Reject;
+import dev.millrace.sdk.state.StoredReject;
+import dev.millrace.sdk.target.Refusal;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+
+/** Rejects that one run can replay together. */
+final class Lot {
+    private final String procedure;
+    private final Map<Long, String> runs = new LinkedHashMap<>();
+    private final Map<UUID, Deque<RawRecord>> places = new HashMap<>();
+    private boolean latest = true;
+
+    Lot(String procedure) {
+        this.procedure = procedure;
+    }
+
+    boolean takes(StoredReject stored) {
+        return procedure.equals(stored.reject().procedure()) && latest == stored.latest();
+    }
+
+    void add(StoredReject stored) {
+        RawRecord record = stored.reject().record();
+        runs.put(stored.id(), stored.run());
+        latest &= stored.latest();
+        places.computeIfAbsent(UUID.nameUUIDFromBytes(record.bytes()), unseen -> new ArrayDeque<>(1))
+                .add(new RawRecord(record.origin(), record.line(), record.offset(), new byte[0], ""));
+    }
+
+    Procedure procedure() {
+        return Procedure.parse(procedure);
+    }
+
+    Map<Long, String> runs() {
+        return runs;
+    }
+
+    boolean isLatest() {
+        return latest;
+    }
+
+    /** A record that is rejected again keeps its place in the source, unless it was changed. */
+    synchronized Reject again(Reject reject) {
+        RawRecord record = reject.record();
+        Deque<RawRecord> same = places.get(UUID.nameUUIDFromBytes(record.bytes()));
+        RawRecord place = same == null ? record : same.removeFirst();
+        if (same != null) {
+            same.addLast(place);
+        }
+        String reason = reject.reason().equals(Refusal.KEY_TAKEN)
+                ? "the table has a row with this key that may be newer; replay with --overwrite to replace it"
+                : reject.reason();
+        return new Reject(
+                new RawRecord(place.origin(), place.line(), place.offset(), record.bytes(), record.terminator()),
+                reject.key(),
+                reason,
+                reject.procedure());
+    }
+}

@@ -1,0 +1,40 @@
+package dev.millrace.engine.replay;
+
+import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.batch.Recipe;
+import dev.millrace.sdk.error.MillraceException;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Writes rejects that share a procedure as the file that they would make by themselves. */
+final class RejectFile implements AutoCloseable {
+    private final OutputStream out;
+    private final Recipe recipe;
+
+    RejectFile(OutputStream out, Recipe recipe) throws IOException {
+        this.out = new BufferedOutputStream(out);
+        this.recipe = recipe;
+        this.out.write(recipe.opening());
+    }
+
+    void add(RawRecord record) {
+        try {
+            out.write(record.bytes());
+            out.write(recipe.ending(record.terminator()));
+        } catch (IOException failure) {
+            throw cannotWrite(failure);
+        }
+    }
+
+    static MillraceException cannotWrite(IOException failure) {
+        return new MillraceException("Cannot write the rejects: " + failure.getMessage() + ".", failure);
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (out) {
+            out.write(recipe.closing());
+        }
+    }
+}

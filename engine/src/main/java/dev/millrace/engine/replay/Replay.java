@@ -1,0 +1,240 @@
+package dev.millrace.engine.replay;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Mapping;
+import dev.millrace.engine.flow.Pace;
+import dev.millrace.engine.flow.Rules;
+import dev.millrace.engine.flow.Side;
+import dev.millrace.engine.open.Connectors;
+import dev.millrace.engine.open.Opener;
+import dev.millrace.engine.plan.ColumnChoices;
+import dev.millrace.engine.plan.Procedure;
+import dev.millrace.engine.run.Report;
+import dev.millrace.engine.run.Retrial;
+import dev.millrace.engine.run.Sync;
+import dev.millrace.engine.run.TableReport;
+import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.source.Hints;
+import dev.millrace.sdk.source.NoRowsException;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Settlement;
+import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.state.StoredReject;
+import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.target.Target;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads rejects again. They are written out as a file, and that is loaded by an ordinary run of their flow, whose commit
+ * also does away with them.
+ *
+ * @param state as in {@link Flow#state}
+ * @param options source options that overrule those which the rejects were read with
+ */
+public record Replay(
+        Side target,
+        @Nullable Endpoint state,
+        Map<String, String> options,
+        Set<Leave> leaves,
+        Connectors connectors,
+        Consumer<String> notices) {
+    /** What the user has allowed. */
+    public enum Leave {
+        /** To replace a row that may be newer. */
+        OVERWRITE,
+        /** To give up exported rejects that a corrected file leaves out. */
+        DISCARD_MISSING
+    }
+
+    /** Replays the wanted rejects of a table as they are, in the order in which they were rejected. */
+    public List<Report> asTheyAre(StateStore store, TableState table, Predicate<StoredReject> wanted) {
+        try (Desk desk = new Desk()) {
+            store.rejects(table.flow(), table.table(), stored -> {
+                if (wanted.test(stored)) {
+                    desk.add(stored);
+                }
+            });
+            desk.finishFile();
+            List<Report> reports = new ArrayList<>();
+            desk.lots.forEach((file, lot) -> reports.add(run(store, table, lot, file, Optional.empty())));
+            return reports;
+        } catch (IOException failure) {
+            throw RejectFile.cannotWrite(failure);
+        }
+    }
+
+    /** Loads a corrected file in place of the rejects of the latest export. */
+    public List<Report> corrected(StateStore store, TableState table, Path file) {
+        String digest = "replay1:" + digestOf(file);
+        if (store.loaded(table.table()).contains(digest)) {
+            notices.accept(file + " has been replayed into " + table.table() + " already, so nothing was done.");
+            return List.of();
+        }
+        List<Lot> lots = new ArrayList<>();
+        store.rejects(table.flow(), table.table(), stored -> {
+            if (stored.status() == StoredReject.Status.EXPORTED) {
+                if (lots.isEmpty()) {
+                    lots.add(new Lot(stored.reject().procedure()));
+                }
+                lots.get(0).add(stored);
+            }
+        });
+        if (lots.isEmpty()) {
+            throw new UsageException("No exported rejects of " + table.table() + " are waiting, so " + file
+                    + " would not stand for any." + " Export the ones to correct with: millrace rejects export.");
+        }
+        return List.of(run(store, table, lots.get(0), file, Optional.of(digest)));
+    }
+
+    private Report run(StateStore store, TableState listed, Lot lot, Path file, Optional<String> corrected) {
+        TableState table = store.flowsOf(listed.table()).stream()
+                .filter(known -> known.flow().equals(listed.flow()))
+                .findFirst()
+                .orElse(listed);
+        Map<String, String> reading = new HashMap<>(lot.procedure().recipe().options());
+        reading.putAll(options);
+        Side source = new Side(new Endpoint(file.toAbsolutePath().toString()), reading);
+        Procedure procedure;
+        try (Opener opener = new Opener(connectors, notice -> {})) {
+            Target opened = opener.target(target, state);
+            if (!opened.traits().modes().contains(Mode.APPEND)) {
+                throw new UsageException(
+                        "Rows cannot be added to " + target + ". Correct the source, and sync it again.");
+            }
+            Source rejects = opener.source(source);
+            Procedure whole = lot.procedure();
+            Hints hints =
+                    new ColumnChoices(whole.pick(), whole.mapping(), whole.key()).hints(opened.inspect(table.table()));
+            procedure = whole.within(
+                    rejects.describe(Selection.of(rejects.tables().get(0).name()), hints)
+                            .columnNames());
+        } catch (MillraceException unreadable) {
+            if (corrected.isPresent() || !(unreadable instanceof NoRowsException)) {
+                throw unreadable;
+            }
+            // Not one record has the makings of a row, so they all stay as they are.
+            return new Report(
+                    List.of(new TableReport(
+                            table.table(),
+                            new Counts(lot.runs().size(), 0, 0, 0, lot.runs().size()),
+                            List.of(),
+                            null)),
+                    Duration.ZERO);
+        }
+        boolean overwrites = !procedure.key().isEmpty() && (lot.isLatest() || leaves.contains(Leave.OVERWRITE));
+        Mapping mapping = procedure.mapping();
+        Flow flow = new Flow(
+                table.flow(),
+                source,
+                target,
+                procedure.pick(),
+                new Mapping(
+                        table.table().name(),
+                        table.table().schema().isEmpty() ? null : table.table().schema(),
+                        mapping.renames(),
+                        mapping.types(),
+                        mapping.lowercase()),
+                new Rules(
+                        overwrites ? Mode.MERGE : Mode.APPEND,
+                        procedure.key(),
+                        Long.MAX_VALUE,
+                        procedure.schemaChanges(),
+                        false),
+                Pace.full(),
+                state);
+        boolean remembered =
+                procedure.key().isEmpty() && requireNonNull(table.published()).mode() == Mode.MIRROR;
+        Settlement settlement =
+                new Settlement(lot.runs(), lot.isLatest() && !leaves.contains(Leave.OVERWRITE), remembered);
+        return new Sync(
+                        flow,
+                        connectors,
+                        notices,
+                        new Retrial(settlement, table, corrected, leaves.contains(Leave.DISCARD_MISSING), lot::again))
+                .run();
+    }
+
+    private static String digestOf(Path file) {
+        if (!Files.isRegularFile(file)) {
+            throw new UsageException("Cannot find the corrected export " + file + ". Check the path.");
+        }
+        try (DigestInputStream in =
+                new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
+            in.transferTo(OutputStream.nullOutputStream());
+            return HexFormat.of().formatHex(in.getMessageDigest().digest());
+        } catch (IOException | NoSuchAlgorithmException failure) {
+            throw new MillraceException("Cannot read " + file + ": " + failure.getMessage() + ".", failure);
+        }
+    }
+
+    /** Temporary files, one for each lot. */
+    private static final class Desk implements AutoCloseable {
+        private final Path folder;
+        private final Map<Path, Lot> lots = new LinkedHashMap<>();
+        private @Nullable Lot lot;
+        private @Nullable RejectFile file;
+
+        Desk() throws IOException {
+            folder = Files.createTempDirectory("millrace");
+        }
+
+        void add(StoredReject stored) {
+            try {
+                if (lot == null || file == null || !lot.takes(stored)) {
+                    finishFile();
+                    Path path = folder.resolve("rejects-" + (lots.size() + 1));
+                    lot = new Lot(stored.reject().procedure());
+                    lots.put(path, lot);
+                    file = new RejectFile(
+                            Files.newOutputStream(path), lot.procedure().recipe());
+                }
+                lot.add(stored);
+                file.add(stored.reject().record());
+            } catch (IOException failure) {
+                throw RejectFile.cannotWrite(failure);
+            }
+        }
+
+        void finishFile() throws IOException {
+            RejectFile open = file;
+            file = null;
+            if (open != null) {
+                open.close();
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            finishFile();
+            for (Path path : lots.keySet()) {
+                Files.deleteIfExists(path);
+            }
+            Files.delete(folder);
+        }
+    }
+}

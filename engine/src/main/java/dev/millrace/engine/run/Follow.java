@@ -1,0 +1,124 @@
+package dev.millrace.engine.run;
+
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.open.Connectors;
+import dev.millrace.engine.open.Opener;
+import dev.millrace.sdk.connector.Connector;
+import dev.millrace.sdk.connector.Watch;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.state.Mode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a flow whenever its source has something new. {@link #run} is called once; the rest may be called from any thread. */
+public final class Follow {
+    private static final Duration SOON = Duration.ofMillis(500);
+
+    private final Flow flow;
+    private final Connectors connectors;
+    private final Consumer<String> notices;
+    private final Duration interval;
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private volatile @Nullable Sync current;
+
+    /** Learns how each run went. */
+    public interface Listener {
+        void ran(Report report);
+
+        /** A run could not start. What it was to load is left alone until it changes. */
+        void failed(MillraceException failure);
+    }
+
+    public Follow(Flow flow, Connectors connectors, Consumer<String> notices, Duration interval) {
+        this.flow = flow;
+        this.connectors = connectors;
+        this.notices = notices;
+        this.interval = interval;
+    }
+
+    /**
+     * Goes on until it is cancelled.
+     *
+     * @throws UsageException if the flow is wrong whatever arrives
+     */
+    public void run(Listener listener) {
+        Connector connector = connectors.find(flow.source().endpoint());
+        Watch watch = connector
+                .watch(
+                        flow.source().endpoint(),
+                        Opener.sourceOptions(connector, flow.source()),
+                        flow.rules().effectiveMode() == Mode.MIRROR)
+                .orElseThrow(
+                        () -> new UsageException("--follow needs a source that can be watched, such as a folder."));
+        try (Opener opener = new Opener(connectors, notices)) {
+            // A mistyped target should not wait for the first file to show.
+            opener.target(flow.target(), flow.state()).state().tables();
+        }
+        boolean first = true;
+        do {
+            Optional<Watch.Arrival> arrival = watch.poll();
+            if (arrival.isPresent()) {
+                load(arrival.get(), first, listener);
+                first = false;
+            }
+        } while (!stopsWithin(watch.isExpecting() && SOON.compareTo(interval) < 0 ? SOON : interval));
+    }
+
+    private void load(Watch.Arrival arrival, boolean first, Listener listener) {
+        Sync sync = new Sync(flow, connectors, notices, opener -> opener.source(flow.source(), arrival), null);
+        current = sync;
+        if (stopsWithin(Duration.ZERO)) {
+            return;
+        }
+        Report report = null;
+        List<? extends Throwable> failures;
+        try {
+            report = sync.run();
+            failures = report.failures();
+        } catch (MillraceException | CancellationException failure) {
+            failures = List.of(failure);
+        }
+        if (failures.stream().anyMatch(CancellationException.class::isInstance)) {
+            return;
+        }
+        if (failures.stream().anyMatch(TransientException.class::isInstance)) {
+            arrival.offerAgain();
+        } else if (!failures.isEmpty() && !arrival.halves().isEmpty()) {
+            arrival.halves().forEach(half -> load(half, first, listener));
+            return;
+        } else if (first && report == null && failures.get(0) instanceof UsageException mistake) {
+            throw mistake;
+        }
+        if (report != null) {
+            listener.ran(report);
+        } else {
+            listener.failed((MillraceException) failures.get(0));
+        }
+    }
+
+    private boolean stopsWithin(Duration time) {
+        try {
+            return stopped.await(time.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            return true;
+        }
+    }
+
+    /** Makes {@link #run} return soon, with every table either published or as it was. */
+    public void cancel() {
+        stopped.countDown();
+        Sync sync = current;
+        if (sync != null) {
+            sync.cancel();
+        }
+    }
+}

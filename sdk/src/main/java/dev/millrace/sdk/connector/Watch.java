@@ -1,0 +1,26 @@
+package dev.millrace.sdk.connector;
+
+import dev.millrace.sdk.source.Source;
+import java.util.List;
+import java.util.Optional;
+
+/** A source that gains content over time, such as a drop folder. For one thread. */
+public interface Watch {
+    /** What is ready to be loaded and has not been offered yet. It does not wait. */
+    Optional<Arrival> poll();
+
+    /** Whether something has been seen that is not ready yet, so that it is worth polling again soon. */
+    boolean isExpecting();
+
+    /** Content that one run loads. */
+    interface Arrival {
+        /** Opens it as a source, as often as a run needs. */
+        Source open(Context context);
+
+        /** The same content in parts, so that a bad one need not hold up the rest; none if it cannot be divided. */
+        List<Arrival> halves();
+
+        /** Has it offered again. Otherwise it is not until it changes. */
+        void offerAgain();
+    }
+}

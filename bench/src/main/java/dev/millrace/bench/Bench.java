@@ -6,12 +6,12 @@ import dev.millrace.bench.data.Dataset;
 import dev.millrace.bench.data.Shape;
 import dev.millrace.bench.job.Job;
 import dev.millrace.bench.job.Millrace;
+import dev.millrace.bench.job.Scale;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,9 +23,11 @@ import picocli.CommandLine.Parameters;
         description = "Times Millrace against its peers, and checks every result.",
         sortOptions = false)
 public final class Bench implements Callable<Integer> {
-    @Parameters(paramLabel = "JOB", description = "Any of ${COMPLETION-CANDIDATES}. Default: all but scale.")
-    private List<JobName> names =
-            Stream.of(JobName.values()).filter(name -> name != JobName.SCALE).toList();
+    @Parameters(paramLabel = "JOB", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+    private List<JobName> names = List.of(JobName.values());
+
+    @Option(names = "--scale", description = "Set Millrace against itself on ten times the rows, with -Xmx256m.")
+    private boolean scale;
 
     @Option(
             names = "--rows",
@@ -82,8 +84,10 @@ public final class Bench implements Callable<Integer> {
         if (chosen(Millrace.TOOL)) {
             Millrace.build();
         }
-        List<Job> jobs =
-                names.stream().flatMap(name -> name.jobs(workbench).stream()).toList();
+        List<Job> jobs = names.stream()
+                .flatMap(name -> name.jobs(workbench).stream())
+                .map(job -> scale ? new Scale(job, workbench.datasets()) : job)
+                .toList();
         for (Shape shape : shapes) {
             compare(jobs, workbench.datasets().get(shape, shape.rows(rows)));
         }

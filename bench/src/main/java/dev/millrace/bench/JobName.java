@@ -1,13 +1,18 @@
 package dev.millrace.bench;
 
+import dev.millrace.bench.destination.PostgresDatabase;
+import dev.millrace.bench.job.CsvToParquet;
 import dev.millrace.bench.job.CsvToPostgres;
 import dev.millrace.bench.job.CsvToSqlite;
+import dev.millrace.bench.job.FormatToPostgres;
 import dev.millrace.bench.job.Job;
+import dev.millrace.bench.job.ParseCsv;
+import dev.millrace.bench.job.PostgresToCsv;
 import dev.millrace.bench.job.PostgresToPostgres;
-import dev.millrace.bench.job.Scale;
+import dev.millrace.bench.job.ThroughXlsx;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** The jobs that the command line offers. */
 enum JobName {
@@ -15,19 +20,30 @@ enum JobName {
     CSV_POSTGRES_EXISTING,
     POSTGRES_POSTGRES,
     CSV_SQLITE,
-    SCALE;
+    CSV_PARSE,
+    JSONL_POSTGRES,
+    PARQUET_POSTGRES,
+    CSV_PARQUET,
+    POSTGRES_CSV,
+    XLSX;
 
     List<Job> jobs(Workbench workbench) {
+        PostgresDatabase postgres = workbench.postgres();
+        Path scratch = workbench.scratch();
         return switch (this) {
-            case CSV_POSTGRES -> List.of(new CsvToPostgres(workbench.postgres(), false));
-            case CSV_POSTGRES_EXISTING -> List.of(new CsvToPostgres(workbench.postgres(), true));
-            case POSTGRES_POSTGRES -> List.of(new PostgresToPostgres(workbench.postgres(), workbench.scratch()));
-            case CSV_SQLITE -> List.of(new CsvToSqlite(workbench.scratch().resolve("target.db")));
-            case SCALE ->
-                Stream.of(CSV_POSTGRES, POSTGRES_POSTGRES, CSV_SQLITE)
-                        .flatMap(name -> name.jobs(workbench).stream())
-                        .<Job>map(job -> new Scale(job, workbench.datasets()))
-                        .toList();
+            case CSV_POSTGRES -> List.of(new CsvToPostgres(postgres, false));
+            case CSV_POSTGRES_EXISTING -> List.of(new CsvToPostgres(postgres, true));
+            case POSTGRES_POSTGRES -> List.of(new PostgresToPostgres(postgres, scratch));
+            case CSV_SQLITE -> List.of(new CsvToSqlite(scratch.resolve("target.db")));
+            case CSV_PARSE -> List.of(new ParseCsv(scratch, false), new ParseCsv(scratch, true));
+            case JSONL_POSTGRES -> List.of(new FormatToPostgres(postgres, false));
+            case PARQUET_POSTGRES -> List.of(new FormatToPostgres(postgres, true));
+            case CSV_PARQUET -> List.of(new CsvToParquet(scratch.resolve("target.parquet")));
+            case POSTGRES_CSV -> List.of(new PostgresToCsv(postgres, scratch.resolve("target.csv")));
+            case XLSX ->
+                List.of(
+                        new ThroughXlsx(workbench.datasets(), scratch, true),
+                        new ThroughXlsx(workbench.datasets(), scratch, false));
         };
     }
 

@@ -36,8 +36,8 @@ public record Command(List<String> words, Map<String, String> environment) {
                 .collect(Collectors.joining(" "));
     }
 
-    /** Runs to the end, and shows the output only on failure. */
-    public void run() throws IOException {
+    /** Runs to the end, and shows the output only on failure. Returns the output. */
+    public String run() throws IOException {
         ProcessBuilder builder = new ProcessBuilder(words).redirectErrorStream(true);
         builder.environment().putAll(environment);
         Process process = builder.start();
@@ -47,5 +47,6 @@ public record Command(List<String> words, Map<String, String> environment) {
         if (status != 0) {
             throw new BenchmarkException("exit status " + status + " from " + String.join(" ", words) + "\n" + output);
         }
+        return output;
     }
 }

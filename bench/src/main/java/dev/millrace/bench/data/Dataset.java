@@ -1,5 +1,7 @@
 package dev.millrace.bench.data;
 
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +28,20 @@ public record Dataset(Shape shape, List<Column> columns, Checksum checksum, Path
 
     public String createTable(Function<Type, String> dialect) {
         return "create table " + TABLE + " (" + String.join(", ", declarations(dialect)) + ")";
+    }
+
+    /** Where the same rows are kept in another format. */
+    public Path as(String extension) {
+        return csv.resolveSibling(csv.getFileName() + "." + extension);
+    }
+
+    /** What DuckDB selects from to read a CSV file of these rows, with nothing left for it to detect. */
+    public String readCsv(Path file) {
+        return "read_csv('" + file + "', auto_detect = false, header = true, quote = '\"', escape = '\"', columns = {"
+                + columns.stream()
+                        .map(column -> column.name() + ": '" + column.type().duckDb() + "'")
+                        .collect(joining(", "))
+                + "})";
     }
 
     public String description() {

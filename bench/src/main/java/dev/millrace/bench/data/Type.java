@@ -23,6 +23,14 @@ public enum Type {
         return postgres;
     }
 
+    public String duckDb() {
+        return switch (this) {
+            case INTEGER -> "BIGINT";
+            case TEXT -> "VARCHAR";
+            default -> sqlite.replace("NUMERIC", "DECIMAL");
+        };
+    }
+
     public String sqlite() {
         return sqlite;
     }

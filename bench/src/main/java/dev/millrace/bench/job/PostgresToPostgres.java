@@ -21,7 +21,7 @@ public record PostgresToPostgres(PostgresDatabase target, Path scratch) implemen
 
     @Override
     public Contest contest(Dataset dataset) throws IOException, SQLException {
-        PostgresDatabase source = load(dataset);
+        PostgresDatabase source = load(target, dataset);
         Destination table = new PostgresTable(target, dataset, List.of(), List.of(dataset.key()));
         Command millrace = target.signIn(Millrace.sync(source.url(), target.url(), "--table", TABLE));
         return new Contest(
@@ -33,8 +33,9 @@ public record PostgresToPostgres(PostgresDatabase target, Path scratch) implemen
                         new Entrant("psql", "`psql` binary COPY pipe", pipe(source, dataset), table, "aim 1x")));
     }
 
-    private PostgresDatabase load(Dataset dataset) throws IOException, SQLException {
-        PostgresDatabase source = target.sibling("source_" + dataset.rows());
+    /** Puts the rows in a database of their own. */
+    static PostgresDatabase load(PostgresDatabase server, Dataset dataset) throws IOException, SQLException {
+        PostgresDatabase source = server.sibling("source_" + dataset.rows());
         source.recreate();
         Psql.transaction(source, dataset.createTable(Type::postgres), Psql.copyFrozen(dataset), addKey(dataset))
                 .run();

@@ -78,6 +78,14 @@ public final class Vector {
         return anyNull;
     }
 
+    public int nullCount() {
+        int count = 0;
+        for (long bits : nulls) {
+            count += Long.bitCount(bits);
+        }
+        return count;
+    }
+
     public boolean isNull(int row) {
         return (nulls[row >> 6] & (1L << row)) != 0;
     }

@@ -134,7 +134,8 @@ final class ColumnWriter {
 
     /** Writes a page's definition levels and values, and notes their range. */
     void encode(Vector values, ByteSink out, Range range) {
-        putLevels(values, out, range);
+        putLevels(values, out);
+        range.nulls = values.nullCount();
         byte[] bytes = out.reserve(values.data().size()
                 + (physical == Type.FIXED_LEN_BYTE_ARRAY ? WIDE_BYTES : Long.BYTES) * values.size());
         out.resize(
@@ -150,7 +151,7 @@ final class ColumnWriter {
     }
 
     /** One run if there is no NULL, or else a bit for each row. */
-    private static void putLevels(Vector values, ByteSink out, Range range) {
+    private static void putLevels(Vector values, ByteSink out) {
         int start = out.size();
         int groups = (values.size() + 7) / 8;
         out.reserve(Integer.BYTES);
@@ -165,7 +166,7 @@ final class ColumnWriter {
             for (int row = 8 * group; row < Math.min(values.size(), 8 * group + 8); row++) {
                 nulls |= (values.isNull(row) ? 1 : 0) << (row & 7);
             }
-            range.nulls += Integer.bitCount(nulls);
+
             out.put(~nulls);
         }
         if (!values.hasNulls()) {

@@ -81,9 +81,7 @@ public final class Bench implements Callable<Integer> {
 
     private void run() throws IOException, SQLException {
         Workbench workbench = Workbench.open();
-        if (chosen(Millrace.TOOL)) {
-            Millrace.build();
-        }
+        Millrace.build();
         List<Job> jobs = names.stream()
                 .flatMap(name -> name.jobs(workbench).stream())
                 .map(job -> scale ? new Scale(job, workbench.datasets()) : job)

@@ -9,16 +9,13 @@ final class Java {
 
     private Java() {}
 
-    /** With the collector that the launcher uses. Like the launcher, it takes {@code JAVA_OPTS}. */
+    /** In a JVM that is set up as the launcher's is, and takes {@code JAVA_OPTS} too. */
     static Command run(Class<?> program, Object... arguments) {
+        // Its class archive holds only if its jars come first.
+        String script =
+                "jars=$(printf %s: \"$PWD\"/target/launcher/lib/*.jar); exec java @target/launcher/options -XX:+UseSerialGC"
+                        + " -Xms128m -Xmn64m $JAVA_OPTS -cp \"$jars$0\" \"$@\"";
         return Command.of(Stream.of(arguments).map(Object::toString).toArray(String[]::new))
-                .under(
-                        "bash",
-                        "-c",
-                        "exec java -XX:+UseSerialGC -Xms128m -Xmn64m $JAVA_OPTS \"$@\"",
-                        "-",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        program.getName());
+                .under("bash", "-c", script, System.getProperty("java.class.path"), program.getName());
     }
 }

@@ -55,6 +55,7 @@ final class Read {
     private int bufferBytes = Sizes.DEFAULT.buffer();
     private byte[] standardInput = {};
     private boolean appending;
+    private int mostRows = Integer.MAX_VALUE;
     private Set<String> loaded = Set.of();
     private Function<List<Column>, List<Column>> choice = columns -> columns;
 
@@ -91,6 +92,12 @@ final class Read {
 
     Read splitEvery(long bytes) {
         splitBytes = bytes;
+        return this;
+    }
+
+    /** Has the read fail once it has this many rows. */
+    Read upTo(int count) {
+        mostRows = count;
         return this;
     }
 
@@ -165,6 +172,9 @@ final class Read {
     }
 
     private void take(Batch batch) {
+        if (rows.size() + rejects.size() > mostRows) {
+            throw new MillraceException("Too many rows.");
+        }
         for (int row = 0; row < batch.size(); row++) {
             Batch.Rejection rejection = batch.rejections().get(row);
             List<String> values = TextCodec.texts(batch, row);

@@ -2,10 +2,16 @@ package dev.millrace.sdk.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** A growing run of bytes. For one thread at a time. */
 public final class ByteSink {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+    private static final int SHORT_BYTES = 2 * Long.BYTES;
+
     private byte[] bytes;
     private int size;
 
@@ -48,7 +54,14 @@ public final class ByteSink {
     }
 
     public void put(byte[] source, int from, int to) {
-        System.arraycopy(source, from, reserve(to - from), size, to - from);
+        if (to - from <= SHORT_BYTES && from <= source.length - SHORT_BYTES && size <= bytes.length - SHORT_BYTES) {
+            // Copying too much is quicker than finding out how much.
+            long second = (long) LONGS.get(source, from + Long.BYTES);
+            LONGS.set(bytes, size, (long) LONGS.get(source, from));
+            LONGS.set(bytes, size + Long.BYTES, second);
+        } else {
+            System.arraycopy(source, from, reserve(to - from), size, to - from);
+        }
         size += to - from;
     }
 

@@ -1,17 +1,12 @@
 package dev.millrace.sdk.text;
 
 import dev.millrace.sdk.batch.ByteSink;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
-import java.nio.ByteOrder;
 
 /** Digits and words in byte arrays. */
 public final class Ascii {
-    /** Reads eight bytes as a long. Testing them at once spares the processor a wrong guess at each value's length. */
-    static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
-    static final long ONES = 0x0101010101010101L;
+    private static final long ONES = Words.ONES;
+    private static final int WORD = 100_000_000;
 
     private Ascii() {}
 
@@ -48,12 +43,12 @@ public final class Ascii {
     private static int find(byte[] text, int from, int to, int first, int second, int below) {
         int at = from;
         for (; at < to && at <= text.length - Long.BYTES; at += Long.BYTES) {
-            long word = (long) LONGS.get(text, at);
+            long word = Words.get(text, at);
             // A byte goes negative if it was a wanted one. A borrow can only spoil the bytes after a real match.
             long matches =
                     (((word ^ (first * ONES)) - ONES) | ((word ^ (second * ONES)) - ONES) | (word - below * ONES))
                             & ~word
-                            & (ONES << 7);
+                            & Words.HIGH_BITS;
             if (matches != 0) {
                 return Math.min(to, at + (Long.numberOfTrailingZeros(matches) >>> 3));
             }
@@ -69,8 +64,12 @@ public final class Ascii {
         if (to - from < prefix.length) {
             return false;
         }
-        int difference = 0;
-        for (int index = 0; index < prefix.length; index++) {
+        long difference = 0;
+        int index = 0;
+        for (; index <= prefix.length - Long.BYTES; index += Long.BYTES) {
+            difference |= Words.get(text, from + index) ^ Words.get(prefix, index);
+        }
+        for (; index < prefix.length; index++) {
             difference |= text[from + index] ^ prefix[index];
         }
         return difference == 0;
@@ -80,9 +79,7 @@ public final class Ascii {
     public static int skipDigits(byte[] text, int from, int to) {
         int at = from;
         while (at <= text.length - Long.BYTES) {
-            // XOR leaves a digit below 10, and adding 0x76 carries anything else into the top bit.
-            long values = (long) LONGS.get(text, at) ^ ('0' * ONES);
-            int digits = Long.numberOfTrailingZeros((values | (values + 0x76 * ONES)) & (ONES << 7)) >>> 3;
+            int digits = Long.numberOfTrailingZeros(Words.nonDigits(Words.get(text, at) ^ Words.ZEROS)) >>> 3;
             at += digits;
             if (digits < Long.BYTES || at >= to) {
                 return Math.min(to, at);
@@ -96,9 +93,9 @@ public final class Ascii {
 
     /** Whether eight or more bytes all have the bit that digits, hyphens and small letters have, and capitals lack. */
     public static boolean hasNoCapitals(byte[] text, int from, int to) {
-        long bits = (long) LONGS.get(text, to - Long.BYTES);
+        long bits = Words.get(text, to - Long.BYTES);
         for (int at = from; at < to - Long.BYTES; at += Long.BYTES) {
-            bits &= (long) LONGS.get(text, at);
+            bits &= Words.get(text, at);
         }
         return (~bits & (0x20 * ONES)) == 0;
     }
@@ -150,18 +147,19 @@ public final class Ascii {
     }
 
     /** Writes a number that is not negative, with leading zeros up to {@code width}. */
-    static void putDigits(long value, int width, ByteSink out) {
-        int count = 1;
-        for (long limit = 10; count < 19 && value >= limit; limit *= 10) {
-            count++;
+    public static void putDigits(long value, int width, ByteSink out) {
+        if (value >= WORD || width > Long.BYTES) {
+            putDigits(value / WORD, Math.max(1, width - Long.BYTES), out);
+            putWord((int) (value % WORD), Long.BYTES, out);
+        } else {
+            putWord((int) value, width, out);
         }
-        count = Math.max(count, width);
-        byte[] bytes = out.reserve(count);
-        long rest = value;
-        for (int at = out.size() + count - 1; at >= out.size(); at--) {
-            bytes[at] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        }
+    }
+
+    private static void putWord(int value, int width, ByteSink out) {
+        long digits = Words.digits(value);
+        int count = Math.max(width, Long.BYTES - (Long.numberOfTrailingZeros(digits) >>> 3));
+        Words.set(out.reserve(Long.BYTES), out.size(), (digits + Words.ZEROS) >>> Byte.SIZE * (Long.BYTES - count));
         out.resize(out.size() + count);
     }
 }

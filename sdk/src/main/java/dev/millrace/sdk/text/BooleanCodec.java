@@ -10,7 +10,25 @@ import org.jspecify.annotations.Nullable;
 final class BooleanCodec implements TextCodec {
     // False and true by turns.
     private static final String[] WORDS = {"false", "true", "f", "t", "0", "1", "no", "yes", "n", "y", "off", "on"};
-    private static final byte[][] WRITTEN = {WORDS[0].getBytes(US_ASCII), WORDS[1].getBytes(US_ASCII)};
+    // The first two, at the end of a word.
+    private static final long[] SHIFTED = {
+        Words.get("\0\0\0false".getBytes(US_ASCII), 0), Words.get("\0\0\0\0true".getBytes(US_ASCII), 0)
+    };
+
+    @Override
+    public boolean parsePlain(byte[] text, int from, int to, Vector out) {
+        int length = to - from;
+        if ((length | 1) != 5 || from > text.length - Long.BYTES) {
+            return false;
+        }
+        // Without a branch, since true and false come in no order.
+        int value = ~length & 1;
+        if (Words.get(text, from) << Byte.SIZE * (Long.BYTES - length) != SHIFTED[value]) {
+            return false;
+        }
+        out.addLong(value);
+        return true;
+    }
 
     @Override
     public @Nullable String parse(byte[] text, int from, int to, Vector out) {
@@ -27,6 +45,8 @@ final class BooleanCodec implements TextCodec {
 
     @Override
     public void format(Vector values, int row, ByteSink out) {
-        out.put(WRITTEN[(int) values.getLong(row)]);
+        int value = (int) values.getLong(row);
+        Words.set(out.reserve(Long.BYTES), out.size(), SHIFTED[value] >>> Byte.SIZE * (3 + value));
+        out.resize(out.size() + 5 - value);
     }
 }

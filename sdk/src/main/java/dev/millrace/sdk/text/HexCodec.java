@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class HexCodec implements TextCodec {
     private static final byte[] DIGITS = "0123456789abcdef".getBytes(US_ASCII);
     private static final int UUID_BYTES = 16;
+    private static final int UUID_LENGTH = 36;
+    private static final long LOW_HALF = 0xFFFFFFFFL;
     // Bit n is set if a hyphen comes before a UUID's byte n.
     private static final int HYPHENS = 1 << 4 | 1 << 6 | 1 << 8 | 1 << 10;
     private static final byte[] VALUES = new byte[256];
@@ -30,10 +32,38 @@ final class HexCodec implements TextCodec {
     }
 
     @Override
+    public boolean parsePlain(byte[] text, int from, int to, Vector out) {
+        if (!uuid
+                || to - from != UUID_LENGTH
+                || ((text[from + 8] ^ '-')
+                                | (text[from + 13] ^ '-')
+                                | (text[from + 18] ^ '-')
+                                | (text[from + 23] ^ '-'))
+                        != 0) {
+            return false;
+        }
+        long first = Words.unhex(Words.get(text, from));
+        long second = Words.unhex((Words.get(text, from + 9) & LOW_HALF) | Words.get(text, from + 14) << 32);
+        long third = Words.unhex((Words.get(text, from + 19) & LOW_HALF) | Words.get(text, from + 24) << 32);
+        long fourth = Words.unhex(Words.get(text, from + 28));
+        if ((first | second | third | fourth) < 0) {
+            return false;
+        }
+        ByteSink data = out.data();
+        byte[] bytes = data.reserve(UUID_BYTES);
+        Words.set(bytes, data.size(), first | second << 32);
+        Words.set(bytes, data.size() + Long.BYTES, third | fourth << 32);
+        data.resize(data.size() + UUID_BYTES);
+        out.endBytes();
+        return true;
+    }
+
+    @Override
     public @Nullable String parse(byte[] text, int from, int to, Vector out) {
         int length = to - from;
         if (uuid) {
-            boolean read = (length == 36 || length == 32) && decode(text, from, UUID_BYTES, length == 36, out);
+            boolean read = (length == UUID_LENGTH || length == 2 * UUID_BYTES)
+                    && decode(text, from, UUID_BYTES, length == UUID_LENGTH, out);
             return read ? null : "is not a UUID";
         }
         boolean prefixed = length >= 2 && length % 2 == 0 && text[from] == '\\' && text[from + 1] == 'x';
@@ -69,20 +99,33 @@ final class HexCodec implements TextCodec {
     public void format(Vector values, int row, ByteSink out) {
         byte[] source = values.bytes();
         int start = values.start(row);
-        int count = values.end(row) - start;
-        byte[] bytes = out.reserve(2 * count + 4);
-        int at = out.size();
-        if (!uuid) {
-            bytes[at++] = '\\';
-            bytes[at++] = 'x';
+        if (uuid) {
+            formatUuid(Words.get(source, start), Words.get(source, start + Long.BYTES), out);
+            return;
         }
-        for (int index = 0; index < count; index++) {
-            if (uuid && (HYPHENS >> index & 1) != 0) {
-                bytes[at++] = '-';
-            }
-            bytes[at++] = DIGITS[source[start + index] >> 4 & 15];
-            bytes[at++] = DIGITS[source[start + index] & 15];
+        byte[] bytes = out.reserve(2 * (values.end(row) - start) + 2);
+        int at = out.size();
+        bytes[at++] = '\\';
+        bytes[at++] = 'x';
+        for (int index = start; index < values.end(row); index++) {
+            bytes[at++] = DIGITS[source[index] >> 4 & 15];
+            bytes[at++] = DIGITS[source[index] & 15];
         }
         out.resize(at);
+    }
+
+    /** Each word after the first overwrites what the one before wrote too much. */
+    private static void formatUuid(long first, long second, ByteSink out) {
+        byte[] bytes = out.reserve(UUID_LENGTH);
+        int at = out.size();
+        long early = Words.hex(first >>> 32);
+        long late = Words.hex(second);
+        Words.set(bytes, at, Words.hex(first));
+        Words.set(bytes, at + 8, '-' | early << 8);
+        Words.set(bytes, at + 13, '-' | early >>> 32 << 8);
+        Words.set(bytes, at + 18, '-' | late << 8);
+        Words.set(bytes, at + 23, '-' | late >>> 32 << 8);
+        Words.set(bytes, at + 28, Words.hex(second >>> 32));
+        out.resize(at + UUID_LENGTH);
     }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Whole numbers, in any spelling that equals one: {@code 7}, {@code +7}, {@code 7.00}. */
 final class IntegerCodec implements TextCodec {
-    private static final int SAFE_DIGITS = 18;
+    private static final int MOST_DIGITS = 19;
 
     private final long highest;
     private final String outOfRange;
@@ -25,24 +25,41 @@ final class IntegerCodec implements TextCodec {
 
     @Override
     public boolean parsePlain(byte[] text, int from, int to, Vector out) {
-        int start = from < to && text[from] == '-' ? from + 1 : from;
-        if (start == to || to - start > SAFE_DIGITS || (text[start] == '0' && to - from > 1)) {
+        int start = text[from] == '-' ? from + 1 : from;
+        int length = to - start;
+        if (length == 0
+                || length > 2 * Long.BYTES
+                || start > text.length - Long.BYTES
+                || (text[start] == '0' && to - from > 1)) {
             return false;
         }
-        long value = 0;
-        int invalid = 0;
-        for (int at = start; at < to; at++) {
-            int digit = text[at] - '0';
-            invalid |= digit | (9 - digit);
-            value = value * 10 + digit;
+        // The digits before the last eight are moved to the end of their word, and zeros come in before them.
+        long head = (Words.get(text, start) ^ Words.ZEROS) << Byte.SIZE * (-length & 7);
+        long invalid = Words.nonDigits(head);
+        long value = Words.number(head);
+        if (length > Long.BYTES) {
+            long tail = Words.get(text, to - Long.BYTES) ^ Words.ZEROS;
+            invalid |= Words.nonDigits(tail);
+            value = value * 100_000_000 + Words.number(tail);
         }
-        return invalid >= 0 && add(start == from ? value : -value, out) == null;
+        return invalid == 0 && add(start == from ? value : -value, out) == null;
     }
 
     @Override
     public @Nullable String parse(byte[] text, int from, int to, Vector out) {
-        if (parsePlain(text, from, to, out)) {
+        if (from < to && parsePlain(text, from, to, out)) {
             return null;
+        }
+        int start = from < to && text[from] == '-' ? from + 1 : from;
+        if (start < to && to - start <= MOST_DIGITS && Ascii.skipDigits(text, start, to) == to) {
+            long value = 0;
+            for (int at = start; at < to; at++) {
+                value = value * 10 + text[at] - '0';
+            }
+            // A value past the range has wrapped round.
+            if (value >= 0) {
+                return add(start == from ? value : -value, out);
+            }
         }
         BigDecimal number = DecimalCodec.number(text, from, to);
         if (number == null || number.stripTrailingZeros().scale() > 0) {

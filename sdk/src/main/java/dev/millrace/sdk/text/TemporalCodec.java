@@ -1,11 +1,11 @@
 package dev.millrace.sdk.text;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
-import java.time.LocalDate;
-import java.time.Month;
 import java.time.Year;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +23,25 @@ final class TemporalCodec implements TextCodec {
     private static final long INVALID = Long.MIN_VALUE;
     private static final int[] FRACTION_UNITS = {1_000_000, 100_000, 10_000, 1_000, 100, 10, 1};
 
+    private static final long DATE_SHAPE = Words.get("0000-00-".getBytes(US_ASCII), 0);
+    private static final long DATE_SEPARATORS = 0xFF0000FF00000000L;
+    private static final long CLOCK_SHAPE = Words.get("00:00:00".getBytes(US_ASCII), 0);
+    private static final long CLOCK_SEPARATORS = 0x0000FF0000FF0000L;
+    private static final int[] SHORTEST_MONTHS = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    // Counting years from March puts the leap day last. This many days lie between 0000-03-01 and 1970-01-01.
+    private static final int MARCH_EPOCH = 719_468;
+    private static final byte[] UTC = "+00:00".getBytes(US_ASCII);
+    private static final int DAYS_PER_ERA = 146_097;
+
     private final Kind kind;
+    private final int plainLength;
     private final int unit;
     private final String malformed;
     private final String tooPrecise;
 
     TemporalCodec(DataType type) {
         kind = type.kind();
+        plainLength = kind == Kind.TIME ? 0 : kind == Kind.DATE ? 10 : kind == Kind.TIMESTAMP ? 19 : 20;
         unit = type.scale() == DataType.ANY ? 1 : FRACTION_UNITS[type.scale()];
         malformed = switch (kind) {
             case DATE -> "is not a date such as 2026-01-31";
@@ -37,6 +49,40 @@ final class TemporalCodec implements TextCodec {
             default -> "is not a timestamp such as 2026-01-31 23:59:00";
         };
         tooPrecise = "has a finer fraction of a second than " + type + " keeps";
+    }
+
+    /** Takes {@code 2026-01-31} for a date, and {@code 2026-01-31 23:59:00} for a timestamp, perhaps with a T and a Z. */
+    @Override
+    public boolean parsePlain(byte[] text, int from, int to, Vector out) {
+        if (to - from != plainLength || (kind == Kind.TIMESTAMPTZ && text[to - 1] != 'Z')) {
+            return false;
+        }
+        // XOR leaves the digits' values, and zero for each separator.
+        long date = Words.get(text, from) ^ DATE_SHAPE;
+        int day = twoDigits(text, from + 8, to);
+        long pairs = date * 10 + (date >>> 8);
+        long days = (Words.nonDigits(date) | (date & DATE_SEPARATORS)) != 0
+                ? INVALID
+                : days(
+                        (int) (pairs & 0xFF) * 100 + (int) (pairs >>> 16 & 0xFF),
+                        false,
+                        (int) (pairs >>> 40 & 0xFF),
+                        day);
+        if (days == INVALID || kind == Kind.DATE) {
+            return days != INVALID && add(days, 0, INVALID, out) == null;
+        }
+        long clock = Words.get(text, from + 11) ^ CLOCK_SHAPE;
+        pairs = clock * 10 + (clock >>> 8);
+        long hour = pairs & 0xFF;
+        long minute = pairs >>> 24 & 0xFF;
+        long second = pairs >>> 48 & 0xFF;
+        if ((Words.nonDigits(clock) | (clock & CLOCK_SEPARATORS)) != 0
+                || (text[from + 10] != ' ' && text[from + 10] != 'T')
+                || ((23 - hour) | (59 - minute) | (59 - second)) < 0) {
+            return false;
+        }
+        out.addLong(days * DAY + hour * HOUR + minute * MINUTE + second * SECOND);
+        return true;
     }
 
     @Override
@@ -78,20 +124,30 @@ final class TemporalCodec implements TextCodec {
         for (int at = start; at < yearEnd; at++) {
             written = written * 10 + text[at] - '0';
         }
+        return days(written, beforeChrist, twoDigits(text, yearEnd + 1, end), twoDigits(text, yearEnd + 4, end));
+    }
+
+    private static long days(int written, boolean beforeChrist, int month, int day) {
         int year = beforeChrist ? 1 - written : written;
-        int month = twoDigits(text, yearEnd + 1, end);
-        int day = twoDigits(text, yearEnd + 4, end);
         if (written == 0
                 || month < 1
                 || month > 12
                 || day < 1
-                || day > Month.of(month).length(Year.isLeap(year))) {
+                || (day > SHORTEST_MONTHS[month] && !(day == 29 && Year.isLeap(year)))) {
             return INVALID;
         }
-        // Counting years from March puts the leap day last. 719,468 days lie between 0000-03-01 and 1970-01-01.
-        long marchYear = month <= 2 ? year - 1 : year;
-        long leapDays = (marchYear >> 2) - Math.floorDiv(marchYear, 100) + Math.floorDiv(marchYear, 400);
-        return 365 * marchYear + leapDays + (153 * (month + (month <= 2 ? 9 : -3)) + 2) / 5 + day - 1 - 719_468;
+        // -1 in January and February.
+        int early = (month - 3) >> 31;
+        int marchYear = year + early;
+        int centuries = (marchYear - (marchYear >> 31 & 99)) / 100;
+        return 365L * marchYear
+                + (marchYear >> 2)
+                - centuries
+                + (centuries >> 2)
+                + (153 * (month - 3 - 12 * early) + 2) / 5
+                + day
+                - 1
+                - MARCH_EPOCH;
     }
 
     private @Nullable String parseClock(byte[] text, int start, int end, long days, Vector out) {
@@ -181,27 +237,43 @@ final class TemporalCodec implements TextCodec {
             out.put(value > 0 ? "infinity" : "-infinity");
             return;
         }
-        LocalDate date = LocalDate.ofEpochDay(kind == Kind.DATE ? value : Math.floorDiv(value, DAY));
-        Ascii.putDigits(date.getYear() > 0 ? date.getYear() : 1 - date.getYear(), 4, out);
-        putPart('-', date.getMonthValue(), out);
-        putPart('-', date.getDayOfMonth(), out);
+        boolean beforeChrist = formatDate(kind == Kind.DATE ? value : Math.floorDiv(value, DAY), out);
         if (kind != Kind.DATE) {
             out.put(' ');
             formatClock(Math.floorMod(value, DAY), out);
         }
         if (kind == Kind.TIMESTAMPTZ) {
-            putPart('+', 0, out);
-            putPart(':', 0, out);
+            out.put(UTC);
         }
-        if (date.getYear() <= 0) {
+        if (beforeChrist) {
             out.put(" BC");
         }
     }
 
+    /** Returns whether the year is before 1. */
+    private static boolean formatDate(long days, ByteSink out) {
+        long era = Math.floorDiv(days + MARCH_EPOCH, DAYS_PER_ERA);
+        int dayOfEra = (int) (days + MARCH_EPOCH - era * DAYS_PER_ERA);
+        int yearOfEra = (dayOfEra - dayOfEra / 1460 + dayOfEra / 36_524 - dayOfEra / 146_096) / 365;
+        int dayOfYear = dayOfEra - (365 * yearOfEra + yearOfEra / 4 - yearOfEra / 100);
+        int sinceMarch = (5 * dayOfYear + 2) / 153;
+        int early = sinceMarch / 10;
+        long year = era * 400 + yearOfEra + early;
+        Ascii.putDigits(year > 0 ? year : 1 - year, 4, out);
+        long digits = Words.digits((sinceMarch + 3 - 12 * early) * 1000 + dayOfYear - (153 * sinceMarch + 2) / 5 + 1);
+        // From 000mm0dd to -mm-dd.
+        Words.set(out.reserve(Long.BYTES), out.size(), (digits >>> 16) + 0x30302D30302DL);
+        out.resize(out.size() + 6);
+        return year <= 0;
+    }
+
     private static void formatClock(long micros, ByteSink out) {
-        Ascii.putDigits(micros / HOUR, 2, out);
-        putPart(':', (int) (micros / MINUTE % 60), out);
-        putPart(':', (int) (micros / SECOND % 60), out);
+        int seconds = (int) (micros / SECOND);
+        Words.set(
+                out.reserve(Long.BYTES),
+                out.size(),
+                Words.digits(seconds / 3600 * 1_000_000 + seconds / 60 % 60 * 1000 + seconds % 60) + CLOCK_SHAPE);
+        out.resize(out.size() + Long.BYTES);
         long fraction = micros % SECOND;
         if (fraction != 0) {
             int width = 6;
@@ -211,14 +283,5 @@ final class TemporalCodec implements TextCodec {
             out.put('.');
             Ascii.putDigits(fraction, width, out);
         }
-    }
-
-    private static void putPart(char separator, int value, ByteSink out) {
-        int at = out.size();
-        byte[] bytes = out.reserve(3);
-        bytes[at] = (byte) separator;
-        bytes[at + 1] = (byte) ('0' + value / 10);
-        bytes[at + 2] = (byte) ('0' + value % 10);
-        out.resize(at + 3);
     }
 }

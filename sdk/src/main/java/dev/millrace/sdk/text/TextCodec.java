@@ -38,8 +38,9 @@ public interface TextCodec {
     String parse(byte[] text, int from, int to, Vector out);
 
     /**
-     * A shortcut for numbers in their plainest spelling, which has no padding, plus sign, exponent or needless zero, and
-     * as many places as the type. It adds the value and returns true, or returns false and leaves it to {@link #parse}.
+     * A shortcut for a value in its plainest spelling, which for a number has no padding, plus sign, exponent or needless
+     * zero, and as many places as the type. It adds the value and returns true, or returns false and leaves it to {@link
+     * #parse}. The text must not be empty.
      */
     default boolean parsePlain(byte[] text, int from, int to, Vector out) {
         return false;
@@ -47,6 +48,23 @@ public interface TextCodec {
 
     /** Writes a value that is not NULL. */
     void format(Vector values, int row, ByteSink out);
+
+    /** The text of each value. */
+    default Vector formatAll(Vector values) {
+        Vector texts = new Vector(
+                DataType.TEXT,
+                values.size(),
+                20 * values.size() + 2 * values.data().size());
+        for (int row = 0; row < values.size(); row++) {
+            if (values.isNull(row)) {
+                texts.addNull();
+            } else {
+                format(values, row, texts.data());
+                texts.endBytes();
+            }
+        }
+        return texts;
+    }
 
     /** One value's text, or null for NULL. For rejects and previews, not for bulk paths. */
     static @Nullable String text(Vector values, int row) {

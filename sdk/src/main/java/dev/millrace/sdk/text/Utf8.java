@@ -6,14 +6,16 @@ public final class Utf8 {
     public static final String NOT_TEXT =
             "is not valid text; name the file's encoding, as in --from encoding=windows-1252";
 
-    private static final long HIGH_BITS = Ascii.ONES << 7;
-
     private Utf8() {}
 
     /** The number of characters in {@code text[from..to)}, or -1 if it is not valid UTF-8. */
     public static int length(byte[] text, int from, int to) {
         int characters = to - from;
         int at = from;
+        while (at <= to - 2 * Long.BYTES
+                && ((Words.get(text, at) | Words.get(text, at + Long.BYTES)) & Words.HIGH_BITS) == 0) {
+            at += 2 * Long.BYTES;
+        }
         while (at < to) {
             if (text[at] < 0) {
                 int width = sequenceWidth(text, at, to);
@@ -24,7 +26,7 @@ public final class Utf8 {
                 characters -= width - 1;
             } else if (at <= text.length - Long.BYTES) {
                 // Skips up to eight ASCII bytes. Running past the end is harmless, since they are only counted above.
-                at += Long.numberOfTrailingZeros((long) Ascii.LONGS.get(text, at) & HIGH_BITS) >>> 3;
+                at += Long.numberOfTrailingZeros(Words.get(text, at) & Words.HIGH_BITS) >>> 3;
             } else {
                 at++;
             }

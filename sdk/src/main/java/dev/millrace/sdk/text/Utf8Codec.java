@@ -14,6 +14,11 @@ final class Utf8Codec implements TextCodec {
     }
 
     @Override
+    public boolean parsePlain(byte[] text, int from, int to, Vector out) {
+        return parse(text, from, to, out) == null;
+    }
+
+    @Override
     public @Nullable String parse(byte[] text, int from, int to, Vector out) {
         int characters = Utf8.length(text, from, to);
         if (characters < 0) {

@@ -13,6 +13,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.UUID;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -210,6 +211,37 @@ class TextCodecTest {
 
         assertThat(codec.parse(whole, 0, length, values)).isEqualTo(problem);
         assertThat(values.size()).isEqualTo(problem == null ? 2 : 0);
+    }
+
+    @Property(seed = "9", tries = 20_000)
+    void aShortcutTakesOnlyWhatTheLongWayReadsAsTheSameValue(@ForAll Random random) {
+        String[][] samples = {
+            {"int64", Long.toString(random.nextLong() >> random.nextInt(64))},
+            {"int16", Integer.toString(random.nextInt(70_000) - 35_000)},
+            {"boolean", Boolean.toString(random.nextBoolean())},
+            {"uuid", new UUID(random.nextLong(), random.nextLong()).toString()},
+            {"date", LocalDate.ofEpochDay(random.nextInt(3_000_000) - 719_162).toString()},
+            {"timestamp", "2024-02-29 23:59:59"},
+            {"timestamptz", "1900-02-28T20:00:50Z"}
+        };
+        String[] sample = samples[random.nextInt(samples.length)];
+        byte[] text = (sample[1] + "1234567890").getBytes(UTF_8);
+        boolean damaged = random.nextBoolean();
+        if (damaged) {
+            text[random.nextInt(sample[1].length())] =
+                    (byte) (random.nextBoolean() ? random.nextInt(256) : '/' + random.nextInt(12));
+        }
+        Vector values = new Vector(type(sample[0]), 1, 0);
+
+        if (TextCodec.of(values.type()).parsePlain(text, 0, sample[1].length(), values)) {
+            // What it takes is spelled as it would be written.
+            assertThat(TextCodec.text(values, 0))
+                    .isEqualTo(new String(text, 0, sample[1].length(), UTF_8)
+                            .replace('T', ' ')
+                            .replace("Z", "+00:00"));
+        } else {
+            assertThat(damaged || sample[0].startsWith("int")).isTrue();
+        }
     }
 
     @Property(seed = "8", tries = 5000)

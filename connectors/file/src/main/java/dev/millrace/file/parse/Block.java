@@ -29,6 +29,7 @@ final class Block implements Collector {
 
     private static final int CELLS = 2048;
     private static final int FULL_COPY_BYTES = 256 << 10;
+    private static final long[] NO_CELLS = new long[256];
     private static final Form[] FORMS = Form.values();
 
     // A cell is 0 for NULL, or holds its start, its end, 1 + its form's ordinal, and a sign if it is in the copies.
@@ -219,22 +220,30 @@ final class Block implements Collector {
             }
         });
         // A row that has not ended moves to the top, with copies of its values.
-        Map<Integer, byte[]> values = new HashMap<>();
-        for (int column = 0; column < names.size(); column++) {
-            long cell = size < capacity ? cell(column, size) : 0;
-            Arrays.fill(cells, column * capacity, column * capacity + Math.min(size + 1, capacity), 0);
+        List<Runnable> moves = new ArrayList<>(0);
+        for (int column = 0; size < capacity && column < names.size(); column++) {
+            long cell = cell(column, size);
             if (cell != 0) {
-                cells[column * capacity] = cell;
-                values.put(column, Arrays.copyOfRange(text(cell), from(cell), to(cell)));
+                int moved = column;
+                byte[] value = Arrays.copyOfRange(text(cell), from(cell), to(cell));
+                moves.add(() -> put(moved, form(cell), value, 0, value.length));
             }
         }
+        clearCells();
         flushed += size;
         size = 0;
         refusals.clear();
         copies.resize(0);
-        values.forEach((column, value) -> put(column, form(cell(column, 0)), value, 0, value.length));
+        moves.forEach(Runnable::run);
         if (open != null) {
             refusals.put(0, open);
+        }
+    }
+
+    // By copying, which is fast before the JIT has compiled a loop, and needs no loop to be compiled.
+    private void clearCells() {
+        for (int at = 0; at < cells.length; at += NO_CELLS.length) {
+            System.arraycopy(NO_CELLS, 0, cells, at, Math.min(NO_CELLS.length, cells.length - at));
         }
     }
 
@@ -263,6 +272,15 @@ final class Block implements Collector {
 
     List<String> names() {
         return names;
+    }
+
+    /** For a loop over a column, whose cells start at {@link #firstCell}. */
+    long[] cells() {
+        return cells;
+    }
+
+    int firstCell(int column) {
+        return column * capacity;
     }
 
     long cell(int column, int row) {

@@ -54,12 +54,15 @@ final class ColumnReader {
 
     void read(Block block, Vector out, Refusals refusals) {
         int tags = awaitsFirstValue ? 0 : standardTags;
-        for (int row = 0; row < block.size(); row++) {
-            long cell = block.cell(field, row);
+        boolean words = !nulls.isEmpty();
+        long[] cells = block.cells();
+        int first = block.firstCell(field);
+        for (int row = 0, size = block.size(); row < size; row++) {
+            long cell = cells[first + row];
             int from = Block.from(cell);
             int to = Block.to(cell);
             byte[] text = block.text(cell);
-            if (cell == 0 || nulls.isNull(Block.form(cell), text, from, to, holdsText)) {
+            if ((from == to || words) && (cell == 0 || nulls.isNull(Block.form(cell), text, from, to, holdsText))) {
                 out.addNull();
             } else if (from == to || (tags >> Block.tag(cell) & 1) == 0 || !values.readStandard(text, from, to, out)) {
                 readUnusual(Block.form(cell), text, from, to, row, out, refusals);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.file.disk.DiskException;
 import dev.millrace.sdk.batch.ByteSink;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -12,12 +13,18 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /** The next version of a file, written beside it. For one thread at a time. */
 final class StagingFile extends ChannelStaging {
+    private static final long FLUSH_BYTES = 16 << 20;
+
     private final Path path;
     private final Path target;
     private FileChannel channel;
+    private CompletableFuture<Void> flushing = CompletableFuture.completedFuture(null);
+    private long unflushed;
 
     StagingFile(Path path, Path target) throws IOException {
         this.path = path;
@@ -60,9 +67,42 @@ final class StagingFile extends ChannelStaging {
         return channel;
     }
 
+    /** Has the disk work while the rows flow, so that little is left for the end. */
+    @Override
+    public void write(byte[] bytes, int from, int length) throws IOException {
+        super.write(bytes, from, length);
+        unflushed += length;
+        if (unflushed > FLUSH_BYTES && flushing.isDone()) {
+            awaitFlush();
+            unflushed = 0;
+            FileChannel flushed = channel;
+            flushing = CompletableFuture.runAsync(
+                    () -> {
+                        try {
+                            flushed.force(false);
+                        } catch (IOException failure) {
+                            throw new UncheckedIOException(failure);
+                        }
+                    },
+                    task -> new Thread(task, "millrace-flush").start());
+        }
+    }
+
+    /** The system reports a failed write only once, so none may be missed. */
+    private void awaitFlush() throws IOException {
+        try {
+            flushing.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof UncheckedIOException cause
+                    ? cause.getCause()
+                    : new IOException(failure);
+        }
+    }
+
     /** Writes the file again. */
     @Override
     public void replaceStart(long length, ByteSink start) throws IOException {
+        awaitFlush();
         channel.close();
         Path earlier = Files.move(path, path.resolveSibling(path.getFileName() + ".old"));
         try (FileChannel rest = FileChannel.open(earlier)) {
@@ -78,6 +118,7 @@ final class StagingFile extends ChannelStaging {
 
     /** Closes the file once both its content and its name would survive a power cut. */
     void seal() throws IOException {
+        awaitFlush();
         channel.force(true);
         channel.close();
         syncFolder(requireNonNull(path.getParent()));

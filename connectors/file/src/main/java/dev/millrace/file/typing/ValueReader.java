@@ -32,14 +32,14 @@ public final class ValueReader {
     private final @Nullable Notation notation;
     private final boolean pointInDoubt;
     private final boolean standard;
-    private final boolean isNumber;
+    private final Kind kind;
     private final ByteSink spelling = new ByteSink(0);
 
     public ValueReader(Column column, Reading reading, Conventions conventions) {
         this.column = column;
         this.reading = reading;
         this.conventions = conventions;
-        Kind kind = column.type().kind();
+        kind = column.type().kind();
         codec = TextCodec.of(column.type());
         guess = column.typing() == Typing.DECLARED || kind == Kind.TEXT ? null : new Guess(column.type());
         Notation found = reading.notation();
@@ -49,7 +49,7 @@ public final class ValueReader {
                 ? found
                 : plainDates && conventions.own() == null ? null : conventions.chosenFor(kind);
         pointInDoubt = reading.pointInDoubt() && NumberNotation.DECIMAL_COMMA.appliesTo(kind);
-        isNumber = kind.isInteger() || kind == Kind.DECIMAL;
+
         standard = notation == null && !pointInDoubt;
     }
 
@@ -59,7 +59,6 @@ public final class ValueReader {
      * @return null, or else what is wrong, as the end of a sentence; then nothing was added
      */
     public @Nullable String read(Form form, byte[] text, int from, int to, Vector out) {
-        Kind kind = column.type().kind();
         if (kind == Kind.JSON && form != Form.JSON && isFromJson(form, text, from, to)) {
             spelling.resize(0);
             JsonText.quote(text, from, to, spelling);
@@ -94,7 +93,6 @@ public final class ValueReader {
 
     /** Whether {@link #readStandard} is worth trying on values of this form. */
     public boolean takesStandard(Form form) {
-        Kind kind = column.type().kind();
         if (form == Form.JSON || kind == Kind.JSON) {
             return form == Form.JSON && reading.type().kind() == Kind.JSON && standard;
         }
@@ -103,8 +101,19 @@ public final class ValueReader {
 
     /** The shortcut for a value in the standard spelling, which must not be empty. It adds the value, or returns false. */
     public boolean readStandard(byte[] text, int from, int to, Vector out) {
-        return (isNumber && codec.parsePlain(text, from, to, out))
-                || ((guess == null || guess.allows(text, from, to)) && codec.parse(text, from, to, out) == null);
+        // The JIT inlines a call only where it meets one or two classes, so each codec has a call of its own.
+        boolean plain = switch (kind) {
+            case INT16, INT32, INT64 -> codec.parsePlain(text, from, to, out);
+            case DECIMAL -> codec.parsePlain(text, from, to, out);
+            case DATE, TIMESTAMP, TIMESTAMPTZ -> codec.parsePlain(text, from, to, out);
+            case TEXT, JSON -> codec.parsePlain(text, from, to, out);
+            default -> codec.parsePlain(text, from, to, out);
+        };
+        return plain || readGeneral(text, from, to, out);
+    }
+
+    private boolean readGeneral(byte[] text, int from, int to, Vector out) {
+        return ((guess == null || guess.allows(text, from, to)) && codec.parse(text, from, to, out) == null);
     }
 
     private @Nullable String read(byte[] text, int from, int to, Vector out) {

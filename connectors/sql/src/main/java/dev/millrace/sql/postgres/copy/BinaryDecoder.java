@@ -11,18 +11,13 @@ import java.util.UUID;
 /** Reads rows in COPY's binary format into batches. For one thread. */
 public final class BinaryDecoder {
     private final List<Column> columns;
-    private final Field[] fields;
+    private final Kind[] kinds;
     private long locator;
-
-    /** Adds one value that is not NULL, and returns false if it cannot be represented. */
-    private interface Field {
-        boolean read(byte[] wire, int at, int length, Vector out);
-    }
 
     /** A decoder for a query that selects each column's {@link #expression}. */
     public BinaryDecoder(List<Column> columns, long firstLocator) {
         this.columns = columns;
-        fields = columns.stream().map(column -> field(column.type().kind())).toArray(Field[]::new);
+        kinds = columns.stream().map(column -> column.type().kind()).toArray(Kind[]::new);
         locator = firstLocator;
     }
 
@@ -43,7 +38,7 @@ public final class BinaryDecoder {
 
     void decode(byte[] wire, int from, Batch batch) {
         int at = from + Short.BYTES;
-        for (int index = 0; index < fields.length; index++) {
+        for (int index = 0; index < kinds.length; index++) {
             int length = (int) Wire.INT.get(wire, at);
             at += Integer.BYTES;
             Vector out = batch.column(index);
@@ -51,7 +46,7 @@ public final class BinaryDecoder {
                 out.addNull();
                 continue;
             }
-            if (!fields[index].read(wire, at, length, out)) {
+            if (!read(kinds[index], wire, at, length, out)) {
                 out.addNull();
                 batch.reject(
                         batch.size(),
@@ -63,42 +58,37 @@ public final class BinaryDecoder {
         batch.endRow(locator++);
     }
 
-    private static Field field(Kind kind) {
+    /** Adds one value that is not NULL, and returns false if it cannot be represented. */
+    private static boolean read(Kind kind, byte[] wire, int at, int length, Vector out) {
         return switch (kind) {
-            case BOOLEAN -> (wire, at, length, out) -> add(wire[at], out);
-            case INT16 -> (wire, at, length, out) -> add((short) Wire.SHORT.get(wire, at), out);
-            case INT32 -> (wire, at, length, out) -> add((int) Wire.INT.get(wire, at), out);
-            case INT64, DOUBLE, TIME -> (wire, at, length, out) -> add((long) Wire.LONG.get(wire, at), out);
-            case FLOAT ->
-                (wire, at, length, out) ->
-                        add(Double.doubleToRawLongBits(Float.intBitsToFloat((int) Wire.INT.get(wire, at))), out);
-            case DATE ->
-                (wire, at, length, out) -> {
-                    int days = (int) Wire.INT.get(wire, at);
-                    return add(
-                            days == Integer.MAX_VALUE
-                                    ? Long.MAX_VALUE
-                                    : days == Integer.MIN_VALUE ? Long.MIN_VALUE : days + Wire.EPOCH_DAYS,
-                            out);
-                };
-            case TIMESTAMP, TIMESTAMPTZ ->
-                (wire, at, length, out) -> {
-                    long micros = (long) Wire.LONG.get(wire, at);
-                    return Wire.isInfinite(micros)
-                            ? add(micros, out)
-                            : micros < Long.MAX_VALUE - Wire.EPOCH_MICROS && add(micros + Wire.EPOCH_MICROS, out);
-                };
-            case DECIMAL ->
-                (wire, at, length, out) -> {
-                    Numerics.decode(wire, at, out.data());
-                    out.endBytes();
-                    return true;
-                };
-            case TEXT, BINARY, UUID, JSON, NATIVE ->
-                (wire, at, length, out) -> {
-                    out.addBytes(wire, at, at + length);
-                    return true;
-                };
+            case BOOLEAN -> add(wire[at], out);
+            case INT16 -> add((short) Wire.SHORT.get(wire, at), out);
+            case INT32 -> add((int) Wire.INT.get(wire, at), out);
+            case INT64, DOUBLE, TIME -> add((long) Wire.LONG.get(wire, at), out);
+            case FLOAT -> add(Double.doubleToRawLongBits(Float.intBitsToFloat((int) Wire.INT.get(wire, at))), out);
+            case DATE -> {
+                int days = (int) Wire.INT.get(wire, at);
+                yield add(
+                        days == Integer.MAX_VALUE
+                                ? Long.MAX_VALUE
+                                : days == Integer.MIN_VALUE ? Long.MIN_VALUE : days + Wire.EPOCH_DAYS,
+                        out);
+            }
+            case TIMESTAMP, TIMESTAMPTZ -> {
+                long micros = (long) Wire.LONG.get(wire, at);
+                yield Wire.isInfinite(micros)
+                        ? add(micros, out)
+                        : micros < Long.MAX_VALUE - Wire.EPOCH_MICROS && add(micros + Wire.EPOCH_MICROS, out);
+            }
+            case DECIMAL -> {
+                Numerics.decode(wire, at, out.data());
+                out.endBytes();
+                yield true;
+            }
+            case TEXT, BINARY, UUID, JSON, NATIVE -> {
+                out.addBytes(wire, at, at + length);
+                yield true;
+            }
         };
     }
 

@@ -19,6 +19,7 @@ final class Numerics {
     private static final int MAX_WHOLE_DIGITS = 131_072;
     private static final int MAX_SCALE = 16_383;
     private static final int HEADER_BYTES = 8;
+    private static final int PAIR_DIGITS = 8;
 
     // What a last group of so many digits is multiplied by.
     private static final int[] PADDING = {0, 1000, 100, 10, 1};
@@ -76,34 +77,29 @@ final class Numerics {
             out.put(sign == NAN ? "NaN" : sign == INFINITY ? "Infinity" : "-Infinity");
             return;
         }
-        byte[] text = out.reserve(4 * Math.max(weight + 1, 1) + scale + 6);
-        int end = out.size();
         if (sign == NEGATIVE) {
-            text[end++] = '-';
+            out.put('-');
         }
-        int first = end;
-        for (int group = 0; group <= weight; group++) {
-            int value = group < groups ? (short) Wire.SHORT.get(wire, at + HEADER_BYTES + 2 * group) : 0;
-            end = putGroup(value, group > 0 || value >= 1000 ? 4 : value >= 100 ? 3 : value >= 10 ? 2 : 1, text, end);
-        }
-        if (end == first) {
-            text[end++] = '0';
+        // Two groups at a time, which is what putDigits does at once.
+        int group = (weight & 1) - 1;
+        Ascii.putDigits(weight < 0 ? 0 : pair(wire, at, groups, group), 1, out);
+        for (group += 2; group < weight; group += 2) {
+            Ascii.putDigits(pair(wire, at, groups, group), PAIR_DIGITS, out);
         }
         if (scale > 0) {
-            text[end++] = '.';
-            for (int group = weight + 1, next = end; next < end + scale; group++) {
-                int value =
-                        group >= 0 && group < groups ? (short) Wire.SHORT.get(wire, at + HEADER_BYTES + 2 * group) : 0;
-                next = putGroup(value, 4, text, next);
+            out.put('.');
+            int end = out.size() + scale;
+            for (group = weight + 1; out.size() < end; group += 2) {
+                Ascii.putDigits(pair(wire, at, groups, group), PAIR_DIGITS, out);
             }
+            out.resize(end);
         }
-        out.resize(end + scale);
     }
 
-    private static int putGroup(int value, int digits, byte[] text, int at) {
-        for (int place = at + digits - 1, rest = value; place >= at; place--, rest /= 10) {
-            text[place] = (byte) ('0' + rest % 10);
-        }
-        return at + digits;
+    /** The value of a group and the next. Those that are not sent are zero. */
+    private static int pair(byte[] wire, int at, int groups, int group) {
+        int place = at + HEADER_BYTES + 2 * group;
+        return (group >= 0 && group < groups ? 10_000 * (short) Wire.SHORT.get(wire, place) : 0)
+                + (group >= -1 && group + 1 < groups ? (short) Wire.SHORT.get(wire, place + 2) : 0);
     }
 }

@@ -157,6 +157,34 @@ class FilesTest extends CommandTest {
     }
 
     @Test
+    void anotherPartOfOneFileNeverReplacesTheFirstUnaskedAndIsNewToAnAppend() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        Path items = file("items.json", "{\"jan\":[{\"n\":1}],\"feb\":[{\"n\":2}]}");
+
+        sync(items, target, "--from", "path=jan").counts(1, 1, 0, 0, 0);
+        sync(items, target, "--from", "path=$.jan").counts(1, 0, 0, 1, 0);
+        sync(items, target, "--from", "path=feb").exits(2).says("--mode append");
+        sync(items, target, "--from", "path=feb", "--mode", "append").counts(1, 1, 0, 0, 0);
+        sync(items, target, "--from", "path=/jan", "--mode", "append").counts(1, 0, 0, 1, 0);
+    }
+
+    @Test
+    void aSecondPipeNeverReplacesTheFirstUnasked() throws Exception {
+        ScratchDatabase target = database(Engine.SQLITE);
+
+        Child.start(folder, "sync", "-", target, "--into", "items")
+                .feed("n\n1\n".getBytes(UTF_8))
+                .finish()
+                .exits(0);
+        Child.start(folder, "sync", "-", target, "--into", "items")
+                .feed("n\n2\n".getBytes(UTF_8))
+                .finish()
+                .exits(2)
+                .says("--mode append");
+        assertThat(target.rows(ALL)).containsExactly("1");
+    }
+
+    @Test
     void aGlobThatWouldReadItsOwnTargetIsRefused() {
         file("a.csv", "n", "1");
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.state.Mode;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -104,6 +105,15 @@ class LayoutTest {
     void unnamedAndRepeatedHeadersGetDistinctNames() {
         assertThat(Read.of(folder, "a,,a,a_2,column_2\n1,2,3,4,5\n").run().table.columnNames())
                 .containsExactly("a", "column_2_2", "a_3", "a_2", "column_2");
+    }
+
+    @Test
+    void headersThatDifferOnlyInCaseAreRepeatsUnlessWeWroteThem() {
+        assertThat(Read.of(folder, "ID,id\n1,2\n").run().table.columnNames()).containsExactly("ID", "id_2");
+
+        new Write(folder.resolve("ours.csv"), new MemoryState(), Write.texts("ID", "id"), Mode.MIRROR).publish();
+        assertThat(new Read(folder.resolve("ours.csv")).run().table.columnNames())
+                .containsExactly("ID", "id");
     }
 
     @Test

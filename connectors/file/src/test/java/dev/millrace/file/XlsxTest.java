@@ -105,7 +105,7 @@ class XlsxTest {
         add(sheet, 7, 1, "13", 3, "=C8*2");
         Read read = saved(workbook).with("null", "#DIV/0!").run();
 
-        assertThat(read.types()).containsExactly("sku text", "price decimal", "double decimal", "label text");
+        assertThat(read.types()).containsExactly("sku text", "price decimal", "double decimal(15,1)", "label text");
         assertThat(read.rows).containsExactly(row("007", "1.1", "2.2", "007x"), row("12", "2.25", "4.5", null));
         assertThat(read.rejects).singleElement().satisfies(reject -> {
             assertThat(reject.line()).isEqualTo(8);

@@ -6,6 +6,7 @@ import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.ExistingTable;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,17 +31,14 @@ record Ownership(ExistingTable existing, List<TableState> states) {
     }
 
     /** Refuses a mirror that nobody asked for by name, unless all that it could delete is its own earlier copy. */
-    void requireOwnedBy(String flow, String origin, Set<Mode> modes) {
+    void requireOwnedBy(String flow, Optional<String> origin, Set<Mode> modes) {
         if (existing.empty()) {
             return;
         }
         for (TableState state : states) {
             Published last = stillValid(state);
             boolean ours = state.flow().equals(flow) && state.latest();
-            if (ours
-                    && last != null
-                    && last.mode() == Mode.MIRROR
-                    && last.source().equals(origin)) {
+            if (ours && last != null && last.mode() == Mode.MIRROR && origin.equals(Optional.of(last.source()))) {
                 return;
             }
         }

@@ -101,9 +101,10 @@ public final class Planner {
         TableName name = existing == null ? wanted : existing.table().name();
         Ownership ownership =
                 existing == null ? null : new Ownership(existing, target.state().flowsOf(name));
+        // A name is the user's word that what comes through a pipe is the same thing each time.
+        Optional<String> origin = source.origin(selection).or(() -> Optional.ofNullable(flow.name()));
         if (ownership != null && flow.rules().mode() == null) {
-            ownership.requireOwnedBy(
-                    flowName, TablePlan.originOf(selection), target.traits().modes());
+            ownership.requireOwnedBy(flowName, origin, target.traits().modes());
         }
         boolean created = ownership == null || ownership.createdByMillrace();
         List<ColumnChoices.Choice> chosen = choices.of(table);
@@ -120,7 +121,7 @@ public final class Planner {
             throw new UsageException(
                     "--mode merge needs a key, and " + name + " has none. Name its columns with --key.");
         }
-        TablePlan plan = new TablePlan(selection, table, name, columns, key, existing, created);
+        TablePlan plan = new TablePlan(selection, origin.orElse(""), table, name, columns, key, existing, created);
         if (flow.rules().effectiveMode() != Mode.MIRROR) {
             Hazards.requireKeyKeepsItsSpelling(plan);
         } else if (!replaced) {

@@ -23,12 +23,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run will do with one table.
  *
+ * @param origin the source table or query, as it is recorded
  * @param source the table as the source described it
  * @param key the target's names for the columns that rows are matched by
  * @param created whether Millrace made the target table, or is about to
  */
 public record TablePlan(
         Selection selection,
+        String origin,
         Table source,
         TableName name,
         List<ColumnPlan> columns,
@@ -112,15 +114,6 @@ public record TablePlan(
 
     private String filter() {
         return Objects.requireNonNullElse(selection.filter(), "");
-    }
-
-    /** The source table or query, as it is recorded. */
-    public String origin() {
-        return originOf(selection);
-    }
-
-    static String originOf(Selection selection) {
-        return selection.query() == null ? selection.table().toString() : selection.query();
     }
 
     /** The filter, columns and key, as they are recorded. */

@@ -10,17 +10,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param start the offset of the first record. No parser sees the bytes before it.
  * @param sections for an indexed format, how many parts can be parsed side by side
+ * @param part which of the tables that the file could hold is read, such as a sheet; empty if it holds one
  * @param detected parameters that were worked out, with the values that would say the same
  * @param frame what makes a file of some records; null for the bytes before {@code start}
  */
 public record Layout(
         long start,
         int sections,
+        String part,
         Map<String, String> detected,
         Set<Trait> traits,
         @Nullable Frame frame) implements Serializable {
     /** Records from the first byte to the last. */
-    public static final Layout PLAIN = new Layout(0, 1, Map.of(), Set.of(), null);
+    public static final Layout PLAIN = new Layout(0, 1, "", Map.of(), Set.of(), null);
 
     /** What helps to infer columns. */
     public enum Trait {
@@ -42,6 +44,6 @@ public record Layout(
     public record Frame(String opening, String closing, Map<String, String> parameters) implements Serializable {}
 
     public Layout startingAt(long offset) {
-        return new Layout(offset, sections, detected, traits, frame);
+        return new Layout(offset, sections, part, detected, traits, frame);
     }
 }

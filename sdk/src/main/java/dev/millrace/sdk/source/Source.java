@@ -45,6 +45,14 @@ public interface Source extends AutoCloseable {
         return describe(selection);
     }
 
+    /**
+     * Tells a table that was described from any other that this endpoint could give under its name, with other options. It
+     * is empty if nothing does, as for a pipe. A mirror that nobody asked for replaces only rows of the same origin.
+     */
+    default Optional<String> origin(Selection selection) {
+        return Optional.of(selection.query() == null ? selection.table().toString() : selection.query());
+    }
+
     /** The options that were worked out for a table that was described, with the values that would say the same. */
     default Map<String, String> detected(Selection selection) {
         return Map.of();

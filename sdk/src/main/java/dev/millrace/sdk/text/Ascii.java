@@ -159,7 +159,7 @@ public final class Ascii {
     private static void putWord(int value, int width, ByteSink out) {
         long digits = Words.digits(value);
         int count = Math.max(width, Long.BYTES - (Long.numberOfTrailingZeros(digits) >>> 3));
-        Words.set(out.reserve(Long.BYTES), out.size(), (digits + Words.ZEROS) >>> Byte.SIZE * (Long.BYTES - count));
+        Words.set(out.reserve(Long.BYTES), out.size(), (digits + Words.ZEROS) >>> (Byte.SIZE * (Long.BYTES - count)));
         out.resize(out.size() + count);
     }
 }

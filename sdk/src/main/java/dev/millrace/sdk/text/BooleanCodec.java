@@ -23,7 +23,7 @@ final class BooleanCodec implements TextCodec {
         }
         // Without a branch, since true and false come in no order.
         int value = ~length & 1;
-        if (Words.get(text, from) << Byte.SIZE * (Long.BYTES - length) != SHIFTED[value]) {
+        if (Words.get(text, from) << (Byte.SIZE * (Long.BYTES - length)) != SHIFTED[value]) {
             return false;
         }
         out.addLong(value);
@@ -46,7 +46,7 @@ final class BooleanCodec implements TextCodec {
     @Override
     public void format(Vector values, int row, ByteSink out) {
         int value = (int) values.getLong(row);
-        Words.set(out.reserve(Long.BYTES), out.size(), SHIFTED[value] >>> Byte.SIZE * (3 + value));
+        Words.set(out.reserve(Long.BYTES), out.size(), SHIFTED[value] >>> (Byte.SIZE * (3 + value)));
         out.resize(out.size() + 5 - value);
     }
 }

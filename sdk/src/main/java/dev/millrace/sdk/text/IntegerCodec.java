@@ -34,7 +34,7 @@ final class IntegerCodec implements TextCodec {
             return false;
         }
         // The digits before the last eight are moved to the end of their word, and zeros come in before them.
-        long head = (Words.get(text, start) ^ Words.ZEROS) << Byte.SIZE * (-length & 7);
+        long head = (Words.get(text, start) ^ Words.ZEROS) << (Byte.SIZE * (-length & 7));
         long invalid = Words.nonDigits(head);
         long value = Words.number(head);
         if (length > Long.BYTES) {

@@ -41,15 +41,15 @@ final class Words {
     /** The eight digit values of a number below 100,000,000. */
     static long digits(int number) {
         long quads = number / 10_000 | (long) (number % 10_000) << 32;
-        long hundreds = (quads * 10_486 >>> 20) & 0x0000007F0000007FL;
+        long hundreds = ((quads * 10_486) >>> 20) & 0x0000007F0000007FL;
         long pairs = hundreds | (quads - 100 * hundreds) << 16;
-        long tens = (pairs * 103 >>> 10) & 0x000F000F000F000FL;
+        long tens = ((pairs * 103) >>> 10) & 0x000F000F000F000FL;
         return tens | (pairs - 10 * tens) << 8;
     }
 
     /** The small hex digits of the four lowest bytes. */
     static long hex(long bytes) {
-        long spread = ((bytes & 0xFFFFFFFFL) | bytes << 16 & 0x0000FFFF00000000L) & 0x0000FFFF0000FFFFL;
+        long spread = ((bytes & 0xFFFFFFFFL) | (bytes << 16 & 0x0000FFFF00000000L)) & 0x0000FFFF0000FFFFL;
         spread = (spread | spread << 8) & 0x00FF00FF00FF00FFL;
         return hexOfNibbles((spread >>> 4 | spread << 8) & LOW_NIBBLES);
     }

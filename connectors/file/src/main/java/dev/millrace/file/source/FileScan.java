@@ -85,7 +85,7 @@ final class FileScan implements Scan {
             if (before.whole() || grew) {
                 loadedRecords += before.records();
             } else if (before.bytes() == 0
-                    && history.has(History.placeEntry(member.source()))
+                    && history.has(History.placeEntry(member))
                     && member.source().version().get().isPresent()) {
                 table.notice(
                         member.source(),
@@ -214,8 +214,8 @@ final class FileScan implements Scan {
         });
         Set<String> entries = new HashSet<>();
         for (int index = 0; index < shares.size(); index++) {
-            entries.add(History.contentEntry(shares.get(index).file().fingerprint(), records[index]));
-            entries.add(History.placeEntry(shares.get(index).member().source()));
+            entries.add(History.contentEntry(shares.get(index).file(), records[index]));
+            entries.add(History.placeEntry(shares.get(index).member()));
         }
         entries.removeIf(history::has);
         return entries;

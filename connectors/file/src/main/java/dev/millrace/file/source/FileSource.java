@@ -38,6 +38,8 @@ public final class FileSource implements Source {
     private final Map<String, List<SourceFile>> files;
     private final List<SourceFile> all;
     private final @Nullable String union;
+    private final boolean piped;
+    private final boolean globbed;
     private final Set<String> columnsInOptions;
     private final Map<String, FileTable> opened = new ConcurrentHashMap<>();
 
@@ -49,6 +51,8 @@ public final class FileSource implements Source {
             Context context) {
         this.context = context;
         workshop = new Workshop(options, sizes);
+        piped = location.isPipe();
+        globbed = location.isGlob() || location.isFolder();
         try {
             all = finding.apply(new Finder(options, workshop.cache()));
             if (all.isEmpty()) {
@@ -143,6 +147,27 @@ public final class FileSource implements Source {
             }
         }
         return described;
+    }
+
+    @Override
+    public Optional<String> origin(Selection selection) {
+        // Without an option, each file of a glob may have a sheet of another name.
+        boolean picked = !globbed
+                || !workshop.options()
+                        .parameters(workshop.grammar(all.get(0)).declaration())
+                        .given()
+                        .isEmpty();
+        String part = picked
+                ? table(selection, List.of())
+                        .members()
+                        .get(0)
+                        .file()
+                        .outline()
+                        .layout()
+                        .part()
+                : "";
+        String entry = workshop.options().general().text(SourceOptions.ENTRY).orElse("");
+        return piped ? Optional.empty() : Optional.of((selection.table() + " " + entry + " " + part).strip());
     }
 
     @Override

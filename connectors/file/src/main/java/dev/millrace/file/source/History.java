@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.file.disk.Fingerprint;
 import dev.millrace.file.parse.ParsedFile;
+import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -15,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** The content that a table was given before. Each file leaves the size and checksums of its content, and its place. */
 final class History {
-    private static final Pattern CONTENT = Pattern.compile("file1:((\\d{1,18}):\\p{XDigit}+):(\\d{1,18})");
+    private static final Pattern CONTENT = Pattern.compile("file1:((\\d{1,18}):\\p{XDigit}+):(\\d{1,18}):(.*)");
 
     private final Set<String> entries;
     private final NavigableSet<Long> sizes = new TreeSet<>();
@@ -37,17 +38,23 @@ final class History {
             Matcher match = CONTENT.matcher(entry);
             if (match.matches()) {
                 sizes.add(Long.valueOf(match.group(2)));
-                records.put(match.group(1), Long.valueOf(match.group(3)));
+                records.put(match.group(1) + ":" + match.group(4), Long.valueOf(match.group(3)));
             }
         }
     }
 
-    static String contentEntry(String fingerprint, long records) {
-        return "file1:" + fingerprint + ":" + records;
+    static String contentEntry(ParsedFile file, long records) {
+        return "file1:" + file.fingerprint() + ":" + records + ":" + partOf(file);
     }
 
-    static String placeEntry(SourceFile file) {
-        return "place1:" + UUID.nameUUIDFromBytes(file.identity().getBytes(UTF_8));
+    /** One sheet of a workbook says nothing about another. */
+    static String partOf(ParsedFile file) {
+        return URLEncoder.encode(file.outline().layout().part(), UTF_8);
+    }
+
+    static String placeEntry(Member member) {
+        return "place1:" + UUID.nameUUIDFromBytes(member.source().identity().getBytes(UTF_8)) + ":"
+                + partOf(member.file());
     }
 
     boolean has(String entry) {
@@ -64,7 +71,7 @@ final class History {
                         if (!start.advance(content, size)) {
                             break;
                         }
-                        Long count = records.get(start.text());
+                        Long count = records.get(start.text() + ":" + partOf(file));
                         longest = count == null ? longest : new Overlap(size, count, content.read(size, 1).length == 0);
                     }
                     return longest;

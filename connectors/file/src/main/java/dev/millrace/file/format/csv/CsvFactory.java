@@ -52,6 +52,7 @@ public final class CsvFactory implements ParserFactory<CsvLayout> {
         return new Layout(
                 file.start(),
                 1,
+                "",
                 file.detected(),
                 traits,
                 new Layout.Frame(opening, "", Map.of(Header.SKIP.name(), "0")));

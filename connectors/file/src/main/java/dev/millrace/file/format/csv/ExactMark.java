@@ -4,6 +4,7 @@ import dev.millrace.file.format.header.Cell;
 import dev.millrace.file.format.header.Header;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * Some content means one thing from a spreadsheet and another from a database: a row of only delimiters, or a text such as
@@ -25,9 +26,14 @@ final class ExactMark {
         return true;
     }
 
-    /** A header's text, without a line end. One that has quotes anyway is always marked. */
+    /** A header's text, without a line end. One that has quotes anyway, or names that differ only in case, is always marked. */
     static String header(List<String> names, byte delimiter, boolean exact) {
-        boolean mark = exact || names.stream().anyMatch(name -> needsQuotes(name, delimiter));
+        boolean twins = names.stream()
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .count()
+                < names.size();
+        boolean mark = exact || twins || names.stream().anyMatch(name -> needsQuotes(name, delimiter));
         List<String> fields = new ArrayList<>();
         for (String name : names) {
             boolean needed = needsQuotes(name, delimiter);

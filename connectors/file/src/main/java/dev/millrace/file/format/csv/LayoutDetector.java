@@ -74,7 +74,7 @@ final class LayoutDetector {
         detected.put(Header.SKIP.name(), Long.toString(header.row().line() - 1));
         return new CsvLayout(
                 dialect,
-                Header.of(header.row().cells()),
+                Header.of(header.row().cells(), exact),
                 header.from(),
                 header.text(),
                 header.lineEnd().isEmpty() ? "\n" : header.lineEnd(),

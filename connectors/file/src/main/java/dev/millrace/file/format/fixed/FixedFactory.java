@@ -74,7 +74,7 @@ public final class FixedFactory implements ParserFactory<FixedFactory.Shape> {
                 : !named;
         if (!hasHeader) {
             return new Shape(
-                    named ? Header.of(names) : Header.missing(widths.size(), planning.target()),
+                    named ? Header.of(names, true) : Header.missing(widths.size(), planning.target()),
                     widths,
                     input.offset(),
                     "");
@@ -96,7 +96,7 @@ public final class FixedFactory implements ParserFactory<FixedFactory.Shape> {
                 List.of(new Row(options.integer(Header.SKIP).orElse(0) + 1L, cells, cells.size())),
                 0,
                 planning::notice);
-        return new Shape(Header.of(named ? names : cells), widths, input.offset(), new String(line, UTF_8));
+        return new Shape(Header.of(named ? names : cells, named), widths, input.offset(), new String(line, UTF_8));
     }
 
     private static void parseWidths(String text, List<Cell> names, List<Integer> widths) {
@@ -140,6 +140,7 @@ public final class FixedFactory implements ParserFactory<FixedFactory.Shape> {
         return new Layout(
                 file.start(),
                 1,
+                "",
                 Map.of(),
                 Set.of(),
                 new Layout.Frame(file.opening(), "", Map.of(Header.SKIP.name(), "0")));

@@ -23,12 +23,16 @@ public record Header(List<String> names, Set<Integer> unnamed) implements Serial
     public static final Option SKIP =
             Option.of("skip", Option.Type.INTEGER, "Lines to skip", "How many lines come before the header.", null);
 
-    /** Distinct names for the cells. Only quotes keep padding, and an empty cell is named after its place. */
-    public static Header of(List<Cell> cells) {
+    /**
+     * Distinct names for the cells. Only quotes keep padding, and an empty cell is named after its place.
+     *
+     * @param exact whether names that differ only in case are meant to, though many databases take them for one
+     */
+    public static Header of(List<Cell> cells, boolean exact) {
         List<String> written = cells.stream()
                 .map(cell -> cell.quoted() ? cell.text() : trim(cell.text()))
                 .toList();
-        // Names that differ only in case are one name to many databases.
+
         Set<String> taken = new HashSet<>(written.stream().map(Header::fold).toList());
         Set<String> used = new HashSet<>();
         List<String> names = new ArrayList<>();
@@ -38,7 +42,7 @@ public record Header(List<String> names, Set<Integer> unnamed) implements Serial
                 unnamed.add(names.size());
             }
             String free = name;
-            if (name.isEmpty() || !used.add(name)) {
+            if (name.isEmpty() || !used.add(exact ? name : fold(name))) {
                 String stem = name.isEmpty() ? numbered(names.size()) : name;
                 free = stem;
                 for (int copy = 2; !taken.add(fold(free)); copy++) {

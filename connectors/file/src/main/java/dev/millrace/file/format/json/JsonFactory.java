@@ -53,6 +53,7 @@ public final class JsonFactory implements ParserFactory<JsonLayout> {
         return new Layout(
                 file.start(),
                 1,
+                file.path(),
                 file.path().isEmpty() ? Map.of() : Map.of(PATH.name(), file.path()),
                 Set.of(Layout.Trait.OPEN_COLUMNS),
                 new Layout.Frame(

@@ -9,7 +9,7 @@ import java.io.Serializable;
  * @param start the offset of the first
  * @param depth how many brackets are open around them
  * @param lines whether each is on a line of its own
- * @param path the path that was found, or empty
+ * @param path the way to their array, with dots between its steps; empty for the top
  */
 record JsonLayout(long start, int depth, boolean lines, String path) implements Serializable {
     static final JsonLayout LINES = new JsonLayout(0, 0, true, "");

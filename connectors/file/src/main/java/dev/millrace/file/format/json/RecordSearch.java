@@ -41,7 +41,7 @@ final class RecordSearch {
             }
         }
         if (Structure.peek(input, "") == '[') {
-            return enterArray(steps.size() + 1, "");
+            return enterArray(steps.size() + 1, String.join(".", steps));
         }
         if (!steps.isEmpty()) {
             throw new BadInputException("has no array at the path " + path + ". Check --from path.");

@@ -76,7 +76,7 @@ public final class ParquetFactory implements ParserFactory<Footer> {
 
     @Override
     public Layout layout(Footer footer) {
-        return new Layout(0, footer.groups().size(), Map.of(), Set.of(), null);
+        return new Layout(0, footer.groups().size(), "", Map.of(), Set.of(), null);
     }
 
     @Override

@@ -89,7 +89,7 @@ public final class XlsxFactory implements ParserFactory<XlsxFactory.Sheet> {
         detected.put(Header.SKIP.name(), Long.toString(rows.get(index).line() - 1));
         return new Sheet(
                 workbook,
-                Header.of(rows.get(index).cells()),
+                Header.of(rows.get(index).cells(), workbook.ours()),
                 margin,
                 rows.get(index).line(),
                 detected);
@@ -121,7 +121,8 @@ public final class XlsxFactory implements ParserFactory<XlsxFactory.Sheet> {
 
     @Override
     public Layout layout(Sheet sheet) {
-        return new Layout(0, 1, sheet.detected(), Set.of(Layout.Trait.OPEN_COLUMNS), null);
+        return new Layout(
+                0, 1, sheet.workbook().sheetName(), sheet.detected(), Set.of(Layout.Trait.OPEN_COLUMNS), null);
     }
 
     @Override

@@ -61,6 +61,7 @@ public final class XmlFactory implements ParserFactory<XmlLayout> {
         return new Layout(
                 file.start(),
                 1,
+                file.record(),
                 file.record().isEmpty() ? Map.of() : Map.of(ELEMENT.name(), file.record()),
                 Set.of(Layout.Trait.OPEN_COLUMNS),
                 new Layout.Frame("<" + wrapper + ">\n", "</" + wrapper + ">\n", Map.of()));

@@ -6,13 +6,11 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
-import dev.millrace.file.disk.Locations;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.state.Mode;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -24,10 +22,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
-import net.jqwik.api.lifecycle.AfterProperty;
-import net.jqwik.api.lifecycle.BeforeProperty;
 
-class CsvPropertiesTest {
+class CsvPropertiesTest extends PropertiesInAFolder {
     private static final Arbitrary<String> AWKWARD = Arbitraries.of(
                     "a",
                     "1",
@@ -54,22 +50,7 @@ class CsvPropertiesTest {
             .ofMaxSize(4)
             .map(parts -> String.join("", parts));
 
-    private Path folder;
-
     record Content(List<String> names, List<List<String>> rows) {}
-
-    @BeforeProperty
-    void makeFolder() throws IOException {
-        folder = Files.createTempDirectory("millrace");
-    }
-
-    @AfterProperty
-    void removeFolder() throws IOException {
-        for (Path file : Locations.list(folder, "*")) {
-            Files.delete(file);
-        }
-        Files.delete(folder);
-    }
 
     @Provide
     Arbitrary<Content> tables() {

@@ -3,13 +3,9 @@ package dev.millrace.file;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.file.disk.Locations;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.state.Mode;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +21,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
-import net.jqwik.api.lifecycle.AfterProperty;
-import net.jqwik.api.lifecycle.BeforeProperty;
 
-class FormatPropertiesTest {
+class FormatPropertiesTest extends PropertiesInAFolder {
     private static final Map<String, Arbitrary<String>> VALUES = new TreeMap<>(Map.ofEntries(
             Map.entry("boolean", Arbitraries.of("true", "false")),
             Map.entry("int16", Arbitraries.shorts().map(String::valueOf)),
@@ -110,27 +104,12 @@ class FormatPropertiesTest {
                             .map(text -> "<r><i a='0'/><i/>" + text + "</r>"),
             "fixed", parts(40, "a", "1", "é", " ", "\n", "\r\n", "\r").map(text -> "a b\n" + text));
 
-    private Path folder;
-
     record Content(List<String> types, List<List<String>> rows) {}
 
     record Sample(String format, String text) {}
 
     private static Arbitrary<String> parts(int most, String... parts) {
         return Arbitraries.of(parts).list().ofMaxSize(most).map(all -> String.join("", all));
-    }
-
-    @BeforeProperty
-    void makeFolder() throws IOException {
-        folder = Files.createTempDirectory("millrace");
-    }
-
-    @AfterProperty
-    void removeFolder() throws IOException {
-        for (Path file : Locations.list(folder, "*")) {
-            Files.delete(file);
-        }
-        Files.delete(folder);
     }
 
     @Provide

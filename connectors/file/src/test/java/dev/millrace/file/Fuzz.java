@@ -68,7 +68,10 @@ public final class Fuzz {
             assertThat(read.get().splitEvery(size).bufferOf(1 + size % 7).outcome())
                     .isEqualTo(outcome);
         }
-        if (format.equals("jsonl") && outcome.size() > 1 && !whole.detected.containsKey("encoding")) {
+        if (format.equals("jsonl")
+                && outcome.size() > 1
+                && !whole.detected.containsKey("encoding")
+                && !new String(input, UTF_8).matches("(?s)\uFEFF?\\s*\\[.*")) {
             compareWithJackson(input, whole);
         }
     }
@@ -91,7 +94,7 @@ public final class Fuzz {
     }
 
     private static boolean isObject(String line) {
-        try (JsonParser parser = JACKSON.createParser(line)) {
+        try (JsonParser parser = JACKSON.createParser(line.replaceFirst(",[ \t]*$", ""))) {
             return parser.nextToken() == JsonToken.START_OBJECT
                     && parser.skipChildren().nextToken() == null;
         } catch (IOException invalid) {

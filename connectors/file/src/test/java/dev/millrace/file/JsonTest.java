@@ -36,6 +36,12 @@ class JsonTest {
         assertThat(json(content).run().rows).containsExactly(row("1", "x"), row("2", "y"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{'a':1},\n{'a':2}\n", "[\n{'a':1},\n{'a':2}\n]\n"})
+    void linesMayKeepWhatIsLeftOfAnArray(String content) {
+        assertThat(lines(content).run().rows).containsExactly(row("1"), row("2"));
+    }
+
     @Test
     void aPathPicksOneOfSeveralArraysAndWithoutOneTheChoiceIsOffered() {
         String content = "{'users':[{'u':1}],'pages':[{'rows':[{'r':2}]}]}";

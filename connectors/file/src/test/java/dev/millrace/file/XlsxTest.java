@@ -100,7 +100,7 @@ class XlsxTest {
         add(sheet, 1, 1, "Stock report");
         add(sheet, 3, 1, " sku ", "price", "double", "label");
         add(sheet, 4, 1, "007", 1.1, "=C5*2", "=B5&\"x\"");
-        add(sheet, 6, 1, "12", 2.25, "=C7*2", "=1/0");
+        add(sheet, 6, 1, "12", "2,25", "=2.25*2", "=1/0");
         workbook.getCreationHelper().createFormulaEvaluator().evaluateAll();
         add(sheet, 7, 1, "13", 3, "=C8*2");
         Read read = saved(workbook).with("null", "#DIV/0!").run();

@@ -1,11 +1,14 @@
 package dev.millrace.file.parse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.file.typing.Conventions;
 import dev.millrace.file.typing.Evidence;
 import dev.millrace.file.typing.NullWords;
 import dev.millrace.file.typing.Reading;
 import dev.millrace.sdk.parser.Form;
 import dev.millrace.sdk.parser.Input;
+import dev.millrace.sdk.parser.RejectedRecord;
 import dev.millrace.sdk.text.Utf8;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -47,7 +50,13 @@ final class Survey implements Block.Sink {
             }
         }
         if (firstProblem == null && !block.refusals().isEmpty()) {
-            firstProblem = block.refusals().values().iterator().next().reason();
+            Block.Refusal first = block.refusals().values().iterator().next();
+            RejectedRecord record = first.record();
+            firstProblem = first.reason()
+                    + (record == null
+                            ? ""
+                            : " (the first starts " + new String(record.data(), 0, Math.min(record.size(), 30), UTF_8)
+                                    + ")");
         }
         rows += block.size();
         if (rows >= enoughRows) {

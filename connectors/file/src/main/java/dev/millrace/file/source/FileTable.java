@@ -147,7 +147,10 @@ final class FileTable {
         boolean toJson = target.equals(Optional.of(Format.JSON)) || target.equals(Optional.of(Format.JSONL));
         if (!chosen
                 && (target.map(Format::isUntyped).orElse(false)
-                        || (toJson && reading.strings() && reading.type().kind() != Kind.JSON))) {
+                        || (toJson
+                                && reading.strings()
+                                && notation == null
+                                && reading.type().kind() != Kind.JSON))) {
             asWritten.add(name);
             return new Column(name, DataType.TEXT, toJson ? Typing.INFERRED : Typing.UNKNOWN);
         }

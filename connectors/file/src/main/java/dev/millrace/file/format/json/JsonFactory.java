@@ -3,6 +3,7 @@ package dev.millrace.file.format.json;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.parser.BadInputException;
 import dev.millrace.sdk.parser.Chunker;
+import dev.millrace.sdk.parser.Content;
 import dev.millrace.sdk.parser.Input;
 import dev.millrace.sdk.parser.Layout;
 import dev.millrace.sdk.parser.Parser;
@@ -33,14 +34,22 @@ public final class JsonFactory implements ParserFactory<JsonLayout> {
 
     @Override
     public JsonLayout plan(Planning planning) {
-        if (Structure.peek(new Input(planning.content(), 0), "") < 0) {
+        int first = Structure.peek(new Input(planning.content(), 0), "");
+        if (first < 0) {
             throw new BadInputException("is empty, so the export may have failed.");
         }
-        if (lines) {
+        if (lines && !(first == '[' && isOneArray(planning.content()))) {
             return JsonLayout.LINES;
         }
         RecordSearch search = new RecordSearch(planning.content());
         return planning.parameters().text(PATH).map(search::follow).orElseGet(() -> search.guess(planning::notice));
+    }
+
+    /** A file may be an array although its name says lines. */
+    private static boolean isOneArray(Content content) {
+        Input input = new Input(content, 0);
+        Structure.peek(input, "");
+        return new Structure(0).skip(input) && Structure.peek(input, "") < 0;
     }
 
     @Override
@@ -57,7 +66,11 @@ public final class JsonFactory implements ParserFactory<JsonLayout> {
                 file.path().isEmpty() ? Map.of() : Map.of(PATH.name(), file.path()),
                 Set.of(Layout.Trait.OPEN_COLUMNS),
                 new Layout.Frame(
-                        "", "", file.lines() ? Map.of("format", "jsonl") : Map.of(PATH.name(), RecordSearch.ROOT)));
+                        "",
+                        "",
+                        file.lines()
+                                ? Map.of("format", "jsonl")
+                                : Map.of("format", "json", PATH.name(), RecordSearch.ROOT)));
     }
 
     @Override

@@ -18,7 +18,9 @@ final class LinesParser extends LineParser {
             Structure.endOfValue(text, start, to);
             return reader.problem();
         }
-        if (Structure.skipSpace(text, end, to) < to) {
+        int rest = Structure.skipSpace(text, end, to);
+        // Lines that were cut out of an array keep their commas.
+        if (rest < to && (text[rest] != ',' || Structure.skipSpace(text, rest + 1, to) < to)) {
             return "the record is not valid JSON: more follows it on its line";
         }
         reader.put(text);

@@ -101,17 +101,21 @@ final class SheetReader implements AutoCloseable {
             return formula == null ? null : value(column, Form.TEXT, "=" + formula, Oddity.UNCALCULATED);
         }
         return switch (type) {
-            case "s" -> new Value(column, Form.TEXT, strings.get(Integer.parseInt(text.strip())), Oddity.NONE);
-            // A formula can only show nothing by giving the empty string.
-            case "str", "inlineStr" ->
-                value(column, text.isEmpty() && formula != null ? Form.QUOTED : Form.TEXT, text, Oddity.NONE);
-            case "e" -> value(column, Form.TEXT, text, Oddity.ERROR);
+            case "s" -> words(column, strings.get(Integer.parseInt(text.strip())), Oddity.NONE);
+            case "str", "inlineStr" -> words(column, text.getBytes(UTF_8), Oddity.NONE);
+            case "e" -> words(column, text.getBytes(UTF_8), Oddity.ERROR);
             case "b" ->
                 value(column, Form.LITERAL, Boolean.toString(text.equals("1") || text.equals("true")), Oddity.NONE);
             case "d" -> value(column, Form.LITERAL, text, Oddity.NONE);
             default ->
                 value(column, Form.LITERAL, number(text, style.isEmpty() ? 0 : Integer.parseInt(style)), Oddity.NONE);
         };
+    }
+
+    /** People's workbooks have numbers and dates in text cells, as they were typed or pasted. Ours mean them as text. */
+    private Value words(int column, byte[] text, Oddity oddity) {
+        return new Value(
+                column, workbook.ours() ? Form.TEXT : text.length == 0 ? Form.QUOTED : Form.PLAIN, text, oddity);
     }
 
     private String number(String text, int styleIndex) {

@@ -80,7 +80,9 @@ final class Markup {
         int end = endOfTag(text, nameTo, to, second == '!');
         type = second == '!'
                 ? Type.DECLARATION
-                : second == '/' ? Type.CLOSE : end > 0 && text[end - 2] == '/' ? Type.EMPTY : Type.OPEN;
+                : second == '/'
+                        ? Type.CLOSE
+                        : end > nameTo + 1 && text[end - 2] == '/' && text[end - 1] == '>' ? Type.EMPTY : Type.OPEN;
         return end;
     }
 

@@ -21,8 +21,8 @@ final class XmlChunker implements Chunker {
     @Override
     public Answer process(Input input, InputState state) {
         byte[] text = input.bytes();
-        while (input.remaining() > 0) {
-            int end = markup.next(text, input.position(), input.limit());
+        for (int end = input.position(); end < input.limit(); ) {
+            end = markup.next(text, end, input.limit());
             if (end != Markup.UNFINISHED && markup.opens() && markup.isNamed(text, record)) {
                 end = markup.endOfElement(text, end, input.limit(), record);
             } else if (end != Markup.UNFINISHED && markup.type() == Markup.Type.CLOSE && markup.isNamed(text, root)) {
@@ -31,7 +31,10 @@ final class XmlChunker implements Chunker {
             if (end == Markup.UNFINISHED) {
                 break;
             }
-            input.consume(end - input.position());
+            // A broken tag is known to have ended only by what follows it.
+            if (markup.type() == Markup.Type.TEXT || text[end - 1] == '>') {
+                input.consume(end - input.position());
+            }
         }
         return Answer.INPUT_NEEDED;
     }

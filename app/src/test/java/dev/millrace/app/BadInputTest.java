@@ -145,6 +145,25 @@ class BadInputTest extends CommandTest {
     }
 
     @Test
+    void manyThreadsLoadRecordsNearTheLimitWithinASmallHeap() throws Exception {
+        String large = "x".repeat(15 << 20);
+        Path items = file("items.csv", "id,name", 12, id -> id + "," + large);
+
+        Child.start(
+                        folder,
+                        List.of(),
+                        List.of("-Xmx256m"),
+                        "sync",
+                        items,
+                        database(Engine.SQLITE),
+                        "--threads",
+                        8,
+                        "--json")
+                .finish()
+                .counts(12, 12, 0, 0, 0);
+    }
+
+    @Test
     void anUnclosedQuoteInALargeFileIsRefusedWithinASmallHeap() throws Exception {
         Path items = file("items.csv", "id,name", 1_500_000, id -> id + (id == 5 ? ",\"" : ",") + "x".repeat(80));
         Child child = Child.start(folder, List.of(), List.of("-Xmx96m"), "sync", items, database(Engine.SQLITE));

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** One version of a file, with the format that reads it. Threads may share it. */
 public final class ParsedFile {
     private static final int ALIGNING_BYTES = 8 << 10;
+    private static final long LARGE_READ_BYTES =
+            Math.max(512 << 10, Runtime.getRuntime().maxMemory() / 512);
     // No real record makes this many rows.
     private static final long MAX_ROWS_WITHOUT_READING = 20_000_000;
 
@@ -96,9 +98,14 @@ public final class ParsedFile {
                 .sum();
     }
 
-    /** Emits the rows of a piece, and returns how many there were. */
-    public long read(Piece piece, Projection projection, long firstLocator, Emitter emitter) {
-        return with(pass -> {
+    /**
+     * Emits the rows of a piece, and returns how many there were.
+     *
+     * @param beforeLargeRecord runs before a record is read that takes up much of the heap
+     */
+    public long read(
+            Piece piece, Projection projection, long firstLocator, Emitter emitter, Runnable beforeLargeRecord) {
+        return watch(beforeLargeRecord, pass -> {
             Converter converter = new Converter(projection, records(pass), firstLocator, emitter);
             parse(pass, piece, projection.names(), converter);
             return converter.finish();
@@ -156,14 +163,16 @@ public final class ParsedFile {
             return found;
         }
         try {
-            with(pass -> parse(pass, piece, projection.names(), block -> {
-                for (long row : rows.subSet(block.firstRow(), block.firstRow() + block.size())) {
-                    found.put(row, records(pass).of(block, (int) (row - block.firstRow()), projection));
-                }
-                if (found.size() == rows.size()) {
-                    throw new Input.EndOfSample();
-                }
-            }));
+            watch(
+                    () -> {},
+                    pass -> parse(pass, piece, projection.names(), block -> {
+                        for (long row : rows.subSet(block.firstRow(), block.firstRow() + block.size())) {
+                            found.put(row, records(pass).of(block, (int) (row - block.firstRow()), projection));
+                        }
+                        if (found.size() == rows.size()) {
+                            throw new Input.EndOfSample();
+                        }
+                    }));
         } catch (Input.EndOfSample done) {
             // The rest of the piece is not wanted.
         }
@@ -178,9 +187,13 @@ public final class ParsedFile {
 
     /** Reads the content, and turns what a parser says is wrong with it into a message. */
     public <T> T with(Function<Content, T> reading) {
+        return watch(() -> {}, reading::apply);
+    }
+
+    private <T> T watch(Runnable beforeLargeRead, Function<Watched, T> reading) {
         try (Data.Pass pass = document.data().open()) {
             try {
-                return reading.apply(new Watched(pass));
+                return reading.apply(new Watched(pass, beforeLargeRead));
             } catch (BadInputException flaw) {
                 throw records(pass).explain(flaw);
             }
@@ -193,7 +206,7 @@ public final class ParsedFile {
     }
 
     void parse(Piece piece, Block.Sink sink) {
-        with(pass -> parse(pass, piece, outline().names(), sink));
+        watch(() -> {}, pass -> parse(pass, piece, outline().names(), sink));
     }
 
     /** Reads up to an offset, which brings a stream's bytes into the cache, and returns false if the file ends first. */
@@ -212,9 +225,9 @@ public final class ParsedFile {
         return with(pass -> plan.chunk(pass, piece, (int) Math.min(sizes.buffer(), least - piece.from()), least));
     }
 
-    private Block parse(Content pass, Piece piece, List<String> names, Block.Sink sink) {
+    private Block parse(Watched pass, Piece piece, List<String> names, Block.Sink sink) {
         boolean indexed = document.isIndexed();
-        Block block = new Block(names, indexed ? sink : ((Watched) pass).guard(sink, piece), notices);
+        Block block = new Block(names, indexed ? sink : pass.guard(sink, piece), notices);
         // One more than there is, to see the end of a small file in one read.
         long length =
                 Math.min(piece.to() - 1, document.data().seekableSize().orElse(Input.TO_THE_END)) - piece.from() + 1;
@@ -230,14 +243,19 @@ public final class ParsedFile {
     /** Content whose every read serves the fingerprint too, and is a chance to stop. */
     private final class Watched implements Content {
         private final Content content;
+        private final Runnable beforeLargeRead;
         private long rowsSinceRead;
 
-        Watched(Content content) {
+        Watched(Content content, Runnable beforeLargeRead) {
+            this.beforeLargeRead = beforeLargeRead;
             this.content = content;
         }
 
         @Override
         public int read(long offset, byte[] into, int at, int length) {
+            if (length > LARGE_READ_BYTES) {
+                beforeLargeRead.run();
+            }
             workers.checkCancelled();
             int count = content.read(offset, into, at, length);
             fingerprint.offer(offset, into, at, count);

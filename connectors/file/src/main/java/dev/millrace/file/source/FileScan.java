@@ -41,6 +41,7 @@ final class FileScan implements Scan {
 
     private final List<Work> found = new ArrayList<>();
     private final Map<Integer, Long> rowsOfWork = new ConcurrentHashMap<>();
+    private final Turns turns = new Turns();
     private final AtomicLong rowsRead = new AtomicLong();
     private final AtomicLong spanRead = new AtomicLong();
     private final long span;
@@ -153,7 +154,18 @@ final class FileScan implements Scan {
     public void read(Split split, Emitter emitter) {
         Work work = Work.of(split);
         ParsedFile file = shares.get(work.share()).file();
-        long rows = file.read(work.piece(), projection(work), (long) work.number() << ROW_BITS, emitter);
+        long rows;
+        turns.enter(work.number());
+        try {
+            rows = file.read(
+                    work.piece(),
+                    projection(work),
+                    (long) work.number() << ROW_BITS,
+                    emitter,
+                    () -> turns.await(work.number()));
+        } finally {
+            turns.leave(work.number());
+        }
         if (rowsOfWork.put(work.number(), rows) == null) {
             rowsRead.addAndGet(rows);
             spanRead.addAndGet(file.span(work.piece()));

@@ -140,7 +140,9 @@ class BadInputTest extends CommandTest {
         Child child = Child.start(
                 folder, List.of("bash", "-c", "ulimit -f 8000; exec \"$@\"", "-"), List.of(), "sync", large, target);
         assertThat(child.finish().exits(1).err()).hasLineCount(1).containsPattern("disk|too large");
-        assertThat(run("preview", target).out()).contains("kept\n\nRead with").hasLineCount(5);
+        assertThat(run("preview", target).out().replaceFirst("\nRead with: .*\n", ""))
+                .hasLineCount(3)
+                .contains("kept");
         sync(large, target).exits(0);
     }
 

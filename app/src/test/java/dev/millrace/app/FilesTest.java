@@ -28,7 +28,7 @@ class FilesTest extends CommandTest {
     @ValueSource(strings = {"csv", "tsv", "json", "jsonl", "parquet", "xlsx"})
     void aDatabaseGoesToAFileForEachTableAndBackWithEveryValueEqual(String format) {
         String tables =
-                "CREATE TABLE items (id int PRIMARY KEY, name text, price numeric(20,2), day date, at timestamptz, doc jsonb, data bytea); CREATE TABLE \"a/b\" (n int);";
+                "CREATE TABLE items (id int PRIMARY KEY, name text, price numeric(20,2), day date, at timestamptz, doc jsonb, data bytea); CREATE TABLE \"a/b\" (n int); CREATE TABLE unused (n int);";
         ScratchDatabase source = ScratchDatabase.postgres().execute(tables + """
                 INSERT INTO items VALUES (1, '', 123456789012345678.90, '2026-01-31', '2026-01-31 10:00:00.000001+02', '{"a": [1, "x"]}', '\\x00ff'),
                   (2, NULL, NULL, NULL, NULL, NULL, NULL), (3, E'=1\\n"007"', -0.5, '0001-01-01', NULL, '"text"', '');
@@ -39,6 +39,7 @@ class FilesTest extends CommandTest {
         sync(source, out, "--to", "format=" + format).counts(5, 5, 0, 0, 0);
         sync(source, out, "--to", "format=" + format).counts(5, 0, 0, 5, 0);
         sync(out, target).counts(5, 5, 0, 0, 0);
+        sync(out, database(Engine.SQLITE)).counts(5, 5, 0, 0, 0);
         assertThat(target.rows(ALL)).isEqualTo(source.rows(ALL));
         assertThat(target.rows("SELECT * FROM \"a/b\" ORDER BY 1")).containsExactly("7", "<null>");
     }
@@ -137,10 +138,10 @@ class FilesTest extends CommandTest {
         assertThat(target.row("SELECT sum(late) FROM items")).isEqualTo("7");
     }
 
-    @Test
-    void aFileWithoutAHeaderTakesItsNamesAndWidthsFromTheTarget() {
+    @OnEachEngine
+    void aFileWithoutAHeaderTakesItsNamesAndWidthsFromTheTarget(Engine engine) {
         ScratchDatabase target =
-                ScratchDatabase.postgres().execute("CREATE TABLE items (code varchar(3), n int, name varchar(5))");
+                database(engine).execute("CREATE TABLE items (code varchar(3), n int, name varchar(5))");
 
         sync(file("items.csv", "007,1,tea"), target, "--from", "header=false").counts(1, 1, 0, 0, 0);
         sync(

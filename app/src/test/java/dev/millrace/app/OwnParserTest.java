@@ -283,7 +283,20 @@ class OwnParserTest extends CommandTest {
         sync(items, target, "--from", "parser=" + jar, "--from", "gab=1")
                 .exits(2)
                 .says("Did you mean gap?");
-        sync(items, database(Engine.SQLITE), "--from", "parser=" + jar).exits(1).says("no target table");
+        sync(items, database(Engine.SQLITE), "--from", "parser=" + jar).exits(1).says("no progress");
+    }
+
+    @Test
+    void aParserMayAddAColumnAsItTurnsUp() {
+        ScratchDatabase target = database(Engine.SQLITE);
+
+        sync(
+                        file("items.txt", "a", "b"),
+                        target,
+                        "--from",
+                        "parser=" + parser("", "output.put(output.column(line), 7);"))
+                .counts(2, 2, 0, 0, 0);
+        assertThat(target.rows(ALL)).containsExactly("a|7|<null>", "b|<null>|7");
     }
 
     @Test

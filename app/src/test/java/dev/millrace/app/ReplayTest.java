@@ -166,10 +166,10 @@ class ReplayTest extends CommandTest {
         replay(target, corrected(target, "bad", "1")).counts(1, 1, 0, 0, 0);
 
         load.accept(file("overtaken.csv", "id,n", "2,bad", "3,2"));
-        load.accept(file("later.csv", "id,n", "2,9"));
+        load.accept(file("later.csv", "id,n", "2,0"));
         Path overtaken = corrected(target, "bad", "2");
         replay(target, overtaken).exits(1).says("may be newer");
-        assertThat(target.rows(ALL)).containsExactly("1|1", "2|9", "3|2");
+        assertThat(target.rows(ALL)).containsExactly("1|1", "2|0", "3|2");
         replay(target, overtaken, "--overwrite").counts(1, 1, 0, 0, 0);
 
         load.accept(file("twice.csv", "id,n", "3,bad", "3,9"));
@@ -193,6 +193,84 @@ class ReplayTest extends CommandTest {
         assertThat(target.rows(ALL)).containsExactly("1|1", "2|2");
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "items.csv|header=false|1,a~2,b~3,Smith, John",
+                "items.json|path=$|[{'id':1,'n':1},[{'id':2},{'id':3}]]",
+                "items.jsonl|format=jsonl|{'id':1,'n':1}~[{'id':2},{'id':3}]",
+                "items.csv|delimiter=;|id;n~1;2,5~2;2.5~3;1.234"
+            })
+    void aRecordIsNotReadAnotherWayForBeingAlone(String name, String option, String content) {
+        ScratchDatabase target = database(Engine.SQLITE);
+        Path items = file(name, content.replace('\'', '"').split("~"));
+        long rejected = sync(
+                        items,
+                        target,
+                        "--from",
+                        option,
+                        "--type",
+                        content.startsWith("1") ? "column_1=int32" : "n=decimal")
+                .exits(3)
+                .total("rejected");
+
+        replay(target).counts(rejected, 0, 0, 0, rejected);
+    }
+
+    @OnEachEngine
+    void aReplayLeavesAloneWhatTheApplicationHasWrittenSince(Engine engine) throws IOException {
+        ScratchDatabase target = database(engine)
+                .execute(
+                        "CREATE TABLE items (id int PRIMARY KEY, n int CHECK (n < 100)); INSERT INTO items VALUES (1, 0), (2, 0), (3, 0)");
+        sync(file("items.csv", "id,n", "1,500", "2,500", "3,x", "4,x", "5,5"), target, "--mode", "merge")
+                .counts(5, 1, 0, 0, 4);
+        target.execute("UPDATE items SET n = 42 WHERE id = 2; INSERT INTO items VALUES (4, 42)");
+
+        replay(target, corrected(target, "500", "7", "x", "7"))
+                .counts(4, 2, 0, 0, 2)
+                .says("may be newer");
+        assertThat(target.rows(ALL)).containsExactly("1|7", "2|42", "3|7", "4|42", "5|5");
+    }
+
+    @Test
+    void aSlipInACorrectionStaysARejectAndChangesNoType() throws IOException {
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(file("items.csv", "id,n", "1,1", "4,4", "5,5", "2", "3"), target).exits(3);
+
+        replay(target, corrected(target, "2", "2,2O", "3", "3,3"))
+                .counts(2, 1, 0, 0, 1)
+                .says("not a whole number");
+    }
+
+    @Test
+    void aKeyThatARejectLacksIsNullAsItWouldHaveBeenInItsLoad() throws IOException {
+        ScratchDatabase target = database(Engine.SQLITE)
+                .execute(
+                        "CREATE TABLE items (id int PRIMARY KEY, v text, n int); INSERT INTO items VALUES (1, 'old', 0)");
+        sync(file("items.jsonl", "{\"id\":1,\"n\":\"x\"}", "{\"id\":2,\"v\":\"new\"}"), target, "--mode", "merge")
+                .exits(3);
+
+        replay(target, corrected(target, "\"x\"", "7")).counts(1, 1, 0, 0, 0);
+        assertThat(target.rows(ALL)).containsExactly("1|<null>|7", "2|new|<null>");
+    }
+
+    @Test
+    void anOlderExportIsNotTakenForTheLatest() throws IOException {
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(file("items.csv", "id,n", "1,1", "2,x", "3,y"), target, "--type", "n=int32")
+                .exits(3);
+        Path first = corrected(target, "x", "2");
+        replay(target, first).counts(2, 1, 0, 0, 1);
+        corrected(target);
+
+        replay(target, Files.writeString(first, Files.readString(first).replace("y", "3")))
+                .exits(1)
+                .says("--allow-extra");
+        replay(target, file("other.csv", "id;n", "3;3")).exits(1).says("lacks the column");
+        assertThat(target.rows(ALL)).hasSize(2);
+    }
+
     @Test
     void aFileThatLacksExportedRecordsGivesThemUpOnlyWhenToldTo() throws IOException {
         ScratchDatabase target = database(Engine.SQLITE);
@@ -214,7 +292,8 @@ class ReplayTest extends CommandTest {
         Path second = file("b.csv", "n,id", "3,3", "4");
         sync(folder + "/*.csv", target, "--from", "file-column=file").counts(4, 2, 0, 0, 2);
 
-        run("rejects", "export", target).says("another layout");
+        run("rejects", "export", target).says("Left out 1 reject");
+        run("rejects", "export", target, "--file", "b.csv").exits(2).says("waiting to be replayed");
         replay(target, corrected(target, "2", "2,20")).counts(1, 1, 0, 0, 0);
         replay(target, corrected(target, "4", "40,4")).counts(1, 1, 0, 0, 0);
         assertThat(target).content().endsWith("2,20," + first + "\n4,40," + second + "\n");

@@ -41,6 +41,11 @@ final class ExportRejects implements Callable<Integer> {
     @Nullable
     Path file;
 
+    @Option(
+            names = "--replace-export",
+            description = "Give up an earlier export of other rejects that has not been replayed.")
+    boolean replacing;
+
     @Override
     public Integer call() {
         Terminal terminal = parent.millrace.terminal;
@@ -48,24 +53,28 @@ final class ExportRejects implements Callable<Integer> {
             TargetFlags.Known known = flags.open(opener);
             List<TableState> states = RejectFlags.withRejects(known);
             Export export = states.isEmpty()
-                    ? new Export(0, 0)
+                    ? new Export(0, 0, "")
                     : Export.write(
                             known.store(),
                             RejectFlags.theOnly(states),
                             stored -> flags.wants(stored) && again.allows(stored),
+                            replacing,
                             () -> open(terminal));
             again.explain(terminal);
             terminal.say(
                     export.records() == 0
                             ? "No rejects to export."
                             : "Exported " + Figures.count(export.records(), "reject")
+                                    + (export.encoding().matches("|UTF-8")
+                                            ? ""
+                                            : " in " + export.encoding() + ", which must stay their encoding")
                                     + ". Correct them, and then run: millrace rejects replay "
                                     + Shell.quote(flags.target.side(flags.endpoint)) + " "
                                     + (file == null ? "FILE" : Shell.quote(file.toString())));
             if (export.leftOut() > 0) {
-                terminal.say("Left out " + Figures.count(export.leftOut(), "reject")
-                        + " from files with another layout. Export again after"
-                        + " the replay, or choose a file with --file.");
+                terminal.say(
+                        "Left out " + Figures.count(export.leftOut(), "reject")
+                                + " from files that are read in another way, or that a file column tells apart. Export again after the replay.");
             }
         }
         return Exit.DONE;

@@ -95,6 +95,7 @@ final class ListRejects implements Callable<Integer> {
     private static String kindOf(String reason) {
         return reason.replaceFirst("(?s)^(column [^\"]*: )\".*\"(?= [a-z])", "$1the value")
                 .replaceFirst("(?s): \".*\"$", "")
+                .replaceFirst(" \\([^(]* \\d+ lines\\)$", "")
                 .replaceFirst("(?s)\\W+(Key \\(|Failing row ).*", "");
     }
 

@@ -4,6 +4,7 @@ import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.replay.Replay;
 import dev.millrace.engine.run.Report;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.StoredReject;
 import dev.millrace.sdk.state.TableState;
@@ -55,6 +56,9 @@ final class ReplayRejects implements Callable<Integer> {
     @Option(names = "--discard-missing", description = "Give up the exported rejects that FILE leaves out.")
     boolean discardMissing;
 
+    @Option(names = "--allow-extra", description = "Let FILE have more records than were exported.")
+    boolean allowExtra;
+
     @Mixin
     AgainFlag again;
 
@@ -71,6 +75,9 @@ final class ReplayRejects implements Callable<Integer> {
         if (discardMissing) {
             leaves.add(Replay.Leave.DISCARD_MISSING);
         }
+        if (allowExtra) {
+            leaves.add(Replay.Leave.ALLOW_EXTRA);
+        }
         Side target = flags.target.side(flags.endpoint);
         Replay replay = new Replay(
                 target,
@@ -83,6 +90,9 @@ final class ReplayRejects implements Callable<Integer> {
         try (Opener opener = millrace.opener()) {
             TargetFlags.Known known = flags.open(opener);
             List<TableState> states = RejectFlags.withRejects(known);
+            if (corrected != null && !flags.file.isEmpty()) {
+                throw new UsageException("--file does not apply: a corrected file stands for the latest export.");
+            }
             if (corrected == null) {
                 states.forEach(state -> reports.addAll(
                         replay.asTheyAre(known.store(), state, stored -> flags.wants(stored) && again.allows(stored))));

@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
@@ -161,6 +162,38 @@ class CollectionsTest {
                         row("3", "0.25", null, folder + "/deep/sales-03.jsonl"),
                         row("1", "2", null, folder + "/sales-01.csv"),
                         row("2", "1234.5", "x", folder + "/sales-02.csv"));
+    }
+
+    @Test
+    void aLinkNeitherHidesNorDoublesAFile() throws IOException {
+        for (String month : List.of("2026-01", "2026-02", "2026-03")) {
+            save(month + "/x.csv", "m\n" + month + "\n");
+            Files.createSymbolicLink(folder.resolve("latest" + month.hashCode()), Path.of(month));
+            Files.createSymbolicLink(folder.resolve(month + "/up"), folder);
+        }
+
+        assertThat(new Read(folder.resolve("2026-*/x.csv")).run().rows).hasSize(3);
+        assertThat(new Read(folder.resolve("**/x.csv")).run().rows).hasSize(3);
+    }
+
+    @Test
+    void aFileAndItsGrownCopyInOneAppendGiveEachRowOnce() throws IOException {
+        save("a.csv", "n\n1\n2\n3\n");
+        save("b.csv", "n\n1\n2\n");
+
+        assertThat(new Read(folder.resolve("*")).after().run().column(0)).containsExactlyInAnyOrder("1", "2", "3");
+    }
+
+    @Test
+    void filesAgreeOnTheirRecordsAndOnWhatIsJson() throws IOException {
+        save("a.xml", "<r><i><tag>x</tag><tag>y</tag></i><i/></r>");
+        save("b.xml", "<r><i><tag>null</tag></i><i><tag>abc</tag></i></r>");
+        save("c.xml", "<r></r>");
+        assertThat(new Read(folder.resolve("*")).run().column(0))
+                .containsExactly("[\"x\",\"y\"]", null, "\"null\"", "\"abc\"");
+
+        save("d.xml", "<r><i><line n='1'/><line n='2'/></i></r>");
+        assertThatThrownBy(() -> new Read(folder.resolve("*")).run()).hasMessageContaining("--from element=");
     }
 
     @Test

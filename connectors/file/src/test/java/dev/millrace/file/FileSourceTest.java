@@ -1,5 +1,6 @@
 package dev.millrace.file;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -162,6 +163,22 @@ class FileSourceTest {
         assertThat(read.column(0)).containsExactly("3");
         assertThat(read.rejects).extracting(Read.Rejected::line).containsExactly(5L);
         assertThat(read.scan.alreadyLoaded()).isEqualTo(2);
+    }
+
+    @Test
+    void aFileIsKnownAndSeenToGrowWhateverEncodingItIsSaidToHave() {
+        Path file = Read.save(folder.resolve("latin.csv"), "a\nx\ncafé\n".getBytes(ISO_8859_1));
+        Read first = new Read(file).run();
+
+        assertThat(new Read(file).with("encoding", "windows-1252").after(first).run().rows)
+                .isEmpty();
+        Read.save(file, "a\nx\ncafé\né\n".getBytes(ISO_8859_1));
+        assertThat(new Read(file)
+                        .with("encoding", "windows-1252")
+                        .after(first)
+                        .run()
+                        .column(0))
+                .containsExactly("é");
     }
 
     @Test

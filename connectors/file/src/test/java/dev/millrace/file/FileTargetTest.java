@@ -2,6 +2,7 @@ package dev.millrace.file;
 
 import static dev.millrace.file.Read.row;
 import static dev.millrace.file.Write.texts;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -38,6 +39,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -151,7 +153,7 @@ class FileTargetTest {
 
         Outcome second = mirror().add("1", "a").publish();
 
-        assertThat(second).isEqualTo(new Outcome(0, 0, 1, false, List.of(), first.identity(), false));
+        assertThat(second).isEqualTo(new Outcome(0, 0, 1, false, List.of(), first.identity(), Set.of()));
         assertThat(Stamp.require(file)).isEqualTo(stamp);
         assertThat(stagingFiles()).isEmpty();
     }
@@ -208,6 +210,8 @@ class FileTargetTest {
         assertThatThrownBy(this::append).hasMessageContaining("it has no column name");
         Files.writeString(file, "id,name\n1,\"a");
         assertThatThrownBy(this::append).hasMessageContaining("unclosed quote");
+        Files.writeString(file, "id,name\n1,café\n", ISO_8859_1);
+        assertThatThrownBy(this::append).hasMessageContaining("not in UTF-8");
         Files.writeString(file, "id,name\n", Charset.forName("UTF-16"));
         assertThatThrownBy(this::append).hasMessageContaining("not in UTF-8");
         assertThat(stagingFiles()).isEmpty();
@@ -362,6 +366,14 @@ class FileTargetTest {
         assertThat(Files.readString(file)).isEqualTo("\uFEFF'+name,n\r\n'=1+1,-5\r\n\"' @x;=y\",\r\n'-5,7\r\n");
         new Write(file, state, table, Mode.MIRROR).addAll(rows).publish();
         assertThat(new Read(file).run().rows).isEqualTo(rows);
+    }
+
+    @Test
+    void anAppendNeverChangesWhatTheOldRowsMean() throws IOException {
+        Files.writeString(file, "id;name\n1,5;a\n;\n");
+        append().add("2", "TRUE").publish();
+
+        assertThat(new Read(file).run().rows).containsExactly(row("1.5", "a"), row("2", "TRUE"));
     }
 
     @Test

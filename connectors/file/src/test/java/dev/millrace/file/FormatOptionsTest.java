@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.millrace.sdk.error.UsageException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -34,6 +35,11 @@ class FormatOptionsTest {
                 "number-format|$#,##0.00|($1,234.50)|decimal(15,2)|-1234.50",
                 "number-format|#.##0,00 €|1.234,50 €|decimal(15,2)|1234.50",
                 "number-format|#,##0|1,234|int64|1234",
+                "number-format|$#,###,##0|$999,000|int64|999000",
+                "number-format|#.##0|1.234|int64|1234",
+                "number-format|0.###|1.234|decimal(15,3)|1.234",
+                "number-format|0.000|1.234|decimal(15,3)|1.234",
+                "number-format|# ##0,000|1 000,234|decimal(15,3)|1000.234",
                 "number-format|0.0%|12.5%|decimal(15,1)|12.5",
                 "decimal|,|1,234|decimal(15,3)|1.234"
             })
@@ -68,6 +74,62 @@ class FormatOptionsTest {
                 .run();
 
         assertThat(read.types()).containsExactly("id int64", "day date", "iso date");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "v.number-format|#.###|decimal",
+                "v.number-format|0,000|decimal",
+                "date-format|epoch-seconds|COLUMN.",
+                "encoding|x-JISAutoDetect|encoding"
+            })
+    void anOptionThatLeavesItsMeaningOpenIsRefused(String option, String value, String remedy) {
+        assertThatThrownBy(
+                        () -> Read.of(folder, "v\n1.234\n").with(option, value).run())
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining(remedy);
+    }
+
+    @Test
+    void aNotationIsNotDecidedByWhatTheSampleHappensToHold() {
+        String odd = "1\t1.250\n1\t2.75\n";
+        Read commas = Read.of(folder, "id\tw\n" + "1\t7,5\n".repeat(30_000) + odd + "1\t7,5\n".repeat(70_000))
+                .run();
+        assertThat(commas.column(1).subList(30_000, 30_002)).containsExactly("1.250", "2.75");
+
+        Read whole = Read.of(
+                        folder,
+                        "id\tw\n" + "1\t7\n".repeat(30_000) + odd.replace("2.75", "2,75") + "1\t7\n".repeat(70_000))
+                .declaring("decimal")
+                .run();
+        assertThat(whole.column(1).subList(30_000, 30_002)).containsExactly("1250", "2.75");
+    }
+
+    @Test
+    void aValueThatIsNoNumberOrDateLeavesTheNotationOfTheOthersInADeclaredColumnAlone() {
+        Read numbers = Read.of(folder, "w\tx\n1.234\t1\nn/a\t1\n2,50\t1\n")
+                .declaring("decimal")
+                .run();
+        assertThat(numbers.column(0)).containsExactly("1234", "2.50");
+        assertThat(numbers.notices()).contains("decimal=,");
+
+        assertThat(Read.of(folder, "d\n03/04/2026\nsoon\n13/04/2026\n")
+                        .declaring("date")
+                        .run()
+                        .column(0))
+                .containsExactly("2026-04-03", "2026-04-13");
+        assertThat(Read.of(folder, "w\tx\n2.5\t1\n1.234\t1\n1,5\t1\n")
+                        .declaring("decimal")
+                        .run()
+                        .column(0))
+                .containsExactly("2.5");
+        assertThat(Read.of(folder, "w\tx\n2.5\t1\n1.234\t1\n")
+                        .with("w.decimal", ",")
+                        .run()
+                        .column(0))
+                .containsExactly("1234");
     }
 
     @Test

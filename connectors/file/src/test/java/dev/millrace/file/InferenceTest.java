@@ -244,7 +244,7 @@ class InferenceTest {
 
     @Test
     void aRejectNamesTheOptionThatWouldReadIt() {
-        assertThat(column("20,70|-").declaring("decimal").run().rejects.get(0).reason())
+        assertThat(column("20,70|1.5").declaring("decimal").run().rejects.get(0).reason())
                 .endsWith("--from decimal=, would read it");
         assertThat(column("20,70|-")
                         .declaring("decimal")

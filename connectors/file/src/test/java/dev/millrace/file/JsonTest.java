@@ -123,6 +123,11 @@ class JsonTest {
     }
 
     @Test
+    void pythonsNanLeavesAColumnNumeric() {
+        assertThat(lines("{'a':1.5}\n{'a':NaN}\n{'a':-Infinity}").run().types()).containsExactly("a decimal");
+    }
+
+    @Test
     void deepNestingIsRefused() {
         String deep = "{'a':" + "[".repeat(100_000) + "]".repeat(100_000) + "}";
 

@@ -66,7 +66,8 @@ final class Write {
                 false,
                 false,
                 null,
-                10));
+                10,
+                null));
     }
 
     Write(Path file, MemoryState state, Table shape, Mode mode) {

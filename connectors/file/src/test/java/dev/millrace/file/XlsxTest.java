@@ -109,7 +109,7 @@ class XlsxTest {
         assertThat(read.rows).containsExactly(row("007", "1.1", "2.2", "007x"), row("12", "2.25", "4.5", null));
         assertThat(read.rejects).singleElement().satisfies(reject -> {
             assertThat(reject.line()).isEqualTo(8);
-            assertThat(reject.raw()).contains("=C8*2");
+            assertThat(reject.raw()).startsWith("13,3,=C8*2,,").contains("no saved value");
             assertThat(reject.reason()).contains("no saved value");
         });
     }

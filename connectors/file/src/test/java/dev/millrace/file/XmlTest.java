@@ -60,6 +60,17 @@ class XmlTest {
     }
 
     @Test
+    void whatMayHaveBeenMeantAsARecordIsNeverLeftOutInSilence() {
+        assertThatThrownBy(() -> xml("<r><i a='1'/><i a='2'/>< i a='3'/></r>").run())
+                .hasMessageContaining("broken tag");
+        assertThat(xml("<r><first a='0'/><i a='1'/><i a='2'/><last><a>3</a></last></r>")
+                        .run()
+                        .notices())
+                .contains("<first>", "<last>")
+                .doesNotContain("<a>");
+    }
+
+    @Test
     void theDeclaredEncodingIsUsed() {
         String content = "<?xml version='1.0' encoding='ISO-8859-1'?><r><i a='é'/><i a='ü'/></r>";
 

@@ -75,7 +75,7 @@ public final class ColumnChoices {
         List<Column> target = existing.stream()
                 .flatMap(table -> table.table().columns().stream())
                 .filter(column -> !column.generated() && !column.name().startsWith(TableName.RESERVED_PREFIX))
-                .map(column -> new Column(beforeRename(column.name()), column.type(), column.typing()))
+                .map(column -> new Column(beforeRename(column.name()), sized(column), column.typing()))
                 .toList();
         Stream<Collection<String>> flags = Stream.of(
                 pick.columns(),
@@ -84,6 +84,14 @@ public final class ColumnChoices {
                 mapping.types().keySet(),
                 key.stream().map(this::beforeRename).toList());
         return new Hints(target, flags.flatMap(Collection::stream).collect(Collectors.toSet()));
+    }
+
+    /** SQLite enforces no sizes, but its declarations have them. */
+    private static DataType sized(Column column) {
+        return Optional.ofNullable(column.nativeType())
+                .flatMap(own -> DataType.parse(own.declaration()))
+                .filter(declared -> declared.kind() == column.type().kind() && declared.size() != DataType.ANY)
+                .orElse(column.type());
     }
 
     /** Refuses a flag that names nothing, since a typing mistake would otherwise copy what was to be left out. */

@@ -34,8 +34,16 @@ public final class Planner {
     private final Consumer<String> notices;
     private final ColumnChoices choices;
     private final TargetNames names;
+    private final boolean mayWiden;
 
-    public Planner(Flow flow, String flowName, Source source, Target target, Consumer<String> notices) {
+    /**
+     * A planner for one run.
+     *
+     * @param mayWiden false for a replay, in which a slip of the hand must not change the type of a column
+     */
+    public Planner(
+            Flow flow, String flowName, Source source, Target target, boolean mayWiden, Consumer<String> notices) {
+        this.mayWiden = mayWiden;
         this.flow = flow;
         this.flowName = flowName;
         this.source = source;
@@ -76,6 +84,7 @@ public final class Planner {
                 .toList();
         choices.requireAllUsed(tables);
         return IntStream.range(0, tables.size())
+                .filter(index -> !tables.get(index).columns().isEmpty())
                 .mapToObj(index -> plan(
                         selections.get(index),
                         tables.get(index),
@@ -152,7 +161,7 @@ public final class Planner {
             } else if (column == null) {
                 columns.add(ColumnPlan.unconstrained(choice, system, guessing).added());
             } else if (!column.generated()) {
-                columns.add(ColumnPlan.into(column, choice, system, guessing, created && !ignore));
+                columns.add(ColumnPlan.into(column, choice, system, guessing, mayWiden && created && !ignore));
             }
         }
         if (columns.stream().allMatch(column -> column.change() == ColumnPlan.Change.ADD)) {

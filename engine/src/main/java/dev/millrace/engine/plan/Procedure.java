@@ -81,24 +81,6 @@ public record Procedure(
         return new Pick(List.of(), List.of(), null, null, columns, excluded);
     }
 
-    /** The same for records that have only these columns, as a few JSON objects may. */
-    public Procedure within(List<String> columns) {
-        Map<String, String> renames = new TreeMap<>(mapping.renames());
-        Map<String, DataType> types = new TreeMap<>(mapping.types());
-        renames.keySet().retainAll(columns);
-        types.keySet().retainAll(columns);
-        List<String> listed = pick.columns().stream().filter(columns::contains).toList();
-        Pick narrowed = listed.isEmpty() && !pick.columns().isEmpty()
-                ? pick
-                : pick(
-                        listed,
-                        pick.excludedColumns().stream()
-                                .filter(columns::contains)
-                                .toList());
-        return new Procedure(
-                recipe, narrowed, new Mapping(null, null, renames, types, mapping.lowercase()), key, schemaChanges);
-    }
-
     public String format() {
         StringBuilder text = new StringBuilder(VERSION);
         BiConsumer<String, Map<String, ?>> put = (kind, facts) -> new TreeMap<>(facts)

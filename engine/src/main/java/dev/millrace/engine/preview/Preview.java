@@ -48,6 +48,9 @@ public record Preview(
                 .toList());
         List<Preview> previews = new ArrayList<>();
         for (Selection selection : selections) {
+            if (source.describe(selection).columns().isEmpty()) {
+                continue;
+            }
             try {
                 previews.add(read(source, selection, choices, limit, true));
             } catch (SchemaChangedException outgrown) {

@@ -1,6 +1,8 @@
 package dev.millrace.engine.replay;
 
 import dev.millrace.engine.plan.Procedure;
+import dev.millrace.sdk.batch.Recipe;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.StoredReject;
 import dev.millrace.sdk.state.TableState;
@@ -15,24 +17,45 @@ import java.util.function.Supplier;
  * Rejects that were written out as a file.
  *
  * @param leftOut how many others were not, because they have another layout and so cannot share the file
+ * @param encoding that of the file; empty if it is binary
  */
-public record Export(long records, long leftOut) {
-    /** Writes the wanted rejects of a table that have the layout of the first, and notes which they were. */
+public record Export(long records, long leftOut, String encoding) {
+    /**
+     * Writes the wanted rejects of a table that have the layout of the first, and notes which they were.
+     *
+     * @param replacing whether an earlier export of other rejects may be given up
+     */
     public static Export write(
-            StateStore store, TableState table, Predicate<StoredReject> wanted, Supplier<OutputStream> out) {
+            StateStore store,
+            TableState table,
+            Predicate<StoredReject> wanted,
+            boolean replacing,
+            Supplier<OutputStream> out) {
         List<String> procedures = new ArrayList<>();
+        List<StoredReject> displaced = new ArrayList<>();
         long[] all = {0};
         store.rejects(table.flow(), table.table(), stored -> {
             if (wanted.test(stored) && all[0]++ == 0) {
                 procedures.add(stored.reject().procedure());
             }
+            boolean included =
+                    wanted.test(stored) && procedures.contains(stored.reject().procedure());
+            if (stored.status() == StoredReject.Status.EXPORTED && !included && displaced.isEmpty()) {
+                displaced.add(stored);
+            }
         });
         if (procedures.isEmpty()) {
-            return new Export(0, 0);
+            return new Export(0, 0, "");
         }
+        // Nothing in a corrected file says which export it came from.
+        if (!displaced.isEmpty() && !replacing) {
+            throw new UsageException("An export of other rejects of " + table.table() + ", from "
+                    + displaced.get(0).reject().record().origin()
+                    + ", is waiting to be replayed. Replay that first, or add --replace-export and do not replay it.");
+        }
+        Recipe recipe = Procedure.parse(procedures.get(0)).recipe();
         List<Long> ids = new ArrayList<>();
-        try (RejectFile file =
-                new RejectFile(out.get(), Procedure.parse(procedures.get(0)).recipe())) {
+        try (RejectFile file = new RejectFile(out.get(), recipe)) {
             store.rejects(table.flow(), table.table(), stored -> {
                 if (wanted.test(stored) && procedures.contains(stored.reject().procedure())) {
                     file.add(stored.reject().record());
@@ -43,6 +66,6 @@ public record Export(long records, long leftOut) {
             throw RejectFile.cannotWrite(failure);
         }
         store.markExported(table.flow(), table.table(), ids);
-        return new Export(ids.size(), all[0] - ids.size());
+        return new Export(ids.size(), all[0] - ids.size(), recipe.encoding());
     }
 }

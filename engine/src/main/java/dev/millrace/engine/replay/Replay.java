@@ -9,20 +9,13 @@ import dev.millrace.engine.flow.Rules;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
-import dev.millrace.engine.plan.ColumnChoices;
 import dev.millrace.engine.plan.Procedure;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.Retrial;
 import dev.millrace.engine.run.Sync;
-import dev.millrace.engine.run.TableReport;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.source.Hints;
-import dev.millrace.sdk.source.NoRowsException;
-import dev.millrace.sdk.source.Selection;
-import dev.millrace.sdk.source.Source;
-import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Settlement;
 import dev.millrace.sdk.state.StateStore;
@@ -36,7 +29,6 @@ import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -68,7 +60,9 @@ public record Replay(
         /** To replace a row that may be newer. */
         OVERWRITE,
         /** To give up exported rejects that a corrected file leaves out. */
-        DISCARD_MISSING
+        DISCARD_MISSING,
+        /** To load a corrected file that has more records than were exported. */
+        ALLOW_EXTRA
     }
 
     /** Replays the wanted rejects of a table as they are, in the order in which they were rejected. */
@@ -117,34 +111,17 @@ public record Replay(
                 .findFirst()
                 .orElse(listed);
         Map<String, String> reading = new HashMap<>(lot.procedure().recipe().options());
+        // An option for the whole file is meant for every column.
+        reading.keySet().removeIf(name -> options.containsKey(name.substring(name.lastIndexOf('.') + 1)));
         reading.putAll(options);
         Side source = new Side(new Endpoint(file.toAbsolutePath().toString()), reading);
-        Procedure procedure;
+        Procedure procedure = lot.procedure();
         try (Opener opener = new Opener(connectors, notice -> {})) {
             Target opened = opener.target(target, state);
             if (!opened.traits().modes().contains(Mode.APPEND)) {
                 throw new UsageException(
                         "Rows cannot be added to " + target + ". Correct the source, and sync it again.");
             }
-            Source rejects = opener.source(source);
-            Procedure whole = lot.procedure();
-            Hints hints =
-                    new ColumnChoices(whole.pick(), whole.mapping(), whole.key()).hints(opened.inspect(table.table()));
-            procedure = whole.within(
-                    rejects.describe(Selection.of(rejects.tables().get(0).name()), hints)
-                            .columnNames());
-        } catch (MillraceException unreadable) {
-            if (corrected.isPresent() || !(unreadable instanceof NoRowsException)) {
-                throw unreadable;
-            }
-            // Not one record has the makings of a row, so they all stay as they are.
-            return new Report(
-                    List.of(new TableReport(
-                            table.table(),
-                            new Counts(lot.runs().size(), 0, 0, 0, lot.runs().size()),
-                            List.of(),
-                            null)),
-                    Duration.ZERO);
         }
         boolean overwrites = !procedure.key().isEmpty() && (lot.isLatest() || leaves.contains(Leave.OVERWRITE));
         Mapping mapping = procedure.mapping();
@@ -175,7 +152,13 @@ public record Replay(
                         flow,
                         connectors,
                         notices,
-                        new Retrial(settlement, table, corrected, leaves.contains(Leave.DISCARD_MISSING), lot::again))
+                        new Retrial(
+                                settlement,
+                                table,
+                                corrected,
+                                leaves.contains(Leave.DISCARD_MISSING),
+                                leaves.contains(Leave.ALLOW_EXTRA),
+                                lot::again))
                 .run();
     }
 

@@ -37,7 +37,8 @@ final class Attempt {
         this.run = run;
         this.source = source;
         this.target = target;
-        planner = new Planner(run.flow(), run.flowName(), source, target, run::notice);
+        planner = new Planner(
+                run.flow(), run.flowName(), source, target, run.retrial().isEmpty(), run::notice);
         threads = run.flow().pace().threads();
         idleThreads = new Semaphore(threads, true);
     }

@@ -21,6 +21,7 @@ import java.util.function.UnaryOperator;
  * @param before the flow's state for the table, which the replay leaves standing
  * @param corrected names the corrected export that is being loaded; empty if the rejects go as they are
  * @param mayOmit whether a corrected export may have fewer records than it stands for
+ * @param mayAdd whether it may have more
  * @param again gives a record that is rejected again its place in the source
  */
 public record Retrial(
@@ -28,6 +29,7 @@ public record Retrial(
         TableState before,
         Optional<String> corrected,
         boolean mayOmit,
+        boolean mayAdd,
         UnaryOperator<Reject> again) {
     Checkpoint checkpoint(Claim claim, Published load, List<Reject> rejects) {
         long missing = settlement.runs().size() - load.counts().read();
@@ -35,6 +37,12 @@ public record Retrial(
             throw new MillraceException("The export had " + settlement.runs().size() + " records, and "
                     + load.counts().read()
                     + " were read now, so nothing was replayed. To give up the others, add --discard-missing.");
+        }
+        if (missing < 0 && !mayAdd && corrected.isPresent()) {
+            throw new MillraceException(
+                    "The latest export had " + settlement.runs().size() + " records, and "
+                            + load.counts().read()
+                            + " were read now, so nothing was replayed. Some may have been replayed before. If none was, add --allow-extra.");
         }
         Published last = requireNonNull(before.published());
         // Only a flow that was the last to write a table may mirror into it without being told to.

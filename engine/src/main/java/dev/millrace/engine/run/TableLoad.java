@@ -32,6 +32,7 @@ import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Staged;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -145,7 +146,11 @@ final class TableLoad {
                         linked,
                         careful,
                         resumeKey,
-                        rules.maxRejects()));
+                        rules.maxRejects(),
+                        run.retrial()
+                                .filter(retrial -> retrial.settlement().asLatest())
+                                .map(retrial -> attempt.target().state().loaded(name()))
+                                .orElse(null)));
         Tally tally = new Tally(name(), rules.maxRejects());
         Pass started = new Pass(scan, load, tally, new Pipeline(plan, scan, load, tally, run.control(), rejecting()));
         pass = started;
@@ -216,10 +221,12 @@ final class TableLoad {
                 || (rules.effectiveMode() == Mode.MIRROR
                         && plan.selection().filter() == null
                         && !outcome.deletesHeld());
+        Set<String> known = new HashSet<>(fingerprints);
+        known.addAll(outcome.olderRows());
         return run.retrial()
                 .map(retrial -> retrial.checkpoint(claim, published, rejects))
                 .orElseGet(() -> new Checkpoint(
-                        claim, published, rejects, outcome.rejectsAreLatest(), fingerprints, replaces, null));
+                        claim, published, rejects, !outcome.olderRows().isEmpty(), known, replaces, null));
     }
 
     private static String positionOf(Set<String> fingerprints) {

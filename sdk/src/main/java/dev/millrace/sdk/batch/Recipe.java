@@ -24,7 +24,7 @@ public record Recipe(Map<String, String> options, byte[] opening, byte[] closing
                 .map(name -> '"' + name.replace("\"", "\"\"") + '"')
                 .collect(joining(",", "", "\n"));
         return new Recipe(
-                Map.of("format", "csv", "delimiter", ",", "skip", "0", "empty-rows", "true"),
+                Map.of("format", "csv", "delimiter", ",", "skip", "0", "empty-rows", "true", "detect", "false"),
                 header.getBytes(UTF_8),
                 new byte[0],
                 UTF_8.name());

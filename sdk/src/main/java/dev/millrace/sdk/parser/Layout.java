@@ -26,7 +26,7 @@ public record Layout(
 
     /** What helps to infer columns. */
     public enum Trait {
-        /** Any record may name a column that the factory did not declare. */
+        /** Any record may name a column that the factory did not declare. Without this, finding one restarts the load. */
         OPEN_COLUMNS,
         /** The parser's {@code alignPortion} is right often enough to take samples with, though not to apportion. */
         ALIGNS_ROUGHLY,

@@ -38,6 +38,7 @@ public interface Source extends AutoCloseable {
     /** Everything that can be read, in a stable order. */
     List<Entry> tables();
 
+    /** A table without columns is left out of a run. */
     Table describe(Selection selection);
 
     /** Describes a table for a load. Only a source that has to guess needs the hints. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rejects those found while publishing, on top of the ones that writers kept
  * @param rejectsAreLatest whether the load's rejects are newer than any rows that the table has with their keys
- * @param fingerprints name the content that was loaded
+ * @param fingerprints name the content that was loaded, and the rows that its rejects would have replaced
  * @param replacesContent whether the table now holds this load's rows alone, so that earlier fingerprints are void
  * @param settlement null unless the load is a replay
  */

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param careful whether a shortcut has failed, so that none may be taken
  * @param resumeKey equal only for loads of the same rows in the same form; null if the source cannot repeat itself
  * @param maxRejects how many refusals are worth looking for
+ * @param replaceable in a replay, the {@link Outcome#olderRows} that alone may be changed; null if any row may
  */
 public record LoadRequest(
         Claim claim,
@@ -35,4 +36,5 @@ public record LoadRequest(
         boolean linked,
         boolean careful,
         @Nullable String resumeKey,
-        long maxRejects) {}
+        long maxRejects,
+        @Nullable Set<String> replaceable) {}

@@ -1,6 +1,7 @@
 package dev.millrace.sdk.target;
 
 import java.util.List;
+import java.util.Set;
 
 /**
  * What publishing does to one table. Staged rows that are neither written nor refused count as skipped.
@@ -8,7 +9,7 @@ import java.util.List;
  * @param rowsBefore how many rows a mirror found in the table
  * @param deletesHeld whether a mirror kept rows that it would have deleted but for a reject without a key
  * @param identity what {@link ExistingTable#identity} will be
- * @param rejectsAreLatest whether the table is known to get no row with the key of one of the load's rejects
+ * @param olderRows fingerprints of the rows that the load's rejects would have replaced, if they are surely older
  */
 public record Outcome(
         long written,
@@ -17,4 +18,4 @@ public record Outcome(
         boolean deletesHeld,
         List<Refusal> refusals,
         String identity,
-        boolean rejectsAreLatest) {}
+        Set<String> olderRows) {}

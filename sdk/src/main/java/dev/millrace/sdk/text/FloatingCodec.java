@@ -7,6 +7,7 @@ import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
 
 /** Floats and doubles. A text is taken only if the nearest value, printed to as many digits, gives that text back. */
@@ -70,20 +71,33 @@ final class FloatingCodec implements TextCodec {
         }
         BigDecimal error = new BigDecimal(value).subtract(number).abs();
         // Before Java 19 the last digit that it prints is not always the nearest, and our own output must read back.
-        return error.add(error).compareTo(number.ulp()) <= 0 || number.compareTo(new BigDecimal(print(value))) == 0;
+        return error.add(error).compareTo(number.ulp()) <= 0
+                || number.compareTo(shortest(value)) == 0
+                || number.compareTo(new BigDecimal(print(value))) == 0;
     }
 
     @Override
     public void format(Vector values, int row, ByteSink out) {
         double value = values.getDouble(row);
         if (!formatShort(value, out)) {
-            String text = print(value);
-            out.put(Double.isFinite(value) ? tidy(new BigDecimal(text).stripTrailingZeros()) : text);
+            out.put(Double.isFinite(value) ? tidy(shortest(value)) : print(value));
         }
     }
 
     private String print(double value) {
         return single ? Float.toString((float) value) : Double.toString(value);
+    }
+
+    /** Before Java 19 the JDK prints some values with more digits than they need, such as 2e23 as 1.9999999999999998E23. */
+    private BigDecimal shortest(double value) {
+        BigDecimal printed = new BigDecimal(print(value)).stripTrailingZeros();
+        for (int digits = single ? FLOAT_DIGITS : DataType.DOUBLE_DIGITS; digits < printed.precision(); digits++) {
+            BigDecimal rounded = printed.round(new MathContext(digits));
+            if ((single ? Float.parseFloat(rounded.toString()) : Double.parseDouble(rounded.toString())) == value) {
+                return rounded.stripTrailingZeros();
+            }
+        }
+        return printed;
     }
 
     /** Writes a value that has a short decimal form, as most real data does, without allocating. */

@@ -58,6 +58,8 @@ class TextCodecTest {
     @CsvSource(delimiter = '|', textBlock = """
             boolean      | ' Yes '                       | true
             boolean      | 0                             | false
+            double       | 2e23                          | 2E+23
+            double       | 2.82879384806159E+17          | 282879384806159000
             int16        | -32768                        | -32768
             int32        | ' +007 '                      | 7
             int64        | 7.00                          | 7

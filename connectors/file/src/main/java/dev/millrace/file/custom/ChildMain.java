@@ -90,7 +90,7 @@ public final class ChildMain {
         Object reply;
         idle.acquireUninterruptibly();
         try {
-            reply = requireNonNull(loader).call(() -> perform(request));
+            reply = requireNonNull(loader).call(request.file(), () -> perform(request));
         } catch (OutOfMemoryError exhausted) {
             reserve = new byte[0];
             reply = new Wire.Failure(Wire.Failure.Kind.MEMORY, "", 0);
@@ -129,14 +129,16 @@ public final class ChildMain {
         }
         if (request instanceof Wire.MakePlan make) {
             Parent parent = new Parent(wire, List.of());
-            return freeze(requireNonNull(grammar)
-                    .plan(new FilePlanning(
-                            make.name(),
-                            make.parameters(),
-                            make.columnParameters(),
-                            make.target(),
-                            parent,
-                            parent::notice)));
+            return freeze(
+                    make.file(),
+                    requireNonNull(grammar)
+                            .plan(new FilePlanning(
+                                    make.file(),
+                                    make.parameters(),
+                                    make.columnParameters(),
+                                    make.target(),
+                                    parent,
+                                    parent::notice)));
         }
         if (request instanceof Wire.Parse parse) {
             Parent parent = new Parent(wire, parse.plan().outline().names());
@@ -150,9 +152,9 @@ public final class ChildMain {
         return thaw(align.plan()).align(new Parent(wire, List.of()), align.piece(), align.step());
     }
 
-    private static Wire.Planned freeze(LocalPlan<Serializable> plan) {
+    private static Wire.Planned freeze(String file, LocalPlan<Serializable> plan) {
         try {
-            return new Wire.Planned(Wire.freeze(plan.context()), plan.outline());
+            return new Wire.Planned(file, Wire.freeze(plan.context()), plan.outline());
         } catch (NotSerializableException part) {
             throw new UsageException(
                     "What the parser's plan method returns must be serializable, and " + part.getMessage() + " is not.",

@@ -108,8 +108,8 @@ final class CodeLoader extends URLClassLoader {
         }
     }
 
-    /** Runs the user's code, and says where in it anything unexpected was thrown. */
-    <T> T call(Supplier<T> work) {
+    /** Runs the user's code, and says where in it anything unexpected was thrown, and for which file if there is one. */
+    <T> T call(String file, Supplier<T> work) {
         try {
             return work.get();
         } catch (MillraceException | CancellationException expected) {
@@ -126,7 +126,8 @@ final class CodeLoader extends URLClassLoader {
                     .map(frame -> " at " + frame.getFileName() + ":" + frame.getLineNumber())
                     .orElse("");
             throw new MillraceException(
-                    "The parser " + code.label() + " threw " + root + place + ". Fix it, or have it reject the record.",
+                    "The parser " + code.label() + " threw " + root + place
+                            + (file.isEmpty() ? "" : ", reading " + file) + ". Fix it, or have it reject the record.",
                     thrown);
         }
     }

@@ -21,22 +21,23 @@ public final class Unfenced implements Grammar, AutoCloseable {
 
     public Unfenced(Code code, Workers workers) {
         loader = new CodeLoader(code);
-        grammar = new LocalGrammar<>(loader.call(loader::newFactory), workers);
+        grammar = new LocalGrammar<>(loader.call("", loader::newFactory), workers);
     }
 
     @Override
     public Declaration declaration() {
-        return loader.call(grammar::declaration);
+        return loader.call("", grammar::declaration);
     }
 
     @Override
     public Optional<Charset> encoding(byte[] head) {
-        return loader.call(() -> grammar.encoding(head));
+        return loader.call("", () -> grammar.encoding(head));
     }
 
     @Override
     public Plan plan(Planning planning) {
-        Plan plan = loader.call(() -> grammar.plan(planning));
+        String file = planning.name();
+        Plan plan = loader.call(file, () -> grammar.plan(planning));
         return new Plan() {
             @Override
             public Outline outline() {
@@ -45,7 +46,7 @@ public final class Unfenced implements Grammar, AutoCloseable {
 
             @Override
             public void parse(Content content, Piece piece, int step, Collector output) {
-                loader.call(() -> {
+                loader.call(file, () -> {
                     plan.parse(content, piece, step, output);
                     return 0;
                 });
@@ -53,12 +54,12 @@ public final class Unfenced implements Grammar, AutoCloseable {
 
             @Override
             public long chunk(Content content, Piece piece, int step, long least) {
-                return loader.call(() -> plan.chunk(content, piece, step, least));
+                return loader.call(file, () -> plan.chunk(content, piece, step, least));
             }
 
             @Override
             public long align(Content content, Piece piece, int step) {
-                return loader.call(() -> plan.align(content, piece, step));
+                return loader.call(file, () -> plan.align(content, piece, step));
             }
         };
     }

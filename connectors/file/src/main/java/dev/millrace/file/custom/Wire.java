@@ -55,25 +55,40 @@ final class Wire {
     }
 
     /** What the parent asks. */
-    sealed interface Request extends Serializable {}
+    sealed interface Request extends Serializable {
+        /** The name of the file that it is about, or empty. */
+        default String file() {
+            return "";
+        }
+    }
+
+    /** A request about a file that is planned. */
+    sealed interface Work extends Request {
+        Planned plan();
+
+        @Override
+        default String file() {
+            return plan().file();
+        }
+    }
 
     record Load(Code code) implements Request {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record NameEncoding(byte[] head) implements Request {}
 
-    record MakePlan(String name, Options parameters, Map<String, Options> columnParameters, List<Column> target)
+    record MakePlan(String file, Options parameters, Map<String, Options> columnParameters, List<Column> target)
             implements Request {}
 
-    record Parse(Planned plan, Piece piece, int step) implements Request {}
+    record Parse(Planned plan, Piece piece, int step) implements Work {}
 
-    record Chunk(Planned plan, Piece piece, int step, long least) implements Request {}
+    record Chunk(Planned plan, Piece piece, int step, long least) implements Work {}
 
-    record Align(Planned plan, Piece piece, int step) implements Request {}
+    record Align(Planned plan, Piece piece, int step) implements Work {}
 
     /** A plan whose context stays as bytes, so that the parent loads none of the user's classes. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Planned(byte[] context, Outline outline) implements Serializable {}
+    record Planned(String file, byte[] context, Outline outline) implements Serializable {}
 
     /** What the parser's side threw. */
     record Failure(Kind kind, String message, long offset) implements Serializable {

@@ -3,10 +3,15 @@ package dev.millrace.file.decode;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.file.disk.Data;
+import dev.millrace.sdk.parser.Content;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /**
  * How a text file's characters are stored.
@@ -49,6 +54,23 @@ public record Encoding(Charset charset, byte[] mark) {
             return new Decoded(file, content -> new Transcoder(content.stream(mark.length), charset), cache);
         }
         return mark.length == 0 ? file : new Tail(file, mark.length);
+    }
+
+    /** How many bytes of that text come of the first {@code length} of a file that is not UTF-8; otherwise as many. */
+    public long textLength(Content file, long length) {
+        try {
+            return isUtf8()
+                    ? length
+                    : new Transcoder(
+                                    BoundedInputStream.builder()
+                                            .setInputStream(file.stream(mark.length))
+                                            .setMaxCount(Math.max(0, length - mark.length))
+                                            .get(),
+                                    charset)
+                            .transferTo(OutputStream.nullOutputStream());
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
     }
 
     /** The bytes that the file has for some of that text. */

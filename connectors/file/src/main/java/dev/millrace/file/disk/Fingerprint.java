@@ -45,8 +45,17 @@ public final class Fingerprint {
         return true;
     }
 
-    /** The name of the content so far: its size, a colon and the checksums. */
-    public synchronized String text() {
-        return size + ":" + Long.toHexString(first.getValue() << 32 | second.getValue());
+    /** How much has been taken in. */
+    public long size() {
+        return size;
+    }
+
+    public synchronized long checksums() {
+        return first.getValue() << 32 | second.getValue();
+    }
+
+    @Override
+    public String toString() {
+        return size + ":" + Long.toHexString(checksums());
     }
 }

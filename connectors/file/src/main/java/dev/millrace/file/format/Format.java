@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.file.decode.Archive;
 import dev.millrace.file.encode.Encoder;
+import dev.millrace.file.encode.OldContent;
 import dev.millrace.file.encode.TextEncoder;
 import dev.millrace.file.format.csv.CsvFactory;
 import dev.millrace.file.format.csv.CsvOutput;
@@ -17,7 +18,6 @@ import dev.millrace.file.format.xlsx.XlsxOutput;
 import dev.millrace.file.format.xml.XmlFactory;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
-import dev.millrace.sdk.parser.Content;
 import dev.millrace.sdk.parser.ParserFactory;
 import dev.millrace.sdk.schema.Table;
 import java.util.List;
@@ -102,7 +102,7 @@ public enum Format {
     }
 
     /** An encoder for more rows after the content of an appendable file. */
-    public TextEncoder append(Content old, Table table, Options options) {
+    public TextEncoder append(OldContent old, Table table, Options options) {
         return isUntyped() ? CsvOutput.append(old, table, options, delimiter()) : new JsonOutput(table, true);
     }
 

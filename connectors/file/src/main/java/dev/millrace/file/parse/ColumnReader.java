@@ -21,6 +21,7 @@ final class ColumnReader {
     private final Conventions conventions;
     private final NullWords nulls;
     private final boolean holdsText;
+    private final boolean sampled;
     // A bit for the tag of each form whose values may take the shortcut.
     private final int standardTags;
     private boolean awaitsFirstValue;
@@ -37,7 +38,8 @@ final class ColumnReader {
     }
 
     @SuppressWarnings("EnumOrdinal") // As a block packs them.
-    ColumnReader(Column column, int field, Reading reading, Conventions conventions) {
+    ColumnReader(Column column, int field, Reading reading, Conventions conventions, boolean sampled) {
+        this.sampled = sampled;
         this.column = column;
         this.field = field;
         this.conventions = conventions;
@@ -85,7 +87,10 @@ final class ColumnReader {
         out.addNull();
         boolean valid = Utf8.length(text, from, to) >= 0;
         String reason = TextCodec.reason(column.name(), text, from, to, valid ? problem : refusals.notText());
-        if (valid && column.typing() != Typing.DECLARED) {
+        // A value in another notation may change how the ones before it should have been read.
+        if (valid
+                && (column.typing() != Typing.DECLARED
+                        || (sampled && conventions.own() == null && values.fitsAnotherNotation(text, from, to)))) {
             refusals.misguessed(row, reason);
         } else {
             refusals.reject(row, reason);

@@ -8,8 +8,9 @@ import dev.millrace.sdk.parser.ParserFactory;
  * One file's bytes as its parser sees them.
  *
  * @param name for messages
+ * @param stored the bytes before they are turned into UTF-8
  */
-public record Document(String name, Data data, ParserFactory.Nature nature, Encoding encoding) {
+public record Document(String name, Data stored, Data data, ParserFactory.Nature nature, Encoding encoding) {
     boolean isText() {
         return nature == ParserFactory.Nature.TEXT;
     }

@@ -52,10 +52,18 @@ public final class Inference {
     /** Each column in order, as far as is known. */
     public synchronized Map<String, Reading> readings() {
         if (readings == null) {
-            complete = declared.size() == outline.columns().size() && !outline.has(Layout.Trait.OPEN_COLUMNS);
-            readings = conclude(complete ? survey(0) : sample());
+            readings = conclude(guessesNothing() ? survey(0) : sample());
         }
         return readings;
+    }
+
+    /** Whether the readings go by only some of the records. */
+    public synchronized boolean isSampled() {
+        return !complete && !guessesNothing();
+    }
+
+    private boolean guessesNothing() {
+        return declared.size() == outline.columns().size() && !outline.hasOpenColumns();
     }
 
     /** Has {@link #readings} go by every record from now on. */

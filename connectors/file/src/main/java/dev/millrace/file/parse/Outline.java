@@ -12,6 +12,11 @@ public record Outline(List<Column> columns, Layout layout, boolean parserApporti
         return columns.stream().map(Column::name).toList();
     }
 
+    /** Whether any record may name a column that the factory did not. */
+    public boolean hasOpenColumns() {
+        return columns.isEmpty() || has(Layout.Trait.OPEN_COLUMNS);
+    }
+
     public boolean has(Layout.Trait trait) {
         return layout.traits().contains(trait);
     }

@@ -35,6 +35,7 @@ public final class ParsedFile {
     private final Sizes sizes;
     private final Consumer<String> notices;
     private final Fingerprint fingerprint = new Fingerprint();
+    private final Fingerprint ofStored;
     private final LineCounter lines = new LineCounter();
     private final Plan plan;
     private final Cutter cutter;
@@ -52,6 +53,7 @@ public final class ParsedFile {
         this.workers = workers;
         this.sizes = sizes;
         this.notices = notices;
+        ofStored = document.encoding().isUtf8() ? fingerprint : new Fingerprint();
         plan = with(pass -> grammar.plan(planning.apply(pass)));
         cutter = new Cutter(this, sizes);
     }
@@ -179,10 +181,27 @@ public final class ParsedFile {
         return found;
     }
 
-    /** The name of the whole content. */
-    public String fingerprint() {
-        readAhead(Input.TO_THE_END);
-        return fingerprint.text();
+    /** The name of the whole content, which is the same whatever encoding it is said to have. */
+    public Fingerprint fingerprint() {
+        withStored(stored -> ofStored.advance(stored, Input.TO_THE_END));
+        return ofStored;
+    }
+
+    /** Reads the bytes that {@link #fingerprint} names. */
+    public <T> T withStored(Function<Content, T> reading) {
+        return with(text -> {
+            if (document.encoding().isUtf8()) {
+                return reading.apply(text);
+            }
+            try (Data.Pass stored = document.stored().open()) {
+                return reading.apply(stored);
+            }
+        });
+    }
+
+    /** The offset in what the parser sees of one in those bytes. */
+    public long textOffset(long stored) {
+        return withStored(content -> document.encoding().textLength(content, stored));
     }
 
     /** Reads the content, and turns what a parser says is wrong with it into a message. */

@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.file.typing.Conventions;
+import dev.millrace.file.typing.Notation;
 import dev.millrace.file.typing.NullWords;
 import dev.millrace.file.typing.Reading;
+import dev.millrace.file.typing.ValueReader;
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.batch.Recipe;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.parser.Form;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.source.SchemaChangedException;
@@ -45,7 +49,12 @@ public final class Projection {
             @Nullable String name,
             Reading reading,
             Conventions conventions,
-            @Nullable String constant) {}
+            boolean sampled,
+            @Nullable String constant) {
+        public ValueReader values() {
+            return new ValueReader(column, reading, conventions);
+        }
+    }
 
     /**
      * A projection.
@@ -96,7 +105,8 @@ public final class Projection {
         for (int index = 0; index < indexes.length; index++) {
             Field field = fields.get(index);
             if (indexes[index] != ABSENT) {
-                readers[index] = new ColumnReader(field.column(), indexes[index], field.reading(), field.conventions());
+                readers[index] = new ColumnReader(
+                        field.column(), indexes[index], field.reading(), field.conventions(), field.sampled());
             }
         }
         return readers;
@@ -137,7 +147,10 @@ public final class Projection {
         return vectors;
     }
 
-    /** A row's values as one CSV line, byte for byte as the parser gave them. */
+    /**
+     * A row's values as one CSV line, in the standard notation where they can be read. If the parser refused the row, its
+     * reason follows as one field too many, so that the line is not replayed until someone has seen to it.
+     */
     byte[] values(Block block, int row) {
         List<@Nullable String> values = new ArrayList<>();
         for (int index = 0; index < indexes.length; index++) {
@@ -151,8 +164,20 @@ public final class Projection {
                             .isNull(Block.form(cell), text, Block.from(cell), Block.to(cell), true)) {
                 values.add(null);
             } else {
-                values.add(new String(text, Block.from(cell), Block.to(cell) - Block.from(cell), ISO_8859_1));
+                Notation notation = Block.form(cell) == Form.LITERAL
+                        ? null
+                        : fields.get(index).values().notation();
+                ByteSink value = new ByteSink(0);
+                if (notation == null || !notation.respell(text, Block.from(cell), Block.to(cell), value)) {
+                    value.resize(0);
+                    value.put(text, Block.from(cell), Block.to(cell));
+                }
+                values.add(new String(value.array(), 0, value.size(), ISO_8859_1));
             }
+        }
+        Block.Refusal refusal = block.refusals().get(row);
+        if (refusal != null) {
+            values.add(new String(refusal.reason().getBytes(UTF_8), ISO_8859_1));
         }
         return RawRecord.line(values).getBytes(ISO_8859_1);
     }

@@ -67,7 +67,7 @@ final class Survey implements Block.Sink {
     private static void observe(Block block, int field, NullWords nulls, Evidence column) {
         for (int row = 0; row < block.size(); row++) {
             long cell = block.cell(field, row);
-            if (cell == 0 || (column.isText() && Block.form(cell) != Form.JSON)) {
+            if (cell == 0 || (column.isSettled() && Block.form(cell) != Form.JSON)) {
                 continue;
             }
             byte[] text = block.text(cell);

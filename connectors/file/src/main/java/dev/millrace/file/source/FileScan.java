@@ -8,7 +8,6 @@ import dev.millrace.file.parse.Projection;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.parser.InputState;
-import dev.millrace.sdk.parser.ParserFactory;
 import dev.millrace.sdk.source.Emitter;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
@@ -79,13 +78,13 @@ final class FileScan implements Scan {
         this.request = request;
         history = new History(request.loaded());
         Map<String, Integer> byContent = new HashMap<>();
+        boolean several = request.appending() && table.members().size() > 1;
+        if (several) {
+            table.members().forEach(member -> history.expect(member.file()));
+        }
         for (Member member : table.members()) {
             History.Overlap before = history.overlap(member.file());
-            boolean grew = before.bytes() > member.file().outline().layout().start()
-                    && member.file().document().nature() != ParserFactory.Nature.INDEXED;
-            if (before.whole() || grew) {
-                loadedRecords += before.records();
-            } else if (before.bytes() == 0
+            if (before.bytes() == 0
                     && history.has(History.placeEntry(member))
                     && member.source().version().get().isPresent()) {
                 table.notice(
@@ -94,13 +93,14 @@ final class FileScan implements Scan {
                                 + " To update rows instead, use --mode merge.");
             }
             if (before.whole()) {
+                loadedRecords += before.records();
                 continue;
             }
-            Integer twin = request.appending() && table.members().size() > 1
-                    ? byContent.putIfAbsent(member.file().fingerprint(), shares.size())
-                    : null;
+            Integer twin =
+                    several ? byContent.putIfAbsent(History.contentEntry(member.file(), 0), shares.size()) : null;
             if (twin == null) {
-                shares.add(new Share(member, grew ? before : History.Overlap.NONE));
+                loadedRecords += before.records();
+                shares.add(new Share(member, before));
             } else {
 
                 table.notice(

@@ -192,7 +192,9 @@ public final class FileSource implements Source {
             throw new UsageException(
                     "There is no file for the table " + name + ". " + Suggestions.forUnknown(name, files.keySet()));
         }
-        return opened.computeIfAbsent(name, unopened -> new FileTable(members, target, workshop, context::notice));
+        return opened.computeIfAbsent(
+                name,
+                unopened -> new FileTable(members, target, members.size() < all.size(), workshop, context::notice));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.millrace.file.source;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.file.format.Format;
 import dev.millrace.file.parse.Projection;
 import dev.millrace.file.typing.Notation;
@@ -29,14 +31,23 @@ import java.util.stream.Stream;
 final class FileTable {
     private final List<Member> members;
     private final Workshop workshop;
+    private final boolean oneOfMany;
     private final Consumer<String> notices;
     private final Set<String> noticed = ConcurrentHashMap.newKeySet();
     // For each member, its own name for each of the table's columns that it has.
     private final Map<Member, Map<String, String>> fieldNames = new HashMap<>();
     private final Set<String> asWritten = new HashSet<>();
+    private final Set<String> mixed = new HashSet<>();
+    private List<String> names = List.of();
     private volatile boolean distrusted;
 
-    FileTable(List<SourceFile> files, List<Column> target, Workshop workshop, Consumer<String> notices) {
+    FileTable(
+            List<SourceFile> files,
+            List<Column> target,
+            boolean oneOfMany,
+            Workshop workshop,
+            Consumer<String> notices) {
+        this.oneOfMany = oneOfMany;
         this.workshop = workshop;
         this.notices = notices;
         String fileColumn = fileColumn().orElse("");
@@ -46,6 +57,30 @@ final class FileTable {
         members = each(files)
                 .map(file -> new Member(file, own, workshop, message -> notice(file, message)))
                 .toList();
+        requireOnePart();
+    }
+
+    /** A file with one order and two lines in it looks like a file of lines. */
+    private void requireOnePart() {
+        Map<Format, Member> first = new HashMap<>();
+        for (Member member : members) {
+            Format format = member.source().format();
+            if ((format == Format.XML || format == Format.JSON)
+                    && members.size() > 1
+                    && member.file().hasRows()) {
+                Member other = first.computeIfAbsent(format, unseen -> member);
+                if (!other.file()
+                        .outline()
+                        .layout()
+                        .part()
+                        .equals(member.file().outline().layout().part())) {
+                    throw new MillraceException(
+                            other.source().name() + " and " + member.source().name() + " seem to have their records in"
+                                    + " different places. Say where they are with --from "
+                                    + (format == Format.XML ? "element=NAME." : "path=PATH."));
+                }
+            }
+        }
     }
 
     /** Starting a parallel stream is not worth it for one file. */
@@ -84,8 +119,13 @@ final class FileTable {
         }
         List<Column> columns = new ArrayList<>();
         readings.forEach((name, reading) -> columns.add(column(name, reading, target)));
+        addExpected(columns);
         if (columns.isEmpty()) {
             columns.addAll(ofEmptyFile(hints));
+        }
+        names = columns.stream().map(Column::name).toList();
+        if (columns.isEmpty()) {
+            return columns;
         }
         fileColumn().ifPresent(name -> {
             if (columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name))
@@ -97,17 +137,41 @@ final class FileTable {
         return columns;
     }
 
+    private void addExpected(List<Column> columns) {
+        Set<String> expected = workshop.options().expectedColumns();
+        List<String> absent = expected.stream()
+                .filter(name ->
+                        columns.stream().noneMatch(column -> column.name().equalsIgnoreCase(name)))
+                .toList();
+        List<String> others = columns.stream()
+                .map(Column::name)
+                .filter(name -> expected.stream().noneMatch(name::equalsIgnoreCase))
+                .toList();
+        if (!absent.isEmpty() && !others.isEmpty() && members.stream().noneMatch(Member::hasOpenColumns)) {
+            throw new MillraceException(
+                    members.get(0).source().name() + " lacks the column " + absent.get(0) + " and has " + others.get(0)
+                            + " instead. Check its header, and that its delimiter and encoding are as expected, or name them with --from.");
+        }
+        absent.forEach(name -> columns.add(new Column(name, DataType.TEXT, Typing.UNKNOWN)));
+    }
+
     private List<Column> ofEmptyFile(Hints hints) {
+        for (Member member : members) {
+            member.inference().whyNoColumns().ifPresent(problem -> {
+                throw new MillraceException(
+                        member.source().name() + " has no record that could be a row: " + problem + ".");
+            });
+        }
         List<Column> columns = hints.target().stream()
                 .filter(column -> !fileColumn().equals(Optional.of(column.name())))
                 .map(column -> new Column(column.name(), DataType.TEXT, Typing.UNKNOWN))
                 .toList();
-        if (columns.isEmpty()) {
-            throw new MillraceException(
-                    members.get(0).source().name()
-                            + (members.get(0).hasOpenColumns()
-                                    ? " has no records, and so no columns to make a table of. Check the file, and any path or element that was given."
-                                    : " has no columns: its parser names none, and there is no target table to take them from."));
+        if (columns.isEmpty() && oneOfMany) {
+            notice(members.get(0).source(), "has no records, and so no columns to make a table of. It is left out.");
+        } else if (columns.isEmpty()) {
+            throw new MillraceException(members.get(0).source().name()
+                    + " has no records, and so no columns, and there is no target table to take them from."
+                    + " Check the file, and any path or element that was given.");
         }
         return columns;
     }
@@ -126,16 +190,22 @@ final class FileTable {
         Map<String, String> byFolded = new HashMap<>();
         for (int index = 0; index < members.size(); index++) {
             Map<String, Reading> own = all.get(index);
-            Map<String, String> names = new HashMap<>();
+            Map<String, String> fields = new HashMap<>();
             own.forEach((name, reading) -> {
                 String alike = byFolded.computeIfAbsent(name.toLowerCase(Locale.ROOT), folded -> name);
                 String column =
-                        joined.containsKey(name) || own.containsKey(alike) || names.containsKey(alike) ? name : alike;
-                names.put(column, name);
+                        joined.containsKey(name) || own.containsKey(alike) || fields.containsKey(alike) ? name : alike;
+                fields.put(column, name);
                 joined.merge(column, reading, Reading::with);
             });
-            fieldNames.put(members.get(index), names);
+            fieldNames.put(members.get(index), fields);
         }
+        mixed.clear();
+        joined.forEach((column, reading) -> {
+            if (reading.type().kind() == Kind.JSON && reading.typing() == Typing.INFERRED) {
+                mixed.add(column);
+            }
+        });
         return joined;
     }
 
@@ -167,19 +237,34 @@ final class FileTable {
         List<Projection.Field> fields = new ArrayList<>();
         for (Column column : columns) {
             String name = fieldNames.getOrDefault(member, Map.of()).get(column.name());
-            Reading reading = readings.getOrDefault(name, Reading.of(DataType.TEXT, Typing.DECLARED));
-            // Only a nested value would change what a column for JSON is.
+            // Beside another file's nested values, plain ones are JSON strings and numbers.
+            Reading reading = mixed.contains(column.name())
+                    ? Reading.of(DataType.of(Kind.JSON), Typing.INFERRED)
+                    : readings.getOrDefault(name, Reading.of(DataType.TEXT, Typing.DECLARED));
+            if (reading.notation() == null && reading.foundFor(column.type().kind()) != null) {
+                member.announce(
+                        column.name(),
+                        requireNonNull(reading.foundFor(column.type().kind())));
+            }
+
             boolean settled = asWritten.contains(column.name()) && column.typing() == Typing.UNKNOWN;
             fields.add(new Projection.Field(
                     settled ? column.typed(column.type(), Typing.DECLARED) : column,
                     name,
                     reading,
                     member.inference().conventions(Objects.requireNonNullElse(name, "")),
+                    member.inference().isSampled(),
                     fileColumn().equals(Optional.of(column.name()))
                             ? member.source().name()
                             : null));
         }
-        return new Projection(List.copyOf(readings.keySet()), fields, floor, member::recipe, () -> distrusted = true);
+        List<String> all = names;
+        return new Projection(
+                List.copyOf(readings.keySet()),
+                fields,
+                floor,
+                () -> member.recipe(fields, all),
+                () -> distrusted = true);
     }
 
     /** What was worked out alike for every file. */

@@ -102,6 +102,9 @@ public final class Location {
             }
         });
         files.sort(Comparator.comparing(Path::toString));
+        // Links may lead to one file in several ways.
+        Set<Path> real = new HashSet<>();
+        files.removeIf(file -> isGlob() && !real.add(Locations.resolve(file)));
         return files;
     }
 
@@ -123,9 +126,10 @@ public final class Location {
         }
     }
 
-    private static void collect(Path folder, int depth, Set<Path> visited, Consumer<Path> files) {
+    private static void collect(Path folder, int depth, Set<Path> above, Consumer<Path> files) {
         // Links may lead round in a circle.
-        if (!visited.add(Locations.resolve(folder))) {
+        Path real = Locations.resolve(folder);
+        if (!above.add(real)) {
             return;
         }
         for (Path entry : Locations.list(folder, "*")) {
@@ -135,9 +139,10 @@ public final class Location {
             if (!Files.isDirectory(entry)) {
                 files.accept(entry);
             } else if (depth > 1) {
-                collect(entry, depth - 1, visited, files);
+                collect(entry, depth - 1, above, files);
             }
         }
+        above.remove(real);
     }
 
     @Override

@@ -7,8 +7,10 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.file.decode.Encoding;
 import dev.millrace.file.parse.Inference;
 import dev.millrace.file.parse.ParsedFile;
+import dev.millrace.file.parse.Projection;
 import dev.millrace.file.typing.Notation;
 import dev.millrace.file.typing.Reading;
+import dev.millrace.file.typing.ValueOptions;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Recipe;
@@ -16,13 +18,12 @@ import dev.millrace.sdk.parser.Layout;
 import dev.millrace.sdk.parser.ParserFactory;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Typing;
-import dev.millrace.sdk.source.NoRowsException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One file of a table, with what is known of its columns. Threads may share it. */
 final class Member {
@@ -53,7 +54,7 @@ final class Member {
     }
 
     boolean hasOpenColumns() {
-        return file.outline().has(Layout.Trait.OPEN_COLUMNS);
+        return file.outline().hasOpenColumns();
     }
 
     /**
@@ -76,10 +77,7 @@ final class Member {
         if (typed) {
             columns.forEach(this::announce);
         }
-        Optional<String> problem = columns.isEmpty() ? inference.whyNoColumns() : Optional.empty();
-        if (problem.isPresent()) {
-            throw new NoRowsException(source.name() + " has no record that could be a row: " + problem.get() + ".");
-        }
+
         return columns;
     }
 
@@ -94,10 +92,8 @@ final class Member {
 
     private void announce(String column, Reading reading) {
         Notation notation = reading.notation();
-        if (notation != null && !inference.conventions(column).isChosen(notation)) {
-            notices.accept("read " + column + " with \"" + notation.setting()
-                    + "\", the only notation that its values fit. To keep"
-                    + " them as written, declare the column as text.");
+        if (notation != null) {
+            announce(column, notation);
         } else if (!reading.rivals().isEmpty()) {
             notices.accept("the values of " + column
                     + " can be read in more than one way, so they count as text. To settle it, use "
@@ -107,8 +103,29 @@ final class Member {
         }
     }
 
+    void announce(String column, Notation notation) {
+        if (!inference.conventions(column).isChosen(notation)) {
+            notices.accept("read " + column + " with \"" + notation.setting()
+                    + "\", the only notation that its values fit. To keep"
+                    + " them as written, declare the column as text.");
+        }
+    }
+
     /** What was worked out, as options. */
     Map<String, String> detected() {
+        Map<String, String> detected = detectedLayout();
+        inference.readings().forEach((column, reading) -> pin(column, reading.notation(), detected));
+        return detected;
+    }
+
+    private void pin(String column, @Nullable Notation notation, Map<String, String> options) {
+        if (notation != null && !inference.conventions(column).isChosen(notation)) {
+            String[] setting = notation.setting().split("=", 2);
+            options.put(column + "." + setting[0], setting[1]);
+        }
+    }
+
+    private Map<String, String> detectedLayout() {
         Map<String, String> detected = new LinkedHashMap<>();
         if (source.format() != null) {
             detected.put(SourceOptions.FORMAT.name(), source.format().toString());
@@ -119,24 +136,27 @@ final class Member {
                     file.document().encoding().charset().name());
         }
         detected.putAll(file.outline().layout().detected());
-        inference.readings().forEach((column, reading) -> {
-            Notation notation = reading.notation();
-            if (notation != null && !inference.conventions(column).isChosen(notation)) {
-                String[] setting = notation.setting().split("=", 2);
-                detected.put(column + "." + setting[0], setting[1]);
-            }
-        });
         return detected;
     }
 
-    /** How to read some of the file's records again, just as they were read among the rest. */
-    Recipe recipe() {
+    /** How to read some of the file's records again, just as they were read among the rest. A few records by themselves could suggest other notations, and fewer columns. */
+    Recipe recipe(List<Projection.Field> fields, List<String> tableColumns) {
         Layout layout = file.outline().layout();
         Layout.Frame frame = layout.frame();
         Encoding encoding = file.document().encoding();
         Map<String, String> options =
                 workshop.options().forRecipe(workshop.grammar(source).declaration());
-        options.putAll(detected());
+        options.putAll(detectedLayout());
+        options.put(ValueOptions.DETECT.name(), "false");
+        tableColumns.forEach(column -> options.put(column + "." + SourceOptions.EXPECTED.name(), "true"));
+        for (Projection.Field field : fields) {
+            if (field.name() != null) {
+                pin(field.name(), field.values().notation(), options);
+                if (field.values().isPointInDoubt()) {
+                    options.put(field.name() + ".decimal", ValueOptions.UNKNOWN);
+                }
+            }
+        }
         if (frame != null) {
             options.putAll(frame.parameters());
         }

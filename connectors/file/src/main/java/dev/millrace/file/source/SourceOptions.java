@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** A file source's options. Which are valid depends on the formats of its files. */
@@ -43,11 +44,18 @@ public final class SourceOptions {
     static final Option PARSER_TIMEOUT = number(
             "parser-timeout", "Parser timeout", "The seconds that a fenced parser may go without progress.", "30");
 
+    static final Option EXPECTED = Option.of(
+            "expected",
+            Option.Type.BOOLEAN,
+            "Expected",
+            "Whether the table has this column even if no record does.",
+            "false");
+
     private static final String OWNER = "the file source";
     private static final List<Option> GENERAL = Stream.of(
                     List.of(FORMAT, ENCODING, FILE_COLUMN, FILE_NAME, ENTRY, Expansion.OPTION, SETTLE),
                     ValueOptions.ALL,
-                    List.of(PARSER, FENCED, PARSER_MEMORY, PARSER_TIMEOUT))
+                    List.of(ValueOptions.DETECT, PARSER, FENCED, PARSER_MEMORY, PARSER_TIMEOUT))
             .flatMap(List::stream)
             .toList();
 
@@ -101,7 +109,12 @@ public final class SourceOptions {
 
     Optional<Charset> encoding() {
         try {
-            return general.text(ENCODING).map(Charset::forName);
+            Optional<Charset> named = general.text(ENCODING).map(Charset::forName);
+            // A reject could not get its bytes back.
+            if (named.isPresent() && !named.get().canEncode()) {
+                throw new IllegalArgumentException();
+            }
+            return named;
         } catch (IllegalArgumentException unknown) {
             throw ENCODING.invalid(
                     general.text(ENCODING).orElseThrow(), "an encoding such as UTF-8, windows-1252 or Shift_JIS");
@@ -138,6 +151,17 @@ public final class SourceOptions {
                         .orElse(conventions);
     }
 
+    /** The columns that a table has even if its files do not. */
+    Set<String> expectedColumns() {
+        Set<String> columns = new TreeSet<>();
+        perColumn(List.of(EXPECTED)).forEach((column, options) -> {
+            if (options.flag(EXPECTED).orElseThrow()) {
+                columns.add(column);
+            }
+        });
+        return columns;
+    }
+
     /** Whether the user has said how any values are written. */
     boolean choosesNotations() {
         return !conventions.chosen().isEmpty() || !byColumn.isEmpty();
@@ -152,7 +176,7 @@ public final class SourceOptions {
                 .toList();
         List<String> perColumn = Stream.concat(
                         formats.stream().flatMap(format -> format.columnParameters().stream()),
-                        ValueOptions.ALL.stream())
+                        Stream.concat(ValueOptions.ALL.stream(), Stream.of(EXPECTED)))
                 .map(Option::name)
                 .toList();
         Set<String> columns = new HashSet<>();

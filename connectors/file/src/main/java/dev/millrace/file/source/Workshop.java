@@ -128,7 +128,8 @@ final class Workshop implements AutoCloseable {
         ParserFactory.Nature nature = grammar.declaration().nature();
         if (nature != ParserFactory.Nature.TEXT) {
             boolean jumps = nature == ParserFactory.Nature.INDEXED && file.data() instanceof Decoded;
-            return new Document(file.name(), jumps ? spool(file) : file.data(), nature, Encoding.PLAIN);
+            Data data = jumps ? spool(file) : file.data();
+            return new Document(file.name(), data, data, nature, Encoding.PLAIN);
         }
         byte[] head = file.data().head(Finder.HEAD_BYTES);
         Optional<Charset> stated = options.encoding();
@@ -137,7 +138,8 @@ final class Workshop implements AutoCloseable {
         if (encoding.mark().length == 0 && file.format() != null) {
             requireText(head, encoding);
         }
-        return new Document(file.name(), encoding.decode(file.data(), cache), nature, encoding);
+        Data text = encoding.decode(file.data(), cache);
+        return new Document(file.name(), encoding.isUtf8() ? text : file.data(), text, nature, encoding);
     }
 
     /** A decoder cannot go back, so a format that jumps about gets a copy. */

@@ -135,14 +135,20 @@ final class Draft {
         return encoder instanceof TextEncoder;
     }
 
-    void finish() throws IOException {
+    /**
+     * Writes what comes after the rows.
+     *
+     * @param instead what to write if there would be nothing at all
+     */
+    void finish(String instead) throws IOException {
         if (encoder instanceof TextEncoder text) {
             write(text.closing());
-            if (!opening.equals(mark + text.opening())) {
-                staging.replaceStart(openingEnd, compress(mark + text.opening()));
+            String revised = mark + text.opening();
+            if (!revised.equals(opening)) {
+                staging.replaceStart(openingEnd, compress(revised));
             }
-            // Even nothing must be a valid compressed stream.
-            write(staging.size() == 0 ? compress("") : new ByteSink(0));
+
+            write(staging.size() == 0 ? compress(instead) : new ByteSink(0));
         } else {
             ((BinaryEncoder) encoder).finish();
         }

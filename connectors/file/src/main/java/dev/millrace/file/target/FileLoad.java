@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.file.disk.DiskException;
 import dev.millrace.file.disk.Stamp;
 import dev.millrace.file.encode.Encoder;
-import dev.millrace.file.parse.ParsedFile;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.connector.Context;
-import dev.millrace.sdk.parser.BadInputException;
+import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.state.Mode;
@@ -25,6 +24,7 @@ import dev.millrace.sdk.target.Writer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One table's rows on their way into a staging file. */
@@ -54,9 +54,8 @@ final class FileLoad implements Load, DraftWriter.Owner {
                 && existing.table().columns().isEmpty();
         keepsOld = request.mode() == Mode.APPEND && existing != null && !zeroBytes;
         Style style = file.style();
-        Encoder encoder = keepsOld
-                ? file.read(this::appender)
-                : style.format().create(request.table(), style.options(), context::notice);
+        Encoder encoder =
+                keepsOld ? appender() : style.format().create(request.table(), style.options(), context::notice);
         try {
             staging = new StagingFile(file.staging(request.claim()), file.path());
         } catch (IOException failure) {
@@ -65,16 +64,12 @@ final class FileLoad implements Load, DraftWriter.Owner {
         draft = new Draft(encoder, style.compression(), staging);
     }
 
-    private Encoder appender(ParsedFile old) {
-        return old.with(content -> {
-            if (!old.document().encoding().isUtf8()) {
-                throw new BadInputException(
-                        "cannot be appended to: it is not in UTF-8. Convert it, or write to a new file.");
-            }
-            return file.style()
-                    .format()
-                    .append(content, request.table(), file.style().options());
-        });
+    private Encoder appender() {
+        if (!file.parse(old -> old.document().encoding().isUtf8())) {
+            throw new MillraceException(
+                    file.path() + " cannot be appended to: it is not in UTF-8. Convert it, or write to a new file.");
+        }
+        return file.style().format().append(file, request.table(), file.style().options());
     }
 
     @Override
@@ -112,7 +107,7 @@ final class FileLoad implements Load, DraftWriter.Owner {
             return;
         }
         file.expect(basis);
-        file.read(old -> old.with(content -> {
+        file.parse(old -> old.with(content -> {
             try {
                 draft.start(content, old.document().encoding().mark());
                 return draft;
@@ -135,7 +130,8 @@ final class FileLoad implements Load, DraftWriter.Owner {
                 return leaveUnchanged(0);
             }
             start();
-            draft.finish();
+            // A file without bytes is how a failed export looks.
+            draft.finish("\n");
             long before = 0;
             if (request.mode() == Mode.MIRROR && basis != null) {
                 basis = file.identity().orElse(null);
@@ -154,7 +150,7 @@ final class FileLoad implements Load, DraftWriter.Owner {
             staging.seal();
             String identity = Stamp.require(staging.path()).identity();
             return new Outcome(
-                    staged.rows(), Math.max(0, before - staged.rows()), before, false, List.of(), identity, false);
+                    staged.rows(), Math.max(0, before - staged.rows()), before, false, List.of(), identity, Set.of());
         } catch (IOException failure) {
             throw cannotWrite(failure);
         }
@@ -173,7 +169,7 @@ final class FileLoad implements Load, DraftWriter.Owner {
     private Outcome leaveUnchanged(long rows) {
         unchanged = true;
         staging.discard();
-        return new Outcome(0, 0, rows, false, List.of(), requireNonNull(basis), false);
+        return new Outcome(0, 0, rows, false, List.of(), requireNonNull(basis), Set.of());
     }
 
     /** The last check before the commit, under the folder's lock. */

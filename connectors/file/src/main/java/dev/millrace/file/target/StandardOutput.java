@@ -87,7 +87,7 @@ public final class StandardOutput implements Target {
         return new Publication() {
             @Override
             public List<Outcome> outcomes() {
-                return List.of(new Outcome(loads.get(0).rows(), 0, 0, false, List.of(), "", false));
+                return List.of(new Outcome(loads.get(0).rows(), 0, 0, false, List.of(), "", Set.of()));
             }
 
             /** Printed last, since an engine that is unsure of a commit tries again. */
@@ -170,7 +170,7 @@ public final class StandardOutput implements Target {
         void complete() {
             try {
                 start();
-                draft.finish();
+                draft.finish("");
             } catch (IOException failure) {
                 throw cannotWrite(failure);
             }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.file.disk.DiskException;
 import dev.millrace.file.disk.Locations;
 import dev.millrace.file.disk.Stamp;
+import dev.millrace.file.encode.OldContent;
 import dev.millrace.file.parse.Inference;
 import dev.millrace.file.parse.ParsedFile;
 import dev.millrace.file.source.FileSource;
@@ -13,6 +14,7 @@ import dev.millrace.file.typing.Conventions;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.parser.Content;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Table;
@@ -40,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * The file of one table, and the staging files beside it. A load is published once its checkpoint is committed, so a
  * staging file that a checkpoint names only awaits its rename, which any run may do.
  */
-record TargetFile(Path path, TableName table, Style style, StateStore state, Context context) {
+record TargetFile(Path path, TableName table, Style style, StateStore state, Context context) implements OldContent {
     Path folder() {
         return requireNonNull(path.getParent());
     }
@@ -56,8 +58,13 @@ record TargetFile(Path path, TableName table, Style style, StateStore state, Con
         }
     }
 
+    @Override
+    public <T> T read(Function<Content, T> reading) {
+        return parse(file -> file.with(reading));
+    }
+
     /** Reads the file as it is now. */
-    <T> T read(Function<ParsedFile, T> reading) {
+    <T> T parse(Function<ParsedFile, T> reading) {
         try (FileSource source = FileSource.open(path, style.forReading(), context)) {
             return reading.apply(source.first());
         }
@@ -66,7 +73,7 @@ record TargetFile(Path path, TableName table, Style style, StateStore state, Con
     Optional<ExistingTable> inspect() {
         return Stamp.of(path).map(stamp -> {
             try {
-                return read(file -> {
+                return parse(file -> {
                     List<Column> columns = new Inference(file, column -> Conventions.NONE)
                             .readings().keySet().stream()
                                     .map(name -> new Column(name, DataType.TEXT, Typing.UNKNOWN))
@@ -85,7 +92,7 @@ record TargetFile(Path path, TableName table, Style style, StateStore state, Con
     /** How many rows the file has; none if it is missing or no table. */
     long countRows() {
         try {
-            return read(ParsedFile::count);
+            return parse(ParsedFile::count);
         } catch (MillraceException notATable) {
             return 0;
         }

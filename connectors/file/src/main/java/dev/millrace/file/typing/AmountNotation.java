@@ -11,21 +11,35 @@ import java.util.regex.Pattern;
 /** Numbers with a currency or unit before or after them, and a minus sign on either side or parentheses for one. */
 record AmountNotation(String format, String prefix, String suffix, NumberNotation digits) implements Notation {
     private static final Pattern FORMAT = Pattern.compile("([^#0]*)([#0](?:[#0.,' \\u00a0]*[#0])?)([^#0]*)");
-    private static final Pattern THOUSANDS = Pattern.compile("[#0]+[.,]#+[#0]");
+
     private static final int LONGEST = 256;
 
-    /** Reads a format as spreadsheets write it: {@code $#,##0.00} or {@code #.##0,00 €}. */
-    static Optional<Notation> parse(String format) {
+    /**
+     * Reads a format as spreadsheets write it: {@code $#,##0.00} or {@code #.##0,00 €}.
+     *
+     * @param stated the decimal mark, if the user has named it
+     */
+    static Optional<Notation> parse(String format, Optional<NumberNotation> stated) {
         Matcher match = FORMAT.matcher(format);
-        if (!match.matches()) {
+        return !match.matches()
+                ? Optional.empty()
+                : stated.or(() -> decimalMark(match.group(2)))
+                        .map(digits ->
+                                new AmountNotation(format, strip(match.group(1)), strip(match.group(3)), digits));
+    }
+
+    /** Empty for {@code #.###} and {@code 0,000}, which mean one thing in English and another in German. */
+    private static Optional<NumberNotation> decimalMark(String number) {
+        int last = Math.max(number.lastIndexOf(','), number.lastIndexOf('.'));
+        if (last < 0) {
+            return Optional.of(NumberNotation.DECIMAL_POINT);
+        }
+        boolean comma = number.charAt(last) == ',';
+        boolean groups = number.indexOf(number.charAt(last)) < last || number.matches("#+[.,]#[#0]0|#+,###");
+        if (!groups && number.matches("#+\\.###|[#0]*0,000")) {
             return Optional.empty();
         }
-        String number = match.group(2);
-        boolean commaLast = number.lastIndexOf(',') > number.lastIndexOf('.');
-        boolean lastGroups = THOUSANDS.matcher(number).matches()
-                && number.length() - Math.max(number.indexOf(','), number.indexOf('.')) == 4;
-        NumberNotation digits = commaLast != lastGroups ? NumberNotation.DECIMAL_COMMA : NumberNotation.DECIMAL_POINT;
-        return Optional.of(new AmountNotation(format, strip(match.group(1)), strip(match.group(3)), digits));
+        return Optional.of(comma == groups ? NumberNotation.DECIMAL_POINT : NumberNotation.DECIMAL_COMMA);
     }
 
     private static String strip(String text) {

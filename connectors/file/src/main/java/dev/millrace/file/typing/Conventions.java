@@ -15,17 +15,19 @@ import org.jspecify.annotations.Nullable;
  * @param nulls the words that stand for NULL
  * @param zone where timestamps without a zone belong
  * @param standard whether the file is known to use no notation besides the chosen ones
+ * @param markInDoubt whether the user says that the decimal mark is not known
  */
 public record Conventions(
         List<Notation> chosen,
         @Nullable Notation own,
         List<String> nulls,
         @Nullable ZoneId zone,
-        boolean standard) {
-    public static final Conventions NONE = new Conventions(List.of(), null, List.of(), null, false);
+        boolean standard,
+        boolean markInDoubt) {
+    public static final Conventions NONE = new Conventions(List.of(), null, List.of(), null, false, false);
 
     public Conventions asStandard() {
-        return new Conventions(chosen, own, nulls, zone, true);
+        return new Conventions(chosen, own, nulls, zone, true, markInDoubt);
     }
 
     /** The notations that a column may turn out to have. */

@@ -6,6 +6,7 @@ import dev.millrace.sdk.parser.Form;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.text.Ascii;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.List;
 /** The types and notations that every value seen so far in one column fits. For one thread at a time. */
 public final class Evidence {
     private static final int SCRATCH_ROWS = 64;
+    private static final int TOLERATED_MISFITS = 16;
     private static final int DATE_LENGTH = "2026-01-31".length();
 
     private final Conventions conventions;
@@ -27,6 +29,9 @@ public final class Evidence {
     private boolean strings;
     private boolean nested;
     private boolean clocks;
+    private boolean decimalCommas;
+    private long fitters;
+    private long misfits;
 
     public Evidence(Conventions conventions) {
         this.conventions = conventions;
@@ -50,7 +55,12 @@ public final class Evidence {
 
     /** Whether the column is text, whatever plain values follow. */
     public boolean isText() {
-        return fittingAny == 0 && conventions.own() == null;
+        return (fittingAny == 0 || misfits > 0) && conventions.own() == null;
+    }
+
+    /** Whether no plain value could tell more. A column that is given a type needs the notation of the values that have one. */
+    public boolean isSettled() {
+        return isText() && misfits > TOLERATED_MISFITS + fitters;
     }
 
     /** Takes a value that is not NULL into account. */
@@ -59,6 +69,10 @@ public final class Evidence {
         nested |= form == Form.JSON;
         strings |= form == Form.STRING;
         if (form == Form.LITERAL) {
+            if (Literals.isNonFinite(text, from, to)) {
+                restrict(Guesses.UNBOUNDED);
+                return;
+            }
             byte[] plain = Literals.plain(text, from, to);
             int fit = plain.length == 0 ? 0 : narrow(fittingAny | Guesses.DATE, plain, 0, plain.length);
             // A spreadsheet's date is a timestamp at midnight.
@@ -72,6 +86,11 @@ public final class Evidence {
             restrict(form == Form.STRING ? Guesses.IN_STRINGS : 0);
         }
         int plain = from == to ? 0 : narrow(fittingAny, text, from, to);
+        if (plain == 0 && own == null && !fitsAlone(text, from, to)) {
+            misfits++;
+            return;
+        }
+        fitters++;
         fittingPlainly &= plain;
         fittingAny = fittingPlainly;
         for (int index = 0; index < fitting.length; index++) {
@@ -79,6 +98,33 @@ public final class Evidence {
                 fittingAny |= reconsider(index, plain, text, from, to);
             }
         }
+    }
+
+    /** Whether a value could be a number, a date or the like, whatever the others are. */
+    private boolean fitsAlone(byte[] text, int from, int to) {
+        if (from == to) {
+            return false;
+        }
+        // In a column that is regional throughout, the notation that still fits comes first.
+        for (int pass = 0; pass < 2; pass++) {
+            for (int index = 0; index < fitting.length; index++) {
+                Notation notation = notations.get(index);
+                if ((fitting[index] != 0) == (pass == 0)
+                        && notation.respell(text, from, to, spelling)
+                        && narrow(
+                                        pass == 0 ? fitting[index] | Guesses.UNBOUNDED | Guesses.DATE : Guesses.ALL,
+                                        spelling.array(),
+                                        0,
+                                        spelling.size())
+                                != 0) {
+                    decimalCommas |= notation == NumberNotation.DECIMAL_COMMA
+                            && Ascii.find(text, from, to, ',', ',') < to
+                            && !NumberNotation.DECIMAL_POINT.respell(text, from, to, spelling);
+                    return true;
+                }
+            }
+        }
+        return narrow(Guesses.ALL, text, from, to) != 0;
     }
 
     private int reconsider(int index, int plain, byte[] text, int from, int to) {
@@ -123,6 +169,9 @@ public final class Evidence {
         strings |= other.strings;
         nested |= other.nested;
         clocks |= other.clocks;
+        decimalCommas |= other.decimalCommas;
+        fitters += other.fitters;
+        misfits += other.misfits;
         fittingPlainly &= other.fittingPlainly;
         fittingAny = fittingPlainly;
         for (int index = 0; index < fitting.length; index++) {
@@ -153,7 +202,7 @@ public final class Evidence {
     }
 
     private boolean proves(Notation notation, Notation rival) {
-        return fits(notation) && !fits(rival);
+        return misfits == 0 && fits(notation) && !fits(rival);
     }
 
     private boolean fits(Notation notation) {
@@ -175,10 +224,17 @@ public final class Evidence {
         if (nested) {
             return Reading.of(DataType.of(Kind.JSON), Typing.INFERRED);
         }
-        boolean pointInDoubt = commaLikely
-                && conventions.chosenFor(Kind.DECIMAL) == null
-                && !conventions.standard()
-                && !proves(NumberNotation.DECIMAL_POINT, NumberNotation.DECIMAL_COMMA);
+        Reading ofFitters = readingOfFitters(commaLikely);
+        return misfits > 0 || fittingAny == 0 ? ofFitters.amongText(decimalCommas) : ofFitters;
+    }
+
+    private Reading readingOfFitters(boolean commaLikely) {
+        boolean provesPoint = fits(NumberNotation.DECIMAL_POINT) && !fits(NumberNotation.DECIMAL_COMMA);
+        boolean pointInDoubt = conventions.markInDoubt()
+                || (commaLikely
+                        && conventions.chosenFor(Kind.DECIMAL) == null
+                        && !conventions.standard()
+                        && !provesPoint);
         if (!seen) {
             return Reading.unsettled(List.of(), pointInDoubt);
         }

@@ -17,6 +17,7 @@ final class Guesses {
     static final int WHOLE = of(kind -> kind == Kind.INT64);
     static final int DATE = of(kind -> kind == Kind.DATE);
     static final int TIMESTAMP = of(kind -> kind == Kind.TIMESTAMP);
+    static final int UNBOUNDED = 1 << LIST.stream().map(Guess::type).toList().indexOf(DataType.of(Kind.DECIMAL));
     /** What a string may hold, in a format that has numbers and booleans of its own. */
     static final int IN_STRINGS = of(Guesses::fitsString);
 

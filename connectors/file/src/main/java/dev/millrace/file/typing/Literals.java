@@ -7,6 +7,7 @@ import dev.millrace.sdk.text.Ascii;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Values that their format says are numbers, however they are spelled. */
 final class Literals {
@@ -25,6 +26,12 @@ final class Literals {
         return odd && EXPONENT.matcher(written).matches()
                 ? new BigDecimal(written).toPlainString().getBytes(US_ASCII)
                 : Arrays.copyOfRange(text, from, to);
+    }
+
+    static boolean isNonFinite(byte[] text, int from, int to) {
+        return to > from
+                && text[to - 1] > '9'
+                && Stream.of("nan", "infinity", "-infinity").anyMatch(word -> Ascii.spells(text, from, to, word));
     }
 
     static boolean isJson(byte[] text, int from, int to) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param pointInDoubt whether {@code 1.234} might mean 1234 here
  * @param guesses every type that would do
  * @param strings whether the values are strings to their own format
+ * @param ofMost if the column is text only for some values that are neither numbers nor dates, the notation of the others
  */
 public record Reading(
         DataType type,
@@ -22,21 +23,36 @@ public record Reading(
         List<Notation> rivals,
         boolean pointInDoubt,
         int guesses,
-        boolean strings) {
+        boolean strings,
+        @Nullable Notation ofMost) {
     public static Reading of(DataType type, Typing typing) {
-        return new Reading(type, typing, null, List.of(), false, 0, false);
+        return new Reading(type, typing, null, List.of(), false, 0, false, null);
     }
 
     static Reading guessed(int guesses, @Nullable Notation notation, boolean pointInDoubt, boolean strings) {
-        return new Reading(Guesses.best(guesses), Typing.INFERRED, notation, List.of(), pointInDoubt, guesses, strings);
+        return new Reading(
+                Guesses.best(guesses), Typing.INFERRED, notation, List.of(), pointInDoubt, guesses, strings, null);
     }
 
     static Reading unsettled(List<Notation> rivals, boolean pointInDoubt) {
-        return new Reading(DataType.TEXT, Typing.UNKNOWN, null, rivals, pointInDoubt, 0, false);
+        return new Reading(DataType.TEXT, Typing.UNKNOWN, null, rivals, pointInDoubt, 0, false, null);
     }
 
     Reading in(Notation chosen) {
-        return new Reading(type, typing, chosen, rivals, pointInDoubt, guesses, strings);
+        return new Reading(type, typing, chosen, rivals, pointInDoubt, guesses, strings, null);
+    }
+
+    /** The same values among others that make the column text. */
+    Reading amongText(boolean markInDoubt) {
+        boolean doubt = pointInDoubt || markInDoubt;
+        return new Reading(
+                DataType.TEXT, Typing.INFERRED, null, List.of(), doubt && notation == null, 0, strings, notation);
+    }
+
+    /** The notation that was found for values of one kind. */
+    public @Nullable Notation foundFor(Kind kind) {
+        Notation found = notation == null ? ofMost : notation;
+        return found != null && found.appliesTo(kind) ? found : null;
     }
 
     /** Whether the column had no value to go by. */

@@ -24,6 +24,16 @@ public final class ValueOptions {
 
     public static final List<Option> ALL = List.of(NULL, TIMEZONE, DECIMAL, NUMBER_FORMAT, DATE_FORMAT, TIME_FORMAT);
 
+    public static final Option DETECT = Option.of(
+            "detect",
+            Option.Type.BOOLEAN,
+            "Detect notations",
+            "Whether to work out how regional numbers and dates are written.",
+            "true");
+
+    /** As a decimal mark, has a number rejected if it would be another with the other mark. */
+    public static final String UNKNOWN = "unknown";
+
     private ValueOptions() {}
 
     private static Option text(String name, String label, String help) {
@@ -36,12 +46,19 @@ public final class ValueOptions {
      * @throws UsageException if one makes no sense
      */
     public static Conventions forFile(Options options) {
+        if (options.text(DATE_FORMAT)
+                .filter(format -> format.startsWith("epoch-"))
+                .isPresent()) {
+            throw new UsageException(
+                    "Any whole number could count from 1970, so name the column that does, as in --from COLUMN.date-format=epoch-seconds.");
+        }
         return new Conventions(
                 notations(options),
                 null,
                 nulls(options).orElse(List.of()),
                 zone(options).orElse(null),
-                false);
+                !options.flag(DETECT).orElseThrow(),
+                isInDoubt(options));
     }
 
     /** Reads the options of one column, which come before the file's. */
@@ -56,14 +73,21 @@ public final class ValueOptions {
                 own.isEmpty() ? null : own.get(0),
                 nulls(options).orElse(file.nulls()),
                 zone(options).orElse(file.zone()),
-                false);
+                file.standard(),
+                isInDoubt(options) || (file.markInDoubt() && own.isEmpty()));
+    }
+
+    private static boolean isInDoubt(Options options) {
+        return options.text(DECIMAL).equals(Optional.of(UNKNOWN));
     }
 
     private static List<Notation> notations(Options options) {
         List<Notation> notations = new ArrayList<>();
+        Optional<NumberNotation> mark =
+                options.text(DECIMAL).filter(value -> !value.equals(UNKNOWN)).map(ValueOptions::parseDecimal);
         options.text(NUMBER_FORMAT)
-                .map(ValueOptions::parseNumberFormat)
-                .or(() -> options.text(DECIMAL).map(ValueOptions::parseDecimal))
+                .map(format -> parseNumberFormat(format, mark))
+                .or(() -> mark)
                 .ifPresent(notations::add);
         options.text(DATE_FORMAT).map(ValueOptions::parseDateFormat).ifPresent(notations::add);
         options.text(TIME_FORMAT).map(ValueOptions::parseTimeFormat).ifPresent(notations::add);
@@ -82,7 +106,7 @@ public final class ValueOptions {
         }
     }
 
-    private static Notation parseDecimal(String value) {
+    private static NumberNotation parseDecimal(String value) {
         return switch (value) {
             case ".", "point" -> NumberNotation.DECIMAL_POINT;
             case ",", "comma" -> NumberNotation.DECIMAL_COMMA;
@@ -90,9 +114,12 @@ public final class ValueOptions {
         };
     }
 
-    private static Notation parseNumberFormat(String value) {
-        return AmountNotation.parse(value)
-                .orElseThrow(() -> NUMBER_FORMAT.invalid(value, "a pattern such as $#,##0.00 or #.##0,00 €"));
+    private static Notation parseNumberFormat(String value, Optional<NumberNotation> mark) {
+        return AmountNotation.parse(value, mark)
+                .orElseThrow(
+                        () -> NUMBER_FORMAT.invalid(
+                                value,
+                                "a pattern that shows its decimal mark, such as $#,##0.00 or #.##0,00 €, or else come with the option decimal"));
     }
 
     private static Notation parseDateFormat(String value) {

@@ -10,6 +10,7 @@ import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.text.Ascii;
 import dev.millrace.sdk.text.JsonText;
 import dev.millrace.sdk.text.TextCodec;
 import java.time.LocalDateTime;
@@ -42,13 +43,14 @@ public final class ValueReader {
         kind = column.type().kind();
         codec = TextCodec.of(column.type());
         guess = column.typing() == Typing.DECLARED || kind == Kind.TEXT ? null : new Guess(column.type());
-        Notation found = reading.notation();
+        Notation found = reading.foundFor(kind);
         boolean plainDates =
                 found == null && DateNotation.DAY_FIRST.appliesTo(reading.type().kind());
         notation = found != null && found.appliesTo(kind)
                 ? found
                 : plainDates && conventions.own() == null ? null : conventions.chosenFor(kind);
-        pointInDoubt = reading.pointInDoubt() && NumberNotation.DECIMAL_COMMA.appliesTo(kind);
+        pointInDoubt =
+                (reading.pointInDoubt() || conventions.markInDoubt()) && NumberNotation.DECIMAL_COMMA.appliesTo(kind);
 
         standard = notation == null && !pointInDoubt;
     }
@@ -70,6 +72,9 @@ public final class ValueReader {
             return "is nested";
         }
         if (form == Form.LITERAL && !(notation instanceof PatternNotation)) {
+            if (column.type().equals(DataType.of(Kind.DECIMAL)) && Literals.isNonFinite(text, from, to)) {
+                return codec.parse(text, from, to, out);
+            }
             byte[] plain = guess == null ? Arrays.copyOfRange(text, from, to) : Literals.plain(text, from, to);
             return kind == Kind.TIMESTAMP
                     ? codec.parse(plain, 0, plain.length, out)
@@ -121,8 +126,8 @@ public final class ValueReader {
         if (notation != null && notation.respell(text, from, to, spelling)) {
             return parse(spelling.array(), 0, spelling.size(), out);
         }
-        if (notation instanceof PatternNotation && notation.equals(conventions.own())) {
-            return "does not follow " + notation.setting();
+        if (notation != null && isContested(notation, text, from, to)) {
+            return "does not follow " + notation.setting() + advice(text, from, to);
         }
         if (pointInDoubt
                 && NumberNotation.DECIMAL_COMMA.respell(text, from, to, spelling)
@@ -131,6 +136,27 @@ public final class ValueReader {
         }
         String problem = parse(text, from, to, out);
         return problem == null ? null : problem + advice(text, from, to);
+    }
+
+    /** Whether the standard spelling must not stand in for a notation that failed, because other values are read against it. */
+    private boolean isContested(Notation failed, byte[] text, int from, int to) {
+        return failed instanceof PatternNotation
+                ? failed.equals(reading.notation()) || failed.equals(conventions.own())
+                : failed.contestsStandard() && Ascii.find(text, from, to, '.', '.') < to;
+    }
+
+    /** The notation that values are read in, or null for the standard one. */
+    public @Nullable Notation notation() {
+        return notation;
+    }
+
+    public boolean isPointInDoubt() {
+        return pointInDoubt && notation == null;
+    }
+
+    /** Whether a value that could not be read is in some other notation. */
+    public boolean fitsAnotherNotation(byte[] text, int from, int to) {
+        return !advice(text, from, to).isEmpty();
     }
 
     private @Nullable String parse(byte[] text, int from, int to, Vector out) {

@@ -11,6 +11,7 @@ import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,8 @@ final class Difference {
     private final Step inserts;
     private final Step updates;
     private final boolean mayDelete;
-    private final boolean rejectsAreLatest;
+    private final boolean rejectsMayBeLatest;
+    private final boolean hasEarlyRejects;
     private boolean hasDeleted;
     private long deleted;
 
@@ -46,15 +48,16 @@ final class Difference {
             refusals.addAll(Duplicates.remove(bench, notices));
             requireUniqueTarget();
         }
-        rejectsAreLatest = isKeyed()
-                && staged.mayDelete()
+        rejectsMayBeLatest = isKeyed()
+                && mayDelete
                 && refusals.isEmpty()
                 && request.existing() != null
-                && request.mode() != Mode.APPEND
-                && (staged.rejected() == 0
-                        || !session.any(bench.stage().sql() + " k JOIN "
-                                + bench.stage().sql() + " s ON " + bench.sameKey("k", "s") + " WHERE k." + Stage.KEEP
-                                + " IS NOT NULL AND s." + Stage.KEEP + " IS NULL"));
+                && request.mode() != Mode.APPEND;
+        hasEarlyRejects = staged.rejected() > 0;
+        Set<String> replaceable = request.replaceable();
+        if (replaceable != null && isKeyed()) {
+            refusals.addAll(OlderRows.protectAllBut(replaceable, bench));
+        }
         // Rows are matched first, so that a row which the filter has just let through is never taken for a new one.
         surplus = mirrors && !isKeyed() ? bench.scratch("surplus", Surplus.query(bench)) : null;
         scope = mirrors && request.scope() != null ? new InScope(bench, request.scope(), isUnmatched("t")) : null;
@@ -148,7 +151,7 @@ final class Difference {
                 rowsBefore,
                 held,
                 refusals,
-                rejectsAreLatest);
+                rejectsMayBeLatest && (hasEarlyRejects || !refusals.isEmpty()) ? OlderRows.find(bench) : Set.of());
     }
 
     private String isUnmatched(String alias) {

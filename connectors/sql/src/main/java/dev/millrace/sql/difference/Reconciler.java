@@ -53,7 +53,7 @@ public final class Reconciler {
             long rowsBefore,
             boolean deletesHeld,
             List<Refusal> refusals,
-            boolean rejectsAreLatest) {}
+            Set<String> olderRows) {}
 
     public Reconciler(Session session, DifferenceDialect dialect, Consumer<String> notices) {
         this.session = session;

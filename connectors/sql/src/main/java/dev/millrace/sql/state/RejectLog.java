@@ -101,7 +101,8 @@ final class RejectLog {
         } else if (published.mode() == Mode.MERGE || checkpoint.replacesContent()) {
             execute("DELETE FROM " + ofFlow + OLD + " AND position = ?", owner, List.of(published.position()));
         }
-        if (published.counts().written() > 0) {
+        // A row that a later load found unchanged is as new as that load.
+        if (published.counts().read() > published.counts().rejected()) {
             execute(
                     "UPDATE " + table + " SET latest = FALSE" + StateTables.OF_TABLE + " AND latest",
                     owner.subList(1, 3));

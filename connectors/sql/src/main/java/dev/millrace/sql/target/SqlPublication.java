@@ -20,6 +20,7 @@ import dev.millrace.sql.state.SqlStateStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The one transaction in which linked loads become visible. */
 final class SqlPublication implements Publication {
@@ -97,7 +98,8 @@ final class SqlPublication implements Publication {
                     load,
                     results.getOrDefault(
                             load.request().table().name(),
-                            new Reconciler.Result(written, staged.rows() - written, 0, 0, false, List.of(), false))));
+                            new Reconciler.Result(
+                                    written, staged.rows() - written, 0, 0, false, List.of(), Set.of()))));
         }
     }
 
@@ -169,7 +171,7 @@ final class SqlPublication implements Publication {
                 result.deletesHeld(),
                 result.refusals(),
                 identity,
-                result.rejectsAreLatest());
+                result.olderRows());
     }
 
     private static SqlLoad load(Staged staged) {

@@ -18,6 +18,8 @@ final class CsvOptions {
             "escape", "Escape", "A character, such as \\, that makes a quote, delimiter or line end ordinary.", null);
     static final Option COMMENT =
             text("comment", "Comment", "What the lines to leave out start with, such as #.", null);
+    static final Option FIELDS = Option.of(
+            "fields", Option.Type.INTEGER, "Fields", "How many fields a record has, in a file without a header.", null);
     static final Option SPACED = flag("spaced", "Spaced", "Whether a space after a delimiter is no part of the value.");
     static final Option EMPTY_ROWS =
             flag("empty-rows", "Keep empty rows", "Whether a row of only delimiters is a row of NULLs.");
@@ -26,7 +28,7 @@ final class CsvOptions {
             flag("spreadsheet", "For a spreadsheet", "Whether to write CSV for Excel, with formula-like text guarded.");
 
     static final List<Option> FOR_READING =
-            List.of(DELIMITER, QUOTE, ESCAPE, COMMENT, Header.HEADER, Header.SKIP, SPACED, EMPTY_ROWS);
+            List.of(DELIMITER, QUOTE, ESCAPE, COMMENT, Header.HEADER, Header.SKIP, FIELDS, SPACED, EMPTY_ROWS);
     static final List<Option> FOR_WRITING = List.of(DELIMITER, NULL, SPREADSHEET);
 
     private static final Map<String, Character> DELIMITER_WORDS =

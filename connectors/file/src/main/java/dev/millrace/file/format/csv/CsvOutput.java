@@ -2,6 +2,7 @@ package dev.millrace.file.format.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.file.encode.OldContent;
 import dev.millrace.file.encode.TextEncoder;
 import dev.millrace.file.format.header.Header;
 import dev.millrace.sdk.batch.Batch;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Writes delimited text: a new file, or more rows for an existing one. */
 public final class CsvOutput implements TextEncoder {
@@ -28,8 +30,10 @@ public final class CsvOutput implements TextEncoder {
     private final boolean spreadsheet;
     private final RowFormatter formatter;
     private final Lookalikes lookalikes;
+    private final @Nullable OldContent old;
 
-    private CsvOutput(Table table, CsvLayout layout, String beforeHeader, Options options, boolean allOurs) {
+    private CsvOutput(Table table, CsvLayout layout, String beforeHeader, Options options, @Nullable OldContent old) {
+        this.old = old;
         this.layout = layout;
         this.beforeHeader = beforeHeader;
         spreadsheet = options.flag(CsvOptions.SPREADSHEET).orElseThrow();
@@ -44,7 +48,7 @@ public final class CsvOutput implements TextEncoder {
                 nullText(options, layout.dialect()),
                 spreadsheet);
         // Rows that are added to a file follow its ways, so only a file that is all ours can vouch for its text.
-        lookalikes = new Lookalikes(allOurs && !spreadsheet ? table.types() : List.of());
+        lookalikes = new Lookalikes(old == null && !spreadsheet ? table.types() : List.of());
     }
 
     private static String nullText(Options options, Dialect dialect) {
@@ -76,11 +80,15 @@ public final class CsvOutput implements TextEncoder {
                 exact,
                 Map.of());
         // Without the mark, Excel takes UTF-8 for the system's own encoding.
-        return new CsvOutput(table, layout, spreadsheet ? "\uFEFF" : "", options, true);
+        return new CsvOutput(table, layout, spreadsheet ? "\uFEFF" : "", options, null);
     }
 
     /** More rows for an existing file, in its order of columns and with its delimiter and line end. */
-    public static CsvOutput append(Content old, Table table, Options options, char usualDelimiter) {
+    public static CsvOutput append(OldContent file, Table table, Options options, char usualDelimiter) {
+        return file.read(content -> append(content, file, table, options, usualDelimiter));
+    }
+
+    private static CsvOutput append(Content old, OldContent file, Table table, Options options, char usualDelimiter) {
         CsvLayout layout = new LayoutDetector(old, options, usualDelimiter, notice -> {}).detect(List.of());
         List<String> lacking = new ArrayList<>(table.columnNames());
         lacking.removeAll(layout.header().names());
@@ -99,15 +107,20 @@ public final class CsvOutput implements TextEncoder {
         if (Utf8.length(titles, 0, titles.length) < 0) {
             throw cannotAppend("it is not in UTF-8. Convert it, or write to a new file");
         }
-        return new CsvOutput(table, layout, new String(titles, UTF_8), options, false);
+        return new CsvOutput(table, layout, new String(titles, UTF_8), options, file);
     }
 
+    /** It also refuses text in another encoding, which UTF-8 would be mixed with. */
     private static boolean endsInQuotes(Content old, CsvLayout layout) {
         Input input = new Input(old, layout.start());
         CsvChunker chunker = new CsvChunker(layout.dialect());
         do {
             input.reserve(input.remaining() + 1);
+            int from = input.position();
             chunker.process(input, input.state());
+            if (Utf8.length(input.bytes(), from, input.position()) < 0) {
+                throw cannotAppend("it is not in UTF-8. Convert it, or write to a new file");
+            }
         } while (!input.state().isEnd());
         return input.remaining() > 0;
     }
@@ -116,10 +129,13 @@ public final class CsvOutput implements TextEncoder {
         return new BadInputException("cannot be appended to: " + reason + ".");
     }
 
-    /** The header gets its mark if the rows turn out to be ones that only an exact file keeps. */
+    /** The header gets its mark if the rows turn out to be ones that only an exact file keeps, unless that would change what its old rows mean. */
     @Override
     public String opening() {
-        boolean mark = !layout.exact() && !spreadsheet && (formatter.needsExactReading() || lookalikes.found());
+        boolean mark = !layout.exact()
+                && !spreadsheet
+                && (formatter.needsExactReading() || lookalikes.found())
+                && (old == null || old.read(content -> MarkCheck.isHarmless(content, layout)));
         return beforeHeader
                 + (mark
                         ? ExactMark.header(

@@ -58,7 +58,12 @@ final class LayoutDetector {
         detected.put(CsvOptions.DELIMITER.name(), CsvOptions.spell(dialect.delimiter()));
         boolean keepsEmptyRows = options.flag(CsvOptions.EMPTY_ROWS).orElseThrow();
         if (!options.flag(Header.HEADER).orElseThrow()) {
-            Header header = Header.missing(Math.max(HeaderSearch.usualWidth(Line.rows(lines)), 1), target);
+            int width = options.integer(CsvOptions.FIELDS).orElseGet(() -> HeaderSearch.usualWidth(Line.rows(lines)));
+            if (width < 1 || width > Line.MAX_COLUMNS) {
+                throw CsvOptions.FIELDS.invalid(Integer.toString(width), "from 1 to " + Line.MAX_COLUMNS);
+            }
+            detected.put(CsvOptions.FIELDS.name(), Integer.toString(width));
+            Header header = Header.missing(width, target);
             return new CsvLayout(dialect, header, start, "", "\n", start, false, keepsEmptyRows, detected);
         }
         int index = skip.isEmpty() ? HeaderSearch.find(Line.rows(lines)) : 0;

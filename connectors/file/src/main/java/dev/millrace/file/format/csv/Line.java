@@ -29,7 +29,7 @@ record Line(
         long next,
         boolean spaced,
         @Nullable String problem) {
-    private static final int MAX_COLUMNS = 16_384;
+    static final int MAX_COLUMNS = 16_384;
     private static final int MOST_LINES = 100;
     private static final int FEWEST_LINES = 8;
     private static final int ENOUGH_BYTES = 16 << 10;

@@ -232,7 +232,11 @@ final class Tokenizer {
     /** Why the record is not well formed. */
     String problem(int start) {
         String problem = switch (flaw) {
-            case NONE -> "has " + fields + (fields == 1 ? " field" : " fields") + " instead of " + width;
+            case NONE ->
+                "has " + fields + (fields == 1 ? " field" : " fields") + " instead of " + width
+                        + (width == 1
+                                ? "; for a file of one column, name a delimiter that it lacks, as in --from delimiter=tab"
+                                : "");
             case TEXT_AFTER_QUOTE ->
                 "has text after a closing quote; a quote inside quotes must be doubled"
                         + (escape == Dialect.NONE && Ascii.find(text, start, end, '\\', '\\') < end

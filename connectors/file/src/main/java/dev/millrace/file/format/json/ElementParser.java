@@ -1,5 +1,7 @@
 package dev.millrace.file.format.json;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.millrace.sdk.parser.BadInputException;
 import dev.millrace.sdk.parser.ContinuousParser;
 import dev.millrace.sdk.parser.Input;
@@ -39,13 +41,23 @@ final class ElementParser extends ContinuousParser {
             if (end == ObjectReader.FAILED) {
                 input.consume(length);
                 reject(RejectedRecord.of(
-                        input.bytes(), input.position() - length, input.position(), reader.problem(), ""));
+                        input.bytes(),
+                        input.position() - length,
+                        input.position(),
+                        reader.problem() + span(input.bytes(), input.position() - length, input.position()),
+                        ""));
                 return;
             }
         }
         reader.put(input.bytes());
         input.consume(end - input.position());
         output().endRow(offset, input.offset());
+    }
+
+    /** A stray quote makes one record of several. */
+    private static String span(byte[] text, int from, int to) {
+        long lines = new String(text, from, to - from, ISO_8859_1).lines().count();
+        return lines > 1 ? " (it takes in " + lines + " lines)" : "";
     }
 
     /** Brings all of the next value into the window, and returns its length. */

@@ -29,16 +29,20 @@ public final class JsonFactory implements ParserFactory<JsonLayout> {
 
     @Override
     public List<Option> parameters() {
-        return lines ? List.of() : List.of(PATH);
+        return List.of(PATH);
     }
 
     @Override
     public JsonLayout plan(Planning planning) {
         int first = Structure.peek(new Input(planning.content(), 0), "");
-        if (first < 0) {
+        if (first < 0 && !lines) {
             throw new BadInputException("is empty, so the export may have failed.");
         }
-        if (lines && !(first == '[' && isOneArray(planning.content()))) {
+        if (lines
+                && planning.parameters()
+                        .text(PATH)
+                        .map(RecordSearch.NO_PATH::equals)
+                        .orElseGet(() -> first != '[' || !isOneArray(planning.content()))) {
             return JsonLayout.LINES;
         }
         RecordSearch search = new RecordSearch(planning.content());
@@ -69,8 +73,8 @@ public final class JsonFactory implements ParserFactory<JsonLayout> {
                         "",
                         "",
                         file.lines()
-                                ? Map.of("format", "jsonl")
-                                : Map.of("format", "json", PATH.name(), RecordSearch.ROOT)));
+                                ? Map.of("format", "jsonl", PATH.name(), RecordSearch.NO_PATH)
+                                : Map.of("format", "json", PATH.name(), RecordSearch.NO_PATH)));
     }
 
     @Override

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the records in a JSON document. */
 final class RecordSearch {
-    static final String ROOT = "$";
+    private static final String ROOT = "$";
+
+    /** In place of a path, for values that follow one another even if the first is an array. */
+    static final String NO_PATH = "-";
 
     private static final int DEEPEST_GUESS = 4;
     private static final int MOST_OFFERED = 10;
@@ -30,6 +33,9 @@ final class RecordSearch {
 
     /** The array at a path such as {@code data.items}, {@code $.results[0].rows} or {@code /data/items}. */
     JsonLayout follow(String path) {
+        if (path.equals(NO_PATH)) {
+            return JsonLayout.SEQUENCE;
+        }
         String bare = path.replaceFirst("^\\$", "").replaceFirst("\\[\\*?]$", "");
         List<String> steps = Stream.of(bare.split(bare.startsWith("/") ? "/" : "[.\\[\\]]"))
                 .filter(step -> !step.isEmpty())

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
@@ -21,10 +22,12 @@ import org.jspecify.annotations.Nullable;
 final class Element {
     static final int MAX_DEPTH = 500;
 
+    private static final int MAX_PARTS = 500_000;
+
     private final String name;
-    private final Map<String, String> attributes = new LinkedHashMap<>();
+    private Map<String, String> attributes = Map.of();
     // Strings and elements.
-    private final List<Object> content = new ArrayList<>();
+    private final List<Object> content = new ArrayList<>(1);
     private boolean nil;
 
     private Element(String name) {
@@ -39,7 +42,7 @@ final class Element {
         XMLStreamReader reader = Stax.open(text, from, to);
         try {
             reader.nextTag();
-            Element element = read(reader, 1);
+            Element element = read(reader, 1, new AtomicInteger());
             // Anything but the end is a flaw, which the reader throws.
             while (reader.hasNext()) {
                 reader.next();
@@ -50,9 +53,13 @@ final class Element {
         }
     }
 
-    private static Element read(XMLStreamReader reader, int depth) throws XMLStreamException {
+    private static Element read(XMLStreamReader reader, int depth, AtomicInteger parts) throws XMLStreamException {
         if (depth > MAX_DEPTH) {
             throw tooDeep();
+        }
+        if (parts.addAndGet(1 + reader.getAttributeCount()) > MAX_PARTS) {
+            throw new BadInputException("has a record with more than " + MAX_PARTS
+                    + " elements and attributes, which is the limit. Name a smaller one with --from element=.");
         }
         Element element = new Element(reader.getLocalName());
         for (int index = 0; index < reader.getAttributeCount(); index++) {
@@ -60,12 +67,13 @@ final class Element {
             if (name.equals("xsi:nil")) {
                 element.nil = reader.getAttributeValue(index).matches("true|1");
             } else if (!name.equals("xmlns") && !name.startsWith("xmlns:")) {
+                element.attributes = element.attributes.isEmpty() ? new LinkedHashMap<>() : element.attributes;
                 element.attributes.put(name, reader.getAttributeValue(index));
             }
         }
         for (int event = reader.next(); event != XMLStreamConstants.END_ELEMENT; event = reader.next()) {
             if (event == XMLStreamConstants.START_ELEMENT) {
-                element.content.add(read(reader, depth + 1));
+                element.content.add(read(reader, depth + 1, parts));
             } else if (event != XMLStreamConstants.COMMENT && event != XMLStreamConstants.PROCESSING_INSTRUCTION) {
                 element.content.add(reader.getText());
             }

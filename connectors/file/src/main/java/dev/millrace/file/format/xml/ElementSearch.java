@@ -23,6 +23,7 @@ final class ElementSearch {
     private final Input input;
     private final Markup markup = new Markup();
     private int end;
+    private boolean childless;
 
     ElementSearch(Content content) {
         input = new Input(content, 0);
@@ -52,6 +53,9 @@ final class ElementSearch {
             return chosen.get().equals(root) ? alone : new XmlLayout(root, chosen.get(), start);
         }
         Optional<String> record = repeating();
+        if (childless) {
+            return new XmlLayout(root, "", start);
+        }
         record.ifPresent(name -> notices.accept(
                 "took each <" + name + "> as a record. To take another element, use --from element=NAME."));
         return record.map(name -> new XmlLayout(root, name, start)).orElse(alone);
@@ -101,6 +105,7 @@ final class ElementSearch {
                 open.poll();
             }
         }
+        childless = top.isEmpty();
         ranks.replaceAll((name, depth) -> withFields.contains(name) ? depth : depth + Element.MAX_DEPTH);
         if (top.size() == 1
                 && withFields.containsAll(top)

@@ -12,21 +12,31 @@ import dev.millrace.sdk.parser.Parser;
 import dev.millrace.sdk.parser.RejectedRecord;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.text.Utf8;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a row of each record, and passes over what is between them. */
 final class XmlParser implements Parser {
+    private static final int MOST_NOTICES = 10;
+
     private final Markup markup = new Markup();
     private final byte[] root;
     private final byte[] record;
     private @Nullable Output output;
     private @Nullable RejectedRecord rejected;
     private boolean closed;
+    private final long start;
+    private final Set<String> leftOut = new HashSet<>();
+    // Whether the last tag was a record's, as it may have been before this piece; or else the element that it ended.
+    private boolean afterRecord = true;
+    private String ended = "";
 
     XmlParser(XmlLayout layout) {
         root = layout.root().getBytes(UTF_8);
+        start = layout.start();
         record = layout.record().getBytes(UTF_8);
         closed = root.length == 0;
     }
@@ -54,7 +64,7 @@ final class XmlParser implements Parser {
             long offset = input.offset();
             input.consume(end - from);
             if (!isRecord) {
-                pass(text, offset);
+                pass(text, end, offset);
             } else if (!take(text, from, end, offset)) {
                 return Answer.REJECT;
             }
@@ -65,19 +75,37 @@ final class XmlParser implements Parser {
         return state.isEnd() ? Answer.DONE : Answer.INPUT_NEEDED;
     }
 
-    private void pass(byte[] text, long offset) {
+    private void pass(byte[] text, int end, long offset) {
+        afterRecord &= offset > start;
+        boolean tag = markup.opens() || markup.type() == Markup.Type.CLOSE;
+        if (tag && (text[end - 1] != '>' || markup.name(text).isEmpty())) {
+            throw new BadInputException(offset, "has a broken tag, which may be that of a record. Repair it.");
+        }
         if (markup.type() == Markup.Type.DECLARATION && markup.name(text).equals("ENTITY")) {
             throw XmlLayout.hasEntities();
         }
         if (markup.type() == Markup.Type.CLOSE && markup.isNamed(text, record)) {
             throw new BadInputException(offset, "has an end tag but no start tag. Repair the tag before it.");
         }
-        if (markup.opens() || markup.type() == Markup.Type.CLOSE) {
+        if (tag) {
+            noteLeftOut(afterRecord && markup.opens() ? markup.name(text) : "");
+            afterRecord = false;
+            ended = markup.type() == Markup.Type.OPEN ? "" : markup.name(text);
             closed = root.length == 0 || (markup.type() == Markup.Type.CLOSE && markup.isNamed(text, root));
         }
     }
 
+    /** An element beside the records may be one that is misspelt, or of another kind. */
+    private void noteLeftOut(String name) {
+        if (!name.isEmpty() && leftOut.size() < MOST_NOTICES && leftOut.add(name)) {
+            requireNonNull(output).notice("left out <" + name + ">, which is not a record.");
+        }
+    }
+
     private boolean take(byte[] text, int from, int to, long offset) {
+        noteLeftOut(ended);
+        ended = "";
+        afterRecord = true;
         closed = root.length == 0;
         String reason = "the record " + Utf8.NOT_TEXT;
         try {

@@ -2,6 +2,7 @@ package dev.millrace.sdk.schema;
 
 import java.io.Serializable;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -134,6 +135,17 @@ public record DataType(Kind kind, int size, int scale) implements Serializable {
 
     private static boolean within(int value, int limit) {
         return limit == ANY || (value != ANY && value <= limit);
+    }
+
+    // A record's own would do, but linking them costs every run some start-up time.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof DataType type && kind == type.kind && size == type.size && scale == type.scale;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(kind, size, scale);
     }
 
     @Override

@@ -85,6 +85,7 @@ final class FileScan implements Scan {
         for (Member member : table.members()) {
             History.Overlap before = history.overlap(member.file());
             if (before.bytes() == 0
+                    && !request.loaded().isEmpty()
                     && history.has(History.placeEntry(member))
                     && member.source().version().get().isPresent()) {
                 table.notice(

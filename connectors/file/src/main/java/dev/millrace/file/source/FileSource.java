@@ -2,7 +2,7 @@ package dev.millrace.file.source;
 
 import dev.millrace.file.disk.Stamp;
 import dev.millrace.file.format.Format;
-import dev.millrace.file.parse.Grammar;
+import dev.millrace.file.format.header.Header;
 import dev.millrace.file.parse.ParsedFile;
 import dev.millrace.file.parse.Sizes;
 import dev.millrace.sdk.connector.Context;
@@ -18,6 +18,8 @@ import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,15 +73,31 @@ public final class FileSource implements Source {
                             : FileName.of(location.path()).table();
             files = location.isGlob() || joinsEntries ? Map.of(name, all) : Finder.tableForEach(all);
             union = location.isFolder() || files.size() > 1 ? name + "/*" : null;
-            columnsInOptions = options.check(all.stream()
-                    .map(workshop::grammar)
-                    .distinct()
-                    .map(Grammar::declaration)
+            columnsInOptions = options.check(oneOfEachFormat().stream()
+                    .map(file -> workshop.grammar(file).declaration())
                     .toList());
+            Format format = all.get(0).format();
+            if (all.size() == 1
+                    && format != null
+                    && format != Format.FIXED
+                    && !options.given().containsKey(Header.HEADER.name())) {
+                // Now, while the target is opening, since nothing of it is needed.
+                table(Selection.of(tables().get(0).name()), List.of())
+                        .members()
+                        .get(0)
+                        .inference()
+                        .readings();
+            }
         } catch (RuntimeException failure) {
             workshop.close();
             throw failure;
         }
+    }
+
+    private Collection<SourceFile> oneOfEachFormat() {
+        Map<@Nullable Format, SourceFile> first = new HashMap<>();
+        all.forEach(file -> first.putIfAbsent(file.format(), file));
+        return first.values();
     }
 
     /** The files that a location has now. */

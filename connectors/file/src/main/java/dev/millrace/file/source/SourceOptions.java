@@ -96,6 +96,10 @@ public final class SourceOptions {
         return new Options(OWNER, declared, own);
     }
 
+    Map<String, String> given() {
+        return given;
+    }
+
     Options general() {
         return general;
     }

@@ -20,6 +20,7 @@ final class Markup {
     private Type type = Type.TEXT;
     private int nameFrom;
     private int nameTo;
+    private boolean broken;
 
     enum Type {
         TEXT,
@@ -40,6 +41,11 @@ final class Markup {
         return type;
     }
 
+    /** Whether it is a tag that lacks its end. */
+    boolean isBroken() {
+        return broken;
+    }
+
     boolean opens() {
         return type == Type.OPEN || type == Type.EMPTY;
     }
@@ -56,6 +62,7 @@ final class Markup {
     int next(byte[] text, int from, int to) {
         nameFrom = from;
         nameTo = from;
+        broken = false;
         if (text[from] != '<') {
             type = Type.TEXT;
             return Ascii.find(text, from, to, '<', '<');
@@ -80,18 +87,17 @@ final class Markup {
         int end = endOfTag(text, nameTo, to, second == '!');
         type = second == '!'
                 ? Type.DECLARATION
-                : second == '/'
-                        ? Type.CLOSE
-                        : end > nameTo + 1 && text[end - 2] == '/' && text[end - 1] == '>' ? Type.EMPTY : Type.OPEN;
+                : second == '/' ? Type.CLOSE : end > 0 && !broken && text[end - 2] == '/' ? Type.EMPTY : Type.OPEN;
         return end;
     }
 
     /** No tag has a {@code <} in it, even in quotes, so a broken one ends there. */
-    private static int endOfTag(byte[] text, int from, int to, boolean declaration) {
+    private int endOfTag(byte[] text, int from, int to, boolean declaration) {
         int quote = 0;
         for (int at = from; at < to; at++) {
             if (text[at] == '<' && (quote == 0 || !declaration)) {
-                return Math.max(at, from);
+                broken = !declaration;
+                return at;
             }
             if (quote != 0) {
                 quote = text[at] == quote ? 0 : quote;

@@ -32,7 +32,7 @@ final class XmlChunker implements Chunker {
                 break;
             }
             // A broken tag is known to have ended only by what follows it.
-            if (markup.type() == Markup.Type.TEXT || text[end - 1] == '>') {
+            if (!markup.isBroken() && markup.type() != Markup.Type.DECLARATION) {
                 input.consume(end - input.position());
             }
         }

@@ -64,7 +64,7 @@ final class XmlParser implements Parser {
             long offset = input.offset();
             input.consume(end - from);
             if (!isRecord) {
-                pass(text, end, offset);
+                pass(text, offset);
             } else if (!take(text, from, end, offset)) {
                 return Answer.REJECT;
             }
@@ -75,10 +75,10 @@ final class XmlParser implements Parser {
         return state.isEnd() ? Answer.DONE : Answer.INPUT_NEEDED;
     }
 
-    private void pass(byte[] text, int end, long offset) {
+    private void pass(byte[] text, long offset) {
         afterRecord &= offset > start;
         boolean tag = markup.opens() || markup.type() == Markup.Type.CLOSE;
-        if (tag && (text[end - 1] != '>' || markup.name(text).isEmpty())) {
+        if (tag && (markup.isBroken() || markup.name(text).isEmpty())) {
             throw new BadInputException(offset, "has a broken tag, which may be that of a record. Repair it.");
         }
         if (markup.type() == Markup.Type.DECLARATION && markup.name(text).equals("ENTITY")) {

@@ -77,9 +77,7 @@ final class Markup {
                 return after(text, from + BRACKETS[index][0].length, to, BRACKETS[index][1]);
             }
         }
-        if (second == '!' && to - from < BRACKETS[1][0].length) {
-            return UNFINISHED;
-        }
+
         nameFrom = second == '/' || second == '!' ? from + 2 : from + 1;
         for (nameTo = nameFrom; nameTo < to && (text[nameTo] & 0xFF) > ' ' && "/<>".indexOf(text[nameTo]) < 0; ) {
             nameTo++;

@@ -69,18 +69,19 @@ class ReplayTest extends CommandTest {
     void aCorrectedExportIsLoadedOnceWithItsFlowsNamesAndNotations(Engine engine) throws IOException {
         ScratchDatabase target = database(engine);
         Path items = file("items.csv", "id;Day;secret", "1;13/04/2026;s", "2;03/04/2026", "x;04/04/2026;s");
-        sync(
-                        items,
-                        target,
-                        "--mode",
-                        "append",
-                        "--rename",
-                        "Day=born",
-                        "--exclude-columns",
-                        "secret",
-                        "--type",
-                        "id=int32")
-                .counts(3, 1, 0, 0, 2);
+        Object[] flow = {
+            items,
+            target,
+            "--mode",
+            "append",
+            "--rename",
+            "Day=born",
+            "--exclude-columns",
+            "secret",
+            "--type",
+            "id=int32"
+        };
+        sync(flow).counts(3, 1, 0, 0, 2);
         Path half = corrected(target, "03/04/2026", "03/04/2026;s");
 
         replay(target, half).counts(2, 1, 0, 0, 1);
@@ -91,18 +92,7 @@ class ReplayTest extends CommandTest {
         replay(target, rest).counts(1, 1, 0, 0, 0);
         replay(target, rest).counts(0, 0, 0, 0, 0);
         assertThat(target.rows(ALL)).containsExactly("1|2026-04-13", "2|2026-04-03", "3|2026-04-04");
-        sync(
-                        items,
-                        target,
-                        "--mode",
-                        "append",
-                        "--rename",
-                        "Day=born",
-                        "--exclude-columns",
-                        "secret",
-                        "--type",
-                        "id=int32")
-                .counts(3, 0, 0, 3, 0);
+        sync(flow).counts(3, 0, 0, 3, 0);
     }
 
     @Test

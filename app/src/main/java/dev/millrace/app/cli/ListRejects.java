@@ -57,8 +57,9 @@ final class ListRejects implements Callable<Integer> {
         PrintWriter out = parent.millrace.terminal.out();
         try (Opener opener = parent.millrace.opener()) {
             TargetFlags.Known known = flags.open(opener);
-            RejectFlags.withRejects(known).forEach(state -> show(known.store(), state, out));
-            if (RejectFlags.withRejects(known).isEmpty()) {
+            List<TableState> states = RejectFlags.withRejects(known);
+            states.forEach(state -> show(known.store(), state, out));
+            if (states.isEmpty()) {
                 out.println("No rejects.");
             }
         }

@@ -12,6 +12,7 @@ trap stop_servers EXIT
 
 start_servers() {
   start_postgres
+  start_mariadb
 }
 
 stop_servers() {
@@ -87,4 +88,43 @@ stop_postgres() {
 
 control_postgres() {
   unprivileged "$postgres_programs/pg_ctl" --pgdata="${server_folders[postgres]}/data" --wait "$@" &> /dev/null
+}
+
+# start_mariadb [--SETTING=VALUE]...
+# shellcheck disable=SC2120 # bench/run passes settings.
+start_mariadb() {
+  require mariadbd mariadb-server
+  local server base password port
+  server=$(realpath "$(type -P mariadbd)")
+  base=${server%/*/*}
+  new_server mariadb
+  local folder=${server_folders[mariadb]}
+  password=$(new_password)
+  unprivileged "$base/bin/mariadb-install-db" --no-defaults --basedir="$base" --datadir="$folder/data" --skip-test-db \
+    &> "$folder/install-log" || fail "MariaDB could not be set up:"$'\n'"$(tail -n 5 "$folder/install-log")"
+  unprivileged tee "$folder/init.sql" > /dev/null <<< "CREATE USER IF NOT EXISTS millrace IDENTIFIED BY '$password';
+    GRANT ALL ON *.* TO millrace WITH GRANT OPTION;"
+  # The zone is not UTC and the character set is Latin-1, so that code which depends on either is caught.
+  on_free_port launch_mariadb "$server" --no-defaults --basedir="$base" --datadir="$folder/data" --tmpdir="$folder" \
+    --bind-address=127.0.0.1 --socket="$folder/socket" --pid-file="$folder/pid" --log-error="$folder/error.log" \
+    --init-file="$folder/init.sql" --skip-name-resolve --default-time-zone=+05:45 --max-connections=200 "$@" ||
+    fail "MariaDB did not start:"$'\n'"$(tail -n 5 "$folder/error.log")"
+  export MILLRACE_TEST_MARIADB=mysql://millrace:$password@127.0.0.1:$port/mysql
+}
+
+launch_mariadb() {
+  local folder=${server_folders[mariadb]}
+  rm -f "$folder/error.log"
+  unprivileged "$@" --port="$port" &> /dev/null &
+  until grep -qs 'ready for connections' "$folder/error.log"; do
+    kill -0 $! 2> /dev/null || return 1
+    sleep 0.1
+  done
+}
+
+stop_mariadb() {
+  local pid
+  pid=$(< "${server_folders[mariadb]}/pid")
+  kill -KILL "$pid"
+  while kill -0 "$pid" 2> /dev/null; do sleep 0.1; done
 }

@@ -3,23 +3,18 @@ package dev.millrace.app.cli;
 import dev.millrace.app.terminal.ProgressBar;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
-import dev.millrace.engine.flow.Rules;
 import dev.millrace.engine.run.Follow;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.Sync;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.state.Mode;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
@@ -45,43 +40,7 @@ final class SyncCommand implements Callable<Integer> {
     Millrace millrace;
 
     @Mixin
-    SourceFlags source;
-
-    @Parameters(index = "1", paramLabel = "TARGET", description = "What to write.")
-    String target;
-
-    @Mixin
-    TargetFlags targetFlags;
-
-    @Mixin
-    PickFlags pick;
-
-    @Option(names = "--into", paramLabel = "NAME", description = "The target's name for the one table or query.")
-    @Nullable
-    String into;
-
-    @Option(names = "--schema", paramLabel = "NAME", description = "The target schema for all tables.")
-    @Nullable
-    String schema;
-
-    @Option(
-            names = "--mode",
-            paramLabel = "MODE",
-            description = {
-                "mirror: make the table equal, deletes included (default).",
-                "merge: insert and update by key.",
-                "append: add rows."
-            })
-    @Nullable
-    Mode mode;
-
-    @Option(
-            names = "--key",
-            split = ",",
-            hideParamSyntax = true,
-            paramLabel = "A,B",
-            description = "The columns that identify a row. Default: the primary key.")
-    List<String> key = new ArrayList<>();
+    FlowFlags flags;
 
     @Option(names = "--follow", description = "Keep running, and load files as they are completed.")
     boolean follow;
@@ -93,31 +52,6 @@ final class SyncCommand implements Callable<Integer> {
     @Nullable
     String interval;
 
-    @Option(
-            names = "--max-rejects",
-            paramLabel = "N",
-            description = "Publish nothing of a table with more rejects. Default: ${DEFAULT-VALUE}.")
-    long maxRejects = Rules.DEFAULT_MAX_REJECTS;
-
-    @Option(
-            names = "--schema-changes",
-            paramLabel = "POLICY",
-            description = "For new and outgrown columns: add (default), fail or ignore.")
-    Rules.SchemaChanges schemaChanges = Rules.SchemaChanges.ADD;
-
-    @Option(names = "--allow-mass-delete", description = "Let a file delete most or all of a table's rows.")
-    boolean allowMassDelete;
-
-    @Option(names = "--name", paramLabel = "FLOW", description = "The flow's name. Default: its source and target.")
-    @Nullable
-    String name;
-
-    @Option(
-            names = "--threads",
-            paramLabel = "N",
-            description = "Parallel readers and writers. Default: one for each core, up to 8.")
-    int threads = Pace.full().threads();
-
     @Option(names = "--max-rate", paramLabel = "ROWS", description = "The most rows to read in a second.")
     long maxRate = Pace.UNLIMITED;
 
@@ -126,15 +60,7 @@ final class SyncCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Flow flow = new Flow(
-                name,
-                source.side(),
-                targetFlags.side(target),
-                pick.pick(),
-                pick.mapping(into, schema),
-                new Rules(mode, PickFlags.names(key), maxRejects, schemaChanges, allowMassDelete),
-                new Pace(threads, maxRate),
-                targetFlags.state());
+        Flow flow = flags.flow(maxRate);
         Conclusion conclusion = new Conclusion(millrace, flow.target(), json);
         if (follow) {
             return follow(flow, conclusion);
@@ -160,7 +86,7 @@ final class SyncCommand implements Callable<Integer> {
                 Spans.parse("--interval", Objects.requireNonNullElse(interval, "1s")));
         try (Interruption interruption = new Interruption(following::cancel, TIME_TO_STOP)) {
             millrace.terminal.say("Following " + flow.source()
-                    + (mode == null
+                    + (flow.rules().mode() == null
                             ? " as a mirror, so rows go when their files do. To only add rows, use --mode append."
                             : ". Stop with Ctrl-C."));
             following.run(new Follow.Listener() {

@@ -2,6 +2,7 @@ package dev.millrace.engine.open;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.engine.flow.Flow;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.UsageException;
@@ -37,6 +38,14 @@ public record Connectors(List<Connector> all) {
                 "millrace-preload");
         thread.setDaemon(true);
         thread.start();
+    }
+
+    /** What a flow's state is kept under. */
+    public String nameOf(Flow flow) {
+        return flow.name() != null
+                ? flow.name()
+                : identify(flow.source().endpoint()) + " -> "
+                        + identify(flow.target().endpoint());
     }
 
     /** The spelling of an endpoint that names it in a flow. */

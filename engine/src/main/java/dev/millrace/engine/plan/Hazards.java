@@ -6,11 +6,11 @@ import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.target.ExistingTable;
 
 /** Plans that would run, but could leave the wrong rows. */
-final class Hazards {
+public final class Hazards {
     private Hazards() {}
 
     /** A mirror deletes only rows that the filter would let through, so the target must have what the filter looks at. */
-    static void requireFilterColumns(TablePlan plan) {
+    public static void requireFilterColumns(TablePlan plan) {
         for (String column : plan.filterColumns()) {
             if (plan.readColumns().stream().noneMatch(read -> read.name().equals(column))) {
                 throw new UsageException(

@@ -1,5 +1,6 @@
 package dev.millrace.engine.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.engine.flow.Flow;
@@ -16,11 +17,13 @@ import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,7 @@ public final class Planner {
     private final ColumnChoices choices;
     private final TargetNames names;
     private final boolean mayWiden;
+    private final boolean loading;
 
     /**
      * A planner for one run.
@@ -43,7 +47,19 @@ public final class Planner {
      */
     public Planner(
             Flow flow, String flowName, Source source, Target target, boolean mayWiden, Consumer<String> notices) {
+        this(flow, flowName, source, target, mayWiden, true, notices);
+    }
+
+    private Planner(
+            Flow flow,
+            String flowName,
+            Source source,
+            Target target,
+            boolean mayWiden,
+            boolean loading,
+            Consumer<String> notices) {
         this.mayWiden = mayWiden;
+        this.loading = loading;
         this.flow = flow;
         this.flowName = flowName;
         this.source = source;
@@ -53,8 +69,22 @@ public final class Planner {
         names = new TargetNames(flow.mapping(), target);
     }
 
+    /**
+     * A planner for comparing the two ends. It refuses nothing for being unsafe to write, always matches columns with
+     * those that the target has, and finds a key for a target that has no use for one.
+     */
+    public static Planner forComparison(
+            Flow flow, String flowName, Source source, Target target, Consumer<String> notices) {
+        return new Planner(flow, flowName, source, target, true, false, notices);
+    }
+
     /** Plans every table, so that a mistake in any stops the run before the first is written. */
     public List<TablePlan> plan() {
+        return plan(selection -> true);
+    }
+
+    /** Plans some of the tables, under the names that they have among all. The others are not looked at. */
+    public List<TablePlan> plan(Predicate<Selection> wanted) {
         Mode mode = flow.rules().effectiveMode();
         if (!target.traits().modes().contains(mode)) {
             throw new UsageException(flow.target() + " cannot take --mode " + mode + ". Use "
@@ -63,9 +93,32 @@ public final class Planner {
                             .map(Mode::toString)
                             .collect(joining(" or ")) + ".");
         }
-        if (!matchesRows() && !flow.rules().key().isEmpty()) {
+        if (loading && !matchesRows() && !flow.rules().key().isEmpty()) {
             throw new UsageException("--key does not apply: " + flow.target() + " has no keys.");
         }
+        Map<Selection, TableName> targets = select();
+        List<Selection> selections = targets.keySet().stream().filter(wanted).toList();
+        List<Optional<ExistingTable>> existing =
+                selections.stream().map(targets::get).map(target::inspect).toList();
+        List<Table> tables = IntStream.range(0, selections.size())
+                .mapToObj(index -> source.describe(selections.get(index), choices.hints(existing.get(index))))
+                .toList();
+        if (selections.size() == targets.size()) {
+            choices.requireAllUsed(tables);
+        }
+        return IntStream.range(0, tables.size())
+                .filter(index -> !tables.get(index).columns().isEmpty())
+                .mapToObj(index -> plan(
+                        selections.get(index),
+                        tables.get(index),
+                        requireNonNull(targets.get(selections.get(index))),
+                        existing.get(index).orElse(null),
+                        true))
+                .toList();
+    }
+
+    /** What the flow reads, in order, each with its name in the target. */
+    public Map<Selection, TableName> select() {
         String system = target.traits().system();
         boolean intoOne = flow.mapping().into() != null
                 && flow.pick().tables().isEmpty()
@@ -77,21 +130,9 @@ public final class Planner {
                 .orElse(picked);
         List<TableName> targets =
                 names.of(selections, system.equals(source.traits().system()), notices);
-        List<Optional<ExistingTable>> existing =
-                targets.stream().map(target::inspect).toList();
-        List<Table> tables = IntStream.range(0, selections.size())
-                .mapToObj(index -> source.describe(selections.get(index), choices.hints(existing.get(index))))
-                .toList();
-        choices.requireAllUsed(tables);
-        return IntStream.range(0, tables.size())
-                .filter(index -> !tables.get(index).columns().isEmpty())
-                .mapToObj(index -> plan(
-                        selections.get(index),
-                        tables.get(index),
-                        targets.get(index),
-                        existing.get(index).orElse(null),
-                        true))
-                .toList();
+        Map<Selection, TableName> named = new LinkedHashMap<>();
+        IntStream.range(0, targets.size()).forEach(index -> named.put(selections.get(index), targets.get(index)));
+        return named;
     }
 
     /** Plans a table again, now that its source has seen every value. */
@@ -112,25 +153,28 @@ public final class Planner {
                 existing == null ? null : new Ownership(existing, target.state().flowsOf(name));
         // A name is the user's word that what comes through a pipe is the same thing each time.
         Optional<String> origin = source.origin(selection).or(() -> Optional.ofNullable(flow.name()));
-        if (ownership != null && flow.rules().mode() == null) {
+        if (loading && ownership != null && flow.rules().mode() == null) {
             ownership.requireOwnedBy(flowName, origin, target.traits().modes());
         }
         boolean created = ownership == null || ownership.createdByMillrace();
         List<ColumnChoices.Choice> chosen = choices.of(table);
         names.checkColumns(name, chosen.stream().map(ColumnChoices.Choice::name).toList());
-        boolean replaced = !matchesRows() && flow.rules().effectiveMode() == Mode.MIRROR;
+        boolean replaced = loading && !matchesRows() && flow.rules().effectiveMode() == Mode.MIRROR;
         List<ColumnPlan> columns = existing == null || replaced
                 ? chosen.stream()
                         .map(choice ->
                                 ColumnPlan.unconstrained(choice, target.traits().system(), guessing))
                         .toList()
                 : fit(chosen, existing.table(), guessing, created);
-        List<String> key = matchesRows() ? key(table, columns, existing) : List.of();
+        List<String> key = matchesRows() || !loading ? key(table, columns, existing) : List.of();
         if (key.isEmpty() && flow.rules().mode() == Mode.MERGE) {
             throw new UsageException(
                     "--mode merge needs a key, and " + name + " has none. Name its columns with --key.");
         }
         TablePlan plan = new TablePlan(selection, origin.orElse(""), table, name, columns, key, existing, created);
+        if (!loading) {
+            return plan;
+        }
         if (flow.rules().effectiveMode() != Mode.MIRROR) {
             Hazards.requireKeyKeepsItsSpelling(plan);
         } else if (!replaced) {
@@ -164,7 +208,7 @@ public final class Planner {
                 columns.add(ColumnPlan.into(column, choice, system, guessing, mayWiden && created && !ignore));
             }
         }
-        if (columns.stream().allMatch(column -> column.change() == ColumnPlan.Change.ADD)) {
+        if (loading && columns.stream().allMatch(column -> column.change() == ColumnPlan.Change.ADD)) {
             throw new UsageException("No column of the source matches one of " + existing.name() + " ("
                     + String.join(", ", existing.columnNames())
                     + "). Match them with --rename OLD=NEW, or name another table with --into.");
@@ -173,7 +217,7 @@ public final class Planner {
                 existing.name(),
                 columns.stream().map(column -> column.written().name()).toList());
         for (ColumnPlan column : columns) {
-            if (policy == Rules.SchemaChanges.FAIL && column.change() != ColumnPlan.Change.NONE) {
+            if (loading && policy == Rules.SchemaChanges.FAIL && column.change() != ColumnPlan.Change.NONE) {
                 throw new MillraceException(
                         "Column " + column.written().name() + " of " + existing.name() + " would have to "
                                 + (column.change() == ColumnPlan.Change.ADD ? "be added as " : "widen to ")

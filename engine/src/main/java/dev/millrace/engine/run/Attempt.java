@@ -45,7 +45,7 @@ final class Attempt {
 
     /** Loads and publishes all that it can, and throws {@link TransientException} if another attempt could do more. */
     void run() {
-        List<TablePlan> plans = planner.plan();
+        List<TablePlan> plans = planner.plan(run.narrowing()::includes);
         plans.forEach(this::refuseSelfCopy);
         // All before the snapshot, or an older run could reach a table late and take it back from a newer one.
         Map<TableName, Claim> claims = claim(run.unfinished(plans));

@@ -73,7 +73,8 @@ public final class Follow {
     }
 
     private void load(Watch.Arrival arrival, boolean first, Listener listener) {
-        Sync sync = new Sync(flow, connectors, notices, opener -> opener.source(flow.source(), arrival), null);
+        Sync sync = new Sync(
+                flow, connectors, notices, opener -> opener.source(flow.source(), arrival), null, Narrowing.NONE);
         current = sync;
         if (stopsWithin(Duration.ZERO)) {
             return;

@@ -30,13 +30,21 @@ final class Run {
     private final Control control;
     private final String id;
     private final @Nullable Retrial retrial;
+    private final Narrowing narrowing;
     private final Set<String> noticed = ConcurrentHashMap.newKeySet();
     private final Set<TableName> claimed = ConcurrentHashMap.newKeySet();
     private final Set<TableName> planned = new LinkedHashSet<>();
     private final Map<TableName, TableReport> finished = new HashMap<>();
     private final Map<TableName, Supplier<Progress.Active>> active = new LinkedHashMap<>();
 
-    Run(Flow flow, String flowName, boolean withinOneEndpoint, @Nullable Retrial retrial, Consumer<String> notices) {
+    Run(
+            Flow flow,
+            String flowName,
+            boolean withinOneEndpoint,
+            @Nullable Retrial retrial,
+            Narrowing narrowing,
+            Consumer<String> notices) {
+        this.narrowing = narrowing;
         this.retrial = retrial;
         this.flow = flow;
         this.flowName = flowName;
@@ -62,6 +70,10 @@ final class Run {
     /** Empty unless the run is a replay of rejects. */
     Optional<Retrial> retrial() {
         return Optional.ofNullable(retrial);
+    }
+
+    Narrowing narrowing() {
+        return narrowing;
     }
 
     Control control() {

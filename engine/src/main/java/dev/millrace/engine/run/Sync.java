@@ -13,7 +13,6 @@ import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -34,12 +33,17 @@ public final class Sync {
 
     /** Prepares a run that tells {@code notices} of anything worth knowing that is not a failure. */
     public Sync(Flow flow, Connectors connectors, Consumer<String> notices) {
-        this(flow, connectors, notices, opener -> opener.source(flow.source()), null);
+        this(flow, connectors, notices, Narrowing.NONE);
+    }
+
+    /** A run that loads only a part of its flow. */
+    public Sync(Flow flow, Connectors connectors, Consumer<String> notices, Narrowing narrowing) {
+        this(flow, connectors, notices, opener -> opener.source(flow.source()), null, narrowing);
     }
 
     /** A run that replays rejects, which are the flow's source. */
     public Sync(Flow flow, Connectors connectors, Consumer<String> notices, Retrial retrial) {
-        this(flow, connectors, notices, opener -> opener.source(flow.source()), retrial);
+        this(flow, connectors, notices, opener -> opener.source(flow.source()), retrial, Narrowing.NONE);
     }
 
     /** A run that reads what {@code opening} gives it, in place of all that the flow's source has. */
@@ -48,7 +52,8 @@ public final class Sync {
             Connectors connectors,
             Consumer<String> notices,
             Function<Opener, Source> opening,
-            @Nullable Retrial retrial) {
+            @Nullable Retrial retrial,
+            Narrowing narrowing) {
         this.opening = opening;
         this.flow = flow;
         this.connectors = connectors;
@@ -63,7 +68,7 @@ public final class Sync {
             throw new UsageException("The source " + flow.source() + " would take in " + flow.target()
                     + ", so the next run would read this one's rows too. Write to another folder.");
         }
-        run = new Run(flow, Objects.requireNonNullElse(flow.name(), source + " -> " + target), same, retrial, notices);
+        run = new Run(flow, connectors.nameOf(flow), same, retrial, narrowing, notices);
     }
 
     /**

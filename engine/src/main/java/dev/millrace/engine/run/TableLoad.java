@@ -108,7 +108,8 @@ final class TableLoad {
                 rules.effectiveMode() == Mode.APPEND && run.retrial().isEmpty();
         Set<String> loaded =
                 appending && !plan.startsEmpty() ? attempt.target().state().loaded(name()) : Set.of();
-        Scan scan = source.scan(new ScanRequest(plan.selection(), plan.readColumns(), loaded, appending));
+        Scan scan = run.narrowing()
+                .scan(source, plan, new ScanRequest(plan.selection(), plan.readColumns(), loaded, appending));
         Splits splits = new Splits(scan);
         attempt.withThreads(splits, threads -> {
             Pass current = begin(source, scan);

@@ -1,0 +1,92 @@
+package dev.millrace.app.cli;
+
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Pace;
+import dev.millrace.engine.flow.Rules;
+import dev.millrace.sdk.state.Mode;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The arguments that say what a flow is. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class FlowFlags {
+    @Mixin
+    SourceFlags source;
+
+    @Parameters(index = "1", paramLabel = "TARGET", description = "Where the copy is.")
+    String target;
+
+    @Mixin
+    TargetFlags targetFlags;
+
+    @Mixin
+    PickFlags pick;
+
+    @Option(names = "--into", paramLabel = "NAME", description = "The target's name for the one table or query.")
+    @Nullable
+    String into;
+
+    @Option(names = "--schema", paramLabel = "NAME", description = "The target schema for all tables.")
+    @Nullable
+    String schema;
+
+    @Option(
+            names = "--mode",
+            paramLabel = "MODE",
+            description = {
+                "mirror: make the table equal, deletes included (default).",
+                "merge: insert and update by key.",
+                "append: add rows."
+            })
+    @Nullable
+    Mode mode;
+
+    @Option(
+            names = "--key",
+            split = ",",
+            hideParamSyntax = true,
+            paramLabel = "A,B",
+            description = "The columns that identify a row. Default: the primary key.")
+    List<String> key = new ArrayList<>();
+
+    @Option(
+            names = "--max-rejects",
+            paramLabel = "N",
+            description = "Publish nothing of a table with more rejects. Default: ${DEFAULT-VALUE}.")
+    long maxRejects = Rules.DEFAULT_MAX_REJECTS;
+
+    @Option(
+            names = "--schema-changes",
+            paramLabel = "POLICY",
+            description = "For new and outgrown columns: add (default), fail or ignore.")
+    Rules.SchemaChanges schemaChanges = Rules.SchemaChanges.ADD;
+
+    @Option(names = "--allow-mass-delete", description = "Let a file delete most or all of a table's rows.")
+    boolean allowMassDelete;
+
+    @Option(names = "--name", paramLabel = "FLOW", description = "The flow's name. Default: its source and target.")
+    @Nullable
+    String name;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "Parallel readers and writers. Default: one for each core, up to 8.")
+    int threads = Pace.full().threads();
+
+    Flow flow(long maxRate) {
+        return new Flow(
+                name,
+                source.side(),
+                targetFlags.side(target),
+                pick.pick(),
+                pick.mapping(into, schema),
+                new Rules(mode, PickFlags.names(key), maxRejects, schemaChanges, allowMassDelete),
+                new Pace(threads, maxRate),
+                targetFlags.state());
+    }
+}

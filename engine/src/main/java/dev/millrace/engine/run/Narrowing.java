@@ -1,0 +1,21 @@
+package dev.millrace.engine.run;
+
+import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.sdk.source.Scan;
+import dev.millrace.sdk.source.ScanRequest;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Source;
+
+/** Limits a run to a part of its flow, as a repair does. Several threads call it at once. */
+public interface Narrowing {
+    /** The whole flow. */
+    Narrowing NONE = selection -> true;
+
+    /** Whether to load a table. One that is left out is neither claimed nor looked at. */
+    boolean includes(Selection selection);
+
+    /** The rows to load. It is called after the table is claimed, so no earlier run of the flow can still publish. */
+    default Scan scan(Source source, TablePlan plan, ScanRequest request) {
+        return source.scan(request);
+    }
+}

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>millrace-connector-sql</artifactId>
-  <description>PostgreSQL and SQLite, on shared JDBC logic.</description>
+  <description>PostgreSQL, MySQL, SQLite and any other JDBC database, on shared JDBC logic.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,10 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

@@ -21,7 +21,7 @@ class ArchitectureTest {
     @CsvSource({
         "sdk, ''",
         "engine, dev.failsafe..",
-        "sql, org.postgresql.. org.sqlite.. javax.crypto..",
+        "sql, org.postgresql.. org.mariadb.. org.sqlite.. javax.crypto..",
         "file, com.fasterxml.jackson.core.. com.ctc.wstx.. javax.xml.. javax.tools.. org.apache.commons.. org.apache.parquet.. shaded.parquet.. com.github.luben.. org.xerial.snappy.. net.jpountz.. org.brotli..",
         "testkit, dev.millrace.engine.. org.junit.. org.assertj..",
         "app, dev.millrace.engine.. picocli.. com.fasterxml.jackson.."
@@ -41,7 +41,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"postgres, org.postgresql..", "sqlite, org.sqlite.."})
+    @CsvSource({"postgres, org.postgresql..", "mysql, org.mariadb..", "sqlite, org.sqlite.."})
     void onlyADatabasesOwnPackageKnowsAboutIt(String database, String driver) {
         String own = "dev.millrace.sql." + database + "..";
         noClasses()

@@ -18,7 +18,8 @@ class ColumnsTest extends CommandTest {
                 400_000,
                 id -> id == 234_567 ? id + ",00731,0.5,maybe" : id + ",90210,3,TRUE");
         sync(items, target).counts(400_000, 400_000, 0, 0, 0);
-        assertThat(target.rows("SELECT zip, amount, flag, count(*) FROM items GROUP BY 1, 2, 3 ORDER BY 1"))
+        assertThat(target.rows("SELECT zip, " + (target.isMysql() ? "CAST(amount AS DOUBLE)" : "amount")
+                        + ", flag, count(*) FROM items GROUP BY 1, 2, 3 ORDER BY 1"))
                 .containsExactly("00731|0.5|maybe|1", "90210|3|TRUE|399999");
     }
 
@@ -34,7 +35,7 @@ class ColumnsTest extends CommandTest {
         sync(later, target).counts(2, 1, 0, 1, 0).says("Widened column zip", "Added column note");
         sync(file("items.csv", "id,zip", "1,90210", "2,00731"), target).counts(2, 1, 0, 1, 0);
         assertThat(target.rows(ALL)).containsExactly("1|90210|<null>", "2|00731|new");
-        target.execute("DROP INDEX by_zip");
+        target.execute("DROP INDEX by_zip" + (target.isMysql() ? " ON items" : ""));
     }
 
     @OnEachEngine
@@ -136,7 +137,7 @@ class ColumnsTest extends CommandTest {
                         source,
                         target,
                         "--query",
-                        "SELECT \"group\" AS g, '?' AS mark FROM \"Order\";",
+                        "SELECT \"group\" AS g, '?' AS mark FROM \"Order\";".replace('"', source.isMysql() ? '`' : '"'),
                         "--where",
                         "g = 'b'",
                         "--into",

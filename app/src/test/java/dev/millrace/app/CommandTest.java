@@ -27,6 +27,7 @@ abstract class CommandTest {
     /** The databases that most behaviour is tested on. */
     enum Engine {
         POSTGRES,
+        MARIADB,
         SQLITE
     }
 
@@ -75,9 +76,11 @@ abstract class CommandTest {
     }
 
     ScratchDatabase database(Engine engine) {
-        return engine == Engine.POSTGRES
-                ? ScratchDatabase.postgres()
-                : ScratchDatabase.sqlite(folder.resolve(UUID.randomUUID() + ".db"));
+        return switch (engine) {
+            case POSTGRES -> ScratchDatabase.postgres();
+            case MARIADB -> ScratchDatabase.mariadb();
+            case SQLITE -> ScratchDatabase.sqlite(folder.resolve(UUID.randomUUID() + ".db"));
+        };
     }
 
     /** Writes a file, with a line end after each line. */

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ForeignKeysTest extends CommandTest {
-    private static final String FAMILY = "CREATE TABLE parent (id int PRIMARY KEY, name text UNIQUE);"
-            + "CREATE TABLE child (id int PRIMARY KEY, parent int REFERENCES parent ON DELETE CASCADE);";
+    private static final String FAMILY = "CREATE TABLE parent (id int PRIMARY KEY, name varchar(9) UNIQUE);"
+            + "CREATE TABLE child (id int PRIMARY KEY, parent int REFERENCES parent (id) ON DELETE CASCADE);";
     private static final String MEMBERS =
             "INSERT INTO parent VALUES (1, 'a'), (2, 'b'); INSERT INTO child VALUES (10, 1), (20, 2);";
 
@@ -85,7 +87,7 @@ class ForeignKeysTest extends CommandTest {
     @OnEachEngine
     void anUpdateThatCascadesDoesNotDoubleAKeylessChild(Engine engine) {
         String tables =
-                "CREATE TABLE parent (id int PRIMARY KEY, code text UNIQUE); CREATE TABLE child (code text REFERENCES parent (code) ON UPDATE CASCADE);";
+                "CREATE TABLE parent (id int PRIMARY KEY, code varchar(9) UNIQUE); CREATE TABLE child (code varchar(9) REFERENCES parent (code) ON UPDATE CASCADE);";
         ScratchDatabase source = ScratchDatabase.postgres()
                 .execute(tables + "INSERT INTO parent VALUES (1, 'a'); INSERT INTO child VALUES ('a')");
         ScratchDatabase target = database(engine).execute(tables);
@@ -103,12 +105,13 @@ class ForeignKeysTest extends CommandTest {
         ScratchDatabase target = database(engine)
                 .execute(
                         tables
-                                + "CREATE TABLE outside (id int REFERENCES middle ON DELETE CASCADE); INSERT INTO outside VALUES (1)");
+                                + "CREATE TABLE outside (id int REFERENCES middle (id) ON DELETE CASCADE); INSERT INTO outside VALUES (1)");
         sync(source, target, "--mode", "mirror").exits(1).says("cascade", "outside");
         assertThat(target.rows("SELECT * FROM outside")).hasSize(1);
     }
 
-    @OnEachEngine
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "SQLITE"})
     void anOrphanUnderADeferredKeyCostsOnlyItself(Engine engine) {
         ScratchDatabase target = database(engine)
                 .execute(FAMILY.replace("ON DELETE CASCADE", "DEFERRABLE INITIALLY DEFERRED")
@@ -130,9 +133,10 @@ class ForeignKeysTest extends CommandTest {
     }
 
     private static ScratchDatabase cycle(ScratchDatabase database) {
+        boolean alters = database.isPostgres() || database.isMysql();
         return database.execute("CREATE TABLE team (id int PRIMARY KEY, head int"
-                + (database.isPostgres() ? "" : " REFERENCES staff") + ");"
-                + "CREATE TABLE staff (id int PRIMARY KEY, team int NOT NULL REFERENCES team, boss int REFERENCES staff);"
-                + (database.isPostgres() ? "ALTER TABLE team ADD FOREIGN KEY (head) REFERENCES staff" : ""));
+                + (alters ? "" : " REFERENCES staff (id)") + ");"
+                + "CREATE TABLE staff (id int PRIMARY KEY, team int NOT NULL REFERENCES team (id), boss int REFERENCES staff (id));"
+                + (alters ? "ALTER TABLE team ADD FOREIGN KEY (head) REFERENCES staff (id)" : ""));
     }
 }

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ModesTest extends CommandTest {
     private static final String ALL = "SELECT * FROM items ORDER BY 1, 2";
@@ -26,7 +27,7 @@ class ModesTest extends CommandTest {
                         + (target.isPostgres()
                                 ? "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO touched VALUES (new.id); RETURN new; END';"
                                         + "CREATE TRIGGER note AFTER UPDATE ON items FOR EACH ROW EXECUTE FUNCTION note()"
-                                : "CREATE TRIGGER note AFTER UPDATE ON items BEGIN INSERT INTO touched VALUES (new.id); END"));
+                                : "CREATE TRIGGER note AFTER UPDATE ON items FOR EACH ROW BEGIN INSERT INTO touched VALUES (new.id); END"));
         sync(source, target).counts(100, 0, 0, 100, 0);
         source.execute("UPDATE items SET name = NULL WHERE id = 2; UPDATE items SET id = 900 WHERE id = 3;"
                 + "DELETE FROM items WHERE id = 4; INSERT INTO items VALUES (101, '')");
@@ -121,11 +122,7 @@ class ModesTest extends CommandTest {
 
     @OnEachEngine
     void keysThatOnlyTheTargetsCollationMergesAreRejected(Engine engine) {
-        ScratchDatabase target = database(engine);
-        target.execute(
-                target.isPostgres()
-                        ? "CREATE EXTENSION citext; CREATE TABLE items (id citext PRIMARY KEY, n int)"
-                        : "CREATE TABLE items (id text COLLATE NOCASE PRIMARY KEY, n int)");
+        ScratchDatabase target = caseBlind(engine);
         ScratchDatabase source = ScratchDatabase.postgres()
                 .execute(
                         "CREATE TABLE items (id text PRIMARY KEY, n int); INSERT INTO items VALUES ('a', 1), ('A', 2), ('b', 3)");
@@ -135,11 +132,7 @@ class ModesTest extends CommandTest {
 
     @OnEachEngine
     void aKeyThatChangesOnlyInCaseIsUpdated(Engine engine) {
-        ScratchDatabase target = database(engine);
-        target.execute((target.isPostgres()
-                        ? "CREATE EXTENSION citext; CREATE TABLE items (id citext"
-                        : "CREATE TABLE items (id text COLLATE NOCASE")
-                + " PRIMARY KEY, n int); INSERT INTO items VALUES ('bob', 1)");
+        ScratchDatabase target = caseBlind(engine).execute("INSERT INTO items VALUES ('bob', 1)");
         sync(file("items.csv", "id,n", "Bob,2"), target, "--mode", "mirror").counts(1, 1, 0, 0, 0);
         assertThat(target.rows(ALL)).containsExactly("Bob|2");
     }
@@ -148,13 +141,14 @@ class ModesTest extends CommandTest {
     void rowsThatTheSourceTellsApartAreNeverTakenForVersionsOfOne(Engine engine) {
         ScratchDatabase source = database(engine)
                 .execute(
-                        "CREATE TABLE items (id text, n int, PRIMARY KEY (id, n)); INSERT INTO items VALUES ('1', 1), ('01', 2), ('2', 1), ('2', 2)");
+                        "CREATE TABLE items (id varchar(9), n int, PRIMARY KEY (id, n)); INSERT INTO items VALUES ('1', 1), ('01', 2), ('2', 1), ('2', 2)");
         ScratchDatabase target = ScratchDatabase.postgres().execute("CREATE TABLE items (id int PRIMARY KEY, n int)");
         sync(source, target).counts(4, 2, 0, 0, 2).says("cannot tell this row");
         sync(source, target).counts(4, 0, 0, 2, 2);
     }
 
-    @OnEachEngine
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "SQLITE"})
     void aTriggerThatSwallowsRowsFailsAMirror(Engine engine) {
         ScratchDatabase target = database(engine);
         target.execute("CREATE TABLE items (id int);"
@@ -168,20 +162,31 @@ class ModesTest extends CommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"POSTGRES,POSTGRES,PRIMARY KEY", "POSTGRES,SQLITE,''", "SQLITE,POSTGRES,''", "SQLITE,SQLITE,PRIMARY KEY"
+    @CsvSource({
+        "POSTGRES,POSTGRES,PRIMARY KEY",
+        "POSTGRES,SQLITE,''",
+        "SQLITE,POSTGRES,''",
+        "SQLITE,SQLITE,PRIMARY KEY",
+        "MARIADB,POSTGRES,PRIMARY KEY",
+        "MARIADB,MARIADB,''",
+        "POSTGRES,MARIADB,PRIMARY KEY"
     })
     void aFilterMeansWhatItMeansInTheSource(Engine from, Engine to, String key) {
         ScratchDatabase source = database(from);
         source.execute(
                 (source.isPostgres() ? "CREATE EXTENSION citext;" : "") + "CREATE TABLE items (id int " + key
                         + ", amount numeric, active boolean, state "
-                        + (source.isPostgres() ? "citext" : "text COLLATE NOCASE")
+                        + (source.isPostgres() ? "citext" : source.isMysql() ? "text" : "text COLLATE NOCASE")
                         + "); INSERT INTO items VALUES (1, 20, true, 'open'), (2, 150, true, 'Done'),"
                         + " (3, 150, false, 'open'), (4, 150, true, 'it''s'), (5, 150, true, NULL), (6, 150, true, 'open'), (7, 150, true, 'open')");
         ScratchDatabase target = database(to);
         sync(source, target).exits(0);
         source.execute("DELETE FROM items WHERE id < 6; UPDATE items SET state = 'done' WHERE id = 6");
-        sync(source, target, "--where", "amount > 100 AND active AND \"state\" <> 'done'")
+        sync(
+                        source,
+                        target,
+                        "--where",
+                        "amount > 100 AND active AND " + (source.isMysql() ? "`state`" : "\"state\"") + " <> 'done'")
                 .counts(1, 0, 2, 1, 0);
         assertThat(target.rows("SELECT id FROM items ORDER BY 1")).containsExactly("1", "2", "3", "5", "7");
     }
@@ -241,5 +246,15 @@ class ModesTest extends CommandTest {
                 .exits(2)
                 .says("--where", "--mode merge");
         assertThat(target.rows(ALL)).hasSize(3);
+    }
+
+    private ScratchDatabase caseBlind(Engine engine) {
+        return database(engine)
+                .execute(switch (engine) {
+                            case POSTGRES -> "CREATE EXTENSION citext; CREATE TABLE items (id citext";
+                            case MARIADB -> "CREATE TABLE items (id varchar(9) COLLATE latin1_general_ci";
+                            case SQLITE -> "CREATE TABLE items (id text COLLATE NOCASE";
+                        }
+                        + " PRIMARY KEY, n int)");
     }
 }

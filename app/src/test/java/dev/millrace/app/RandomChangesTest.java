@@ -14,9 +14,9 @@ class RandomChangesTest extends CommandTest {
     private static final long SEED = Long.getLong("seed", 20270101);
     private static final int ROUNDS = 4 * Integer.getInteger("rounds", 3);
     private static final String TABLES = """
-            CREATE TABLE team (id int PRIMARY KEY, name text, parent int REFERENCES team);
-            CREATE TABLE member (team int REFERENCES team ON DELETE CASCADE, seat int, note text, PRIMARY KEY (team, seat));
-            CREATE TABLE visit (team int REFERENCES team ON DELETE SET NULL, note text);
+            CREATE TABLE team (id int PRIMARY KEY, name text, parent int REFERENCES team (id));
+            CREATE TABLE member (team int REFERENCES team (id) ON DELETE CASCADE, seat int, note text, PRIMARY KEY (team, seat));
+            CREATE TABLE visit (team int REFERENCES team (id) ON DELETE SET NULL, note text);
             """;
     // Each question mark becomes a small number. A change that breaks a constraint is passed over.
     private static final List<String> CHANGES = List.of(

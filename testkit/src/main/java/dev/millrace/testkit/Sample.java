@@ -1,7 +1,10 @@
 package dev.millrace.testkit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
@@ -11,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A small table, with each value as its text and null for NULL. */
@@ -91,6 +96,28 @@ public record Sample(Table table, List<List<@Nullable String>> rows) {
         return sample;
     }
 
+    /** With NULL for the values that fail a test, which is given each one's type and text. */
+    public Sample keeping(BiPredicate<DataType, String> test) {
+        return changing((type, value) -> test.test(type, value) ? value : null);
+    }
+
+    private Sample changing(BiFunction<DataType, String, @Nullable String> change) {
+        List<List<@Nullable String>> kept = new ArrayList<>();
+        for (List<@Nullable String> row : rows) {
+            List<@Nullable String> cells = new ArrayList<>(row);
+            for (int column = 0; column < cells.size(); column++) {
+                String value = cells.get(column);
+                cells.set(
+                        column,
+                        value == null
+                                ? null
+                                : change.apply(table.columns().get(column).type(), value));
+            }
+            kept.add(cells);
+        }
+        return new Sample(table, kept);
+    }
+
     public Sample keyedBy(String... key) {
         return new Sample(new Table(table.name(), table.columns(), List.of(key), Set.of()), rows);
     }
@@ -100,6 +127,19 @@ public record Sample(Table table, List<List<@Nullable String>> rows) {
         List<List<@Nullable String>> more = new ArrayList<>(rows);
         more.add(Arrays.asList(values));
         return new Sample(table, more);
+    }
+
+    /** Checks rows that were read back, in any order. Decimals without a scale are compared by value if they are padded. */
+    void assertSameAs(List<List<@Nullable String>> read, boolean padded) {
+        assertThat(padded ? unpadded(read) : read).containsExactlyInAnyOrderElementsOf(padded ? unpadded(rows) : rows);
+    }
+
+    private List<List<@Nullable String>> unpadded(List<List<@Nullable String>> all) {
+        return new Sample(table, all)
+                .changing((type, value) -> type.equals(DataType.of(Kind.DECIMAL)) && value.contains(".")
+                        ? value.replaceFirst("\\.?0*$", "")
+                        : value)
+                .rows();
     }
 
     public Sample withoutRows() {

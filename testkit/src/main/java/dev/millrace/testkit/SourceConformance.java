@@ -9,6 +9,7 @@ import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.plan.TablePicker;
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
@@ -28,6 +29,16 @@ public abstract class SourceConformance {
     /** A fresh source whose only table has the sample's name, columns and rows. */
     protected abstract Side holding(Sample sample);
 
+    /** Whether the database has room for a value, which is given as its text. */
+    protected boolean holds(DataType type, String value) {
+        return true;
+    }
+
+    /** Whether a decimal without a scale comes back with more zeros at its end. */
+    protected boolean padsDecimals() {
+        return false;
+    }
+
     @Test
     void listsItsTableWithItsColumnsInOrder() {
         try (Opener opener = Flows.opener()) {
@@ -41,8 +52,8 @@ public abstract class SourceConformance {
 
     @Test
     void deliversTheExtremesOfEveryTypeExactly() {
-        Sample sample = Sample.everyType("extremes");
-        assertThat(Flows.read(holding(sample), sample)).containsExactlyInAnyOrderElementsOf(sample.rows());
+        Sample sample = Sample.everyType("extremes").keeping(this::holds);
+        sample.assertSameAs(Flows.read(holding(sample), sample), padsDecimals());
     }
 
     @Test

@@ -15,6 +15,7 @@ import dev.millrace.engine.run.Sync;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.state.Mode;
@@ -41,12 +42,42 @@ public abstract class TargetConformance {
         return Flows.read(target, shape);
     }
 
+    /** Whether the database has room for a value, which is given as its text. Any other must be rejected. */
+    protected boolean holds(DataType type, String value) {
+        return true;
+    }
+
+    /** Whether a decimal without a scale comes back with more zeros at its end. */
+    protected boolean padsDecimals() {
+        return false;
+    }
+
+    @Test
+    void aValueThatItCannotHoldIsRejectedRatherThanChanged() {
+        Sample all = Sample.everyType("extremes");
+        Sample scattered = all.withoutRows();
+        long unfit = 0;
+        for (List<@Nullable String> row : all.rows()) {
+            for (int column = 1; column < row.size(); column++) {
+                @Nullable String[] cells = new String[row.size()];
+                cells[0] = Integer.toString(scattered.rows().size());
+                String value = row.get(column);
+                cells[column] = value;
+                unfit +=
+                        value == null || holds(all.table().columns().get(column).type(), value) ? 0 : 1;
+                scattered = scattered.with(cells);
+            }
+        }
+        int rows = scattered.rows().size();
+        assertThat(sync(scattered, emptyTarget(), null)).isEqualTo(new Counts(rows, rows - unfit, 0, 0, unfit));
+    }
+
     @Test
     void holdsTheExtremesOfEveryTypeExactlyAndASecondRunWritesNothing() {
         Side target = emptyTarget();
-        Sample sample = Sample.everyType("extremes");
+        Sample sample = Sample.everyType("extremes").keeping(this::holds);
         assertThat(sync(sample, target, null).written()).isEqualTo(sample.rows().size());
-        assertThat(rowsOf(target, sample)).containsExactlyInAnyOrderElementsOf(sample.rows());
+        sample.assertSameAs(rowsOf(target, sample), padsDecimals());
         assertThat(sync(sample, target, null))
                 .isEqualTo(new Counts(sample.rows().size(), 0, 0, sample.rows().size(), 0));
     }

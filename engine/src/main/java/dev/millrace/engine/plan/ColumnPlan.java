@@ -5,6 +5,8 @@ import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.target.Fit;
+import java.util.function.Function;
 
 /**
  * One column's way from source to target.
@@ -46,13 +48,23 @@ public record ColumnPlan(Column read, Column written, Change change) {
      * @param mayWiden whether the target's type is Millrace's own earlier choice, rather than the user's
      */
     static ColumnPlan into(
-            Column existing, ColumnChoices.Choice choice, String targetSystem, boolean guessing, boolean mayWiden) {
+            Column existing,
+            ColumnChoices.Choice choice,
+            String targetSystem,
+            boolean guessing,
+            boolean mayWiden,
+            Function<Column, Fit> fitOf) {
         Column offered = unconstrained(choice, targetSystem, guessing).written();
         boolean takesAnything = existing.typing() == Typing.UNKNOWN;
         Column form = existing;
         Change change = Change.NONE;
-        if (takesAnything || offered.sharesNativeType(existing)) {
+        boolean alike = takesAnything || offered.sharesNativeType(existing);
+        Fit fit = alike ? Fit.MADE_FOR_IT : fitOf.apply(offered);
+        if (fit == Fit.MADE_FOR_IT) {
             form = offered;
+        } else if (mayWiden && fit == Fit.OUTGROWN) {
+            form = offered;
+            change = Change.WIDEN;
         } else if (mayWiden && hasOutgrown(offered, existing)) {
             DataType wider = existing.type().widen(offered.type());
             form = wider.equals(offered.type()) ? offered : offered.typed(wider, offered.typing());

@@ -205,7 +205,13 @@ public final class Planner {
             } else if (column == null) {
                 columns.add(ColumnPlan.unconstrained(choice, system, guessing).added());
             } else if (!column.generated()) {
-                columns.add(ColumnPlan.into(column, choice, system, guessing, mayWiden && created && !ignore));
+                columns.add(ColumnPlan.into(
+                        column,
+                        choice,
+                        system,
+                        guessing,
+                        mayWiden && created && !ignore,
+                        offered -> target.fit(existing.name(), column, offered)));
             }
         }
         if (loading && columns.stream().allMatch(column -> column.change() == ColumnPlan.Change.ADD)) {

@@ -11,6 +11,7 @@ import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Target;
 import java.util.ArrayList;
@@ -47,6 +48,7 @@ final class Attempt {
     void run() {
         List<TablePlan> plans = planner.plan(run.narrowing()::includes);
         plans.forEach(this::refuseSelfCopy);
+        source.expectReaders(threads);
         // All before the snapshot, or an older run could reach a table late and take it back from a newer one.
         Map<TableName, Claim> claims = claim(run.unfinished(plans));
         int tablesAtOnce = Math.min(
@@ -91,12 +93,19 @@ final class Attempt {
             claims.put(plan.name(), claim);
             for (TableState known :
                     claim.epoch() == 1 ? List.<TableState>of() : target.state().flowsOf(plan.name())) {
-                if (known.published() != null && known.published().run().equals(run.id())) {
+                if (known.published() != null
+                        && known.published().run().equals(run.id())
+                        && isInPlace(plan.name(), known.published())) {
                     run.finish(new TableReport(plan.name(), known.published().counts(), List.of(), null));
                 }
             }
         }
         return claims;
+    }
+
+    /** A target whose renames cannot commit with its state may have been cut off between the two. A pipe leaves no table. */
+    private boolean isInPlace(TableName table, Published published) {
+        return published.identity().isEmpty() || target.inspect(table).isPresent();
     }
 
     Run owner() {

@@ -1,8 +1,10 @@
 package dev.millrace.sdk.batch;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,13 @@ public record RawRecord(
     /** A record for a row that has no raw form: its values' text as one CSV line, in which only NULL is empty. */
     public static RawRecord ofValues(String origin, List<@Nullable String> values) {
         return new RawRecord(origin, 0, -1, line(values).getBytes(UTF_8), "\n");
+    }
+
+    /** The same for values whose text may not be valid UTF-8, which is kept as it is. */
+    public static RawRecord ofBytes(String origin, List<byte @Nullable []> values) {
+        List<@Nullable String> texts = new ArrayList<>();
+        values.forEach(value -> texts.add(value == null ? null : new String(value, ISO_8859_1)));
+        return new RawRecord(origin, 0, -1, line(texts).getBytes(ISO_8859_1), "\n");
     }
 
     /** Values as one CSV line, in which only NULL is empty. */

@@ -64,6 +64,9 @@ public interface Source extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Says, before the first scan, how many splits may be read at once over all tables. Otherwise it is one for each core. */
+    default void expectReaders(int count) {}
+
     /** Plans the reading of something that was described. */
     Scan scan(ScanRequest request);
 

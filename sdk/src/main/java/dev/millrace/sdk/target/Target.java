@@ -1,5 +1,6 @@
 package dev.millrace.sdk.target;
 
+import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Mode;
@@ -39,6 +40,11 @@ public interface Target extends AutoCloseable {
 
     /** The table as it is now, under its stored spelling, if it exists. */
     Optional<ExistingTable> inspect(TableName table);
+
+    /** Compares a column of a table that was inspected with one that a source offers for it. */
+    default Fit fit(TableName table, Column existing, Column offered) {
+        return Fit.BY_TYPE;
+    }
 
     StateStore state();
 

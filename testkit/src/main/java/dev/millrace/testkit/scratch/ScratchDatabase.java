@@ -25,14 +25,43 @@ public record ScratchDatabase(String endpoint, String jdbcUrl) {
 
     /** The same, with options of CREATE DATABASE. */
     public static ScratchDatabase postgres(String options) {
-        String address = System.getenv("MILLRACE_TEST_POSTGRES");
-        if (address == null) {
-            throw new IllegalStateException("No PostgreSQL server is set up. Run the tests with scripts/test.");
-        }
-        String name = "test_" + UUID.randomUUID().toString().replace("-", "");
-        URI server = URI.create(address);
+        String name = newName();
+        URI server = server("POSTGRES");
         onServer(server, "postgres").execute("CREATE DATABASE " + name + " " + options);
         return onServer(server, name);
+    }
+
+    /** A new database on the MariaDB server. Statements may be several, and quote names as standard SQL does. */
+    public static ScratchDatabase mariadb() {
+        return mariadb(server("MARIADB"));
+    }
+
+    /** The same on another MariaDB server. */
+    public static ScratchDatabase mariadb(URI server) {
+        String name = newName();
+        onMariadb(server, "mysql").execute("CREATE DATABASE " + name);
+        return onMariadb(server, name);
+    }
+
+    private static ScratchDatabase onMariadb(URI server, String database) {
+        String[] login = server.getUserInfo().split(":", 2);
+        String place = server.getHost() + ":" + server.getPort() + "/" + database;
+        return new ScratchDatabase(
+                "mysql://" + server.getUserInfo() + "@" + place,
+                "jdbc:mariadb://" + place + "?user=" + login[0] + "&password=" + login[1]
+                        + "&allowMultiQueries=true&tinyInt1isBit=false&sessionVariables=sql_mode='ANSI_QUOTES,PIPES_AS_CONCAT,ALLOW_INVALID_DATES'");
+    }
+
+    private static URI server(String product) {
+        String address = System.getenv("MILLRACE_TEST_" + product);
+        if (address == null) {
+            throw new IllegalStateException("No " + product + " server is set up. Run the tests with scripts/test.");
+        }
+        return URI.create(address);
+    }
+
+    private static String newName() {
+        return "test_" + UUID.randomUUID().toString().replace("-", "");
     }
 
     /** A SQLite file, which is made when first used. */
@@ -50,6 +79,10 @@ public record ScratchDatabase(String endpoint, String jdbcUrl) {
 
     public boolean isPostgres() {
         return endpoint.startsWith("postgres:");
+    }
+
+    public boolean isMysql() {
+        return endpoint.startsWith("mysql:");
     }
 
     public Connection connect() throws SQLException {
@@ -97,7 +130,9 @@ public record ScratchDatabase(String endpoint, String jdbcUrl) {
     public List<String> tables() {
         String all = isPostgres()
                 ? "SELECT tablename FROM pg_tables WHERE schemaname !~ '^(pg_|information_schema)' ORDER BY 1"
-                : "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY 1";
+                : isMysql()
+                        ? "SELECT table_name FROM information_schema.tables WHERE table_schema = database() AND table_type = 'BASE TABLE' ORDER BY BINARY table_name"
+                        : "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY 1";
         return rows(all).stream()
                 .filter(name -> !name.matches("sqlite_.*|_millrace_(state|parts|loaded|rejects)"))
                 .toList();

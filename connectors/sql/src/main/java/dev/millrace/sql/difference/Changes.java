@@ -2,6 +2,7 @@ package dev.millrace.sql.difference;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
@@ -20,17 +21,17 @@ final class Changes {
     private final String table;
     private final long added;
     private final long changed;
-    private final String assignments;
+    private final List<String> updated;
     private boolean searchable;
 
     /** Finds them. Without a key every staged row {@code s} that meets {@code keyless} is new. */
     Changes(Workbench bench, String keyless) {
         this.bench = bench;
         session = bench.session();
-        table = bench.scratch("changes", query(keyless));
+        table = bench.scratch("changes", query(keyless), NUMBER);
         added = session.number("SELECT count(*) FROM " + table + " WHERE " + IS_NEW);
         changed = session.number("SELECT count(*) FROM " + table) - added;
-        assignments = changed == 0 ? "" : assignments();
+        updated = changed == 0 ? List.of() : updated();
         if (changed > 0) {
             makeSearchable();
         }
@@ -43,35 +44,43 @@ final class Changes {
 
     /** For a FROM: the rows {@code s} of one kind whose number meets a predicate, such as {@code BETWEEN 0 AND 9}. */
     String rows(boolean isNew, String numbers) {
-        return table + " s WHERE " + (isNew ? "" : "NOT ") + "s." + IS_NEW + " AND s." + NUMBER + " " + numbers;
+        return rows(among(isNew, numbers));
     }
 
-    String insert(String rows) {
+    /** The condition that picks those rows. */
+    String among(boolean isNew, String numbers) {
+        return (isNew ? "" : "NOT ") + "s." + IS_NEW + " AND s." + NUMBER + " " + numbers;
+    }
+
+    private String rows(String among) {
+        return table + " s WHERE " + among;
+    }
+
+    String insert(String among) {
         return "INSERT" + bench.relation().conflictRule() + " INTO "
-                + Sql.name(bench.table().name()) + " ("
+                + Sql.name(bench.place()) + " ("
                 + Sql.names(bench.table().columnNames()) + ")" + bench.dialect().overriding() + " SELECT "
-                + bench.columns("s") + " FROM " + rows;
+                + bench.columns("s") + " FROM " + rows(among);
     }
 
-    String update(String rows) {
-        return "UPDATE" + bench.relation().conflictRule() + " "
-                + bench.relation().sql() + " AS t SET " + assignments + " FROM " + rows + " AND " + matchesStoredKey();
+    String update(String among) {
+        return bench.dialect().update(bench.relation(), updated, table, among + " AND " + matchesStoredKey());
     }
 
     /** Deletes the old versions of changed rows. */
-    String delete(String rows) {
-        return "DELETE FROM " + bench.relation().sql() + " AS t WHERE (" + Sql.names("t", bench.key()) + ") IN (SELECT "
-                + storedKey() + " FROM " + rows + ")";
+    String delete(String among) {
+        return bench.deleteFrom() + " WHERE (" + Sql.names("t", bench.key()) + ") IN (SELECT " + storedKey() + " FROM "
+                + rows(among) + ")";
     }
 
     /** Refuses written rows that have no parent, where the database would only say so at the commit. */
-    void checkDeferredKeys(String rows) {
+    void checkDeferredKeys(String among) {
         for (Relation.ForeignKey key : bench.relation().deferred()) {
             String complete = key.childColumns().stream()
                     .map(column -> " AND s." + Sql.name(column) + " IS NOT NULL")
                     .collect(joining());
             if (bench.table().columnNames().containsAll(key.childColumns())
-                    && session.any(rows + complete + " AND NOT EXISTS (SELECT 1 FROM " + Sql.name(key.parent())
+                    && session.any(rows(among) + complete + " AND NOT EXISTS (SELECT 1 FROM " + Sql.name(key.parent())
                             + " p WHERE (" + Sql.names("p", key.parentColumns()) + ") = ("
                             + Sql.names("s", key.childColumns()) + "))")) {
                 throw new RefusedException(
@@ -91,7 +100,7 @@ final class Changes {
     }
 
     void drop() {
-        session.execute("DROP TABLE " + table);
+        bench.drop(table);
     }
 
     /** A changed row carries the key as the target spells it, since this table does not keep the stage's collations. */
@@ -124,12 +133,12 @@ final class Changes {
     }
 
     /** A frozen column is set only if it differs, and then the database says why that cannot be done. */
-    private String assignments() {
+    private List<String> updated() {
         return bench.table().columns().stream()
                 .filter(column -> !bench.relation().frozen().contains(column.name())
                         || session.any(bench.relation().sql() + " t, " + rows(false, ">= 0") + " AND "
                                 + matchesStoredKey() + " AND " + bench.differ("s", "t", List.of(column))))
-                .map(column -> Sql.name(column.name()) + " = s." + Sql.name(column.name()))
-                .collect(joining(", "));
+                .map(Column::name)
+                .toList();
     }
 }

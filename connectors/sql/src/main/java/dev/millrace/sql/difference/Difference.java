@@ -23,7 +23,7 @@ final class Difference {
     private final boolean mirrors;
     private final @Nullable InScope scope;
     private final long rowsBefore;
-    private final @Nullable String surplus;
+    private final @Nullable Surplus surplus;
     private final Changes changes;
     private final Step inserts;
     private final Step updates;
@@ -59,9 +59,9 @@ final class Difference {
             refusals.addAll(OlderRows.protectAllBut(replaceable, bench));
         }
         // Rows are matched first, so that a row which the filter has just let through is never taken for a new one.
-        surplus = mirrors && !isKeyed() ? bench.scratch("surplus", Surplus.query(bench)) : null;
+        surplus = mirrors && !isKeyed() ? Surplus.of(bench) : null;
         scope = mirrors && request.scope() != null ? new InScope(bench, request.scope(), isUnmatched("t")) : null;
-        changes = new Changes(bench, surplus == null ? "TRUE" : isSurplus("s", "> 0"));
+        changes = new Changes(bench, surplus == null ? "TRUE" : surplus.isNew());
         boolean appends = request.mode() == Mode.APPEND;
         if (appends) {
             refusals.addAll(bench.refusals(changes.rows(false, ">= 0"), Refusal.KEY_TAKEN));
@@ -98,11 +98,11 @@ final class Difference {
     }
 
     String deleteStatement() {
-        return "DELETE FROM " + relation().sql() + " AS t WHERE " + isGone("t");
+        return bench.deleteFrom() + " WHERE " + isGone("t");
     }
 
     void deleted(long rows) {
-        deleted += rows;
+        deleted += rows - (surplus == null ? 0 : surplus.restore(isGone("t")));
         hasDeleted = true;
     }
 
@@ -128,23 +128,24 @@ final class Difference {
                                 || bench.table().column(column.name()).isPresent());
         if (updates.onlyClashesLeft() && whole && !relation().cascades()) {
             List<String> statements = List.of(changes.delete(updates.rowsLeft()), changes.insert(updates.rowsLeft()));
-            session.attempt(() -> updates.completed(
-                    bench.dialect().executeTogether(session, statements).get(1)));
+            session.attempt(() -> updates.completed(bench.dialect()
+                    .executeTogether(session, statements, List.of(relation()))
+                    .get(1)));
         }
     }
 
     /** Says what was done, and drops the working tables. */
-    Reconciler.Result finish() {
+    Reconciliation.Result finish() {
         steps().forEach(step -> refusals.addAll(step.refusals()));
         boolean held = mirrors && !hasDeleted && session.any(relation().sql() + " t WHERE " + isGone("t"));
         changes.drop();
         if (surplus != null) {
-            session.execute("DROP TABLE " + surplus);
+            surplus.drop();
         }
         if (scope != null) {
             scope.drop();
         }
-        return new Reconciler.Result(
+        return new Reconciliation.Result(
                 inserts.written() + updates.written(),
                 inserts.swallowed() + updates.swallowed(),
                 deleted,
@@ -155,14 +156,9 @@ final class Difference {
     }
 
     private String isUnmatched(String alias) {
-        return isKeyed()
+        return surplus == null
                 ? "NOT EXISTS (SELECT 1 FROM " + bench.stage().sql() + " s WHERE " + bench.sameKey("s", alias) + ")"
-                : isSurplus(alias, "< 0");
-    }
-
-    private String isSurplus(String alias, String side) {
-        return "(" + bench.address(alias) + ") IN (SELECT " + bench.storedAddress() + " FROM " + surplus
-                + " WHERE side " + side + ")";
+                : surplus.isOld(alias);
     }
 
     private void requireUniqueTarget() {

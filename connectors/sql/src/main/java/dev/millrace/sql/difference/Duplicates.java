@@ -30,9 +30,7 @@ final class Duplicates {
         }
         Session session = bench.session();
         String keys = Sql.names("s", bench.key());
-        String spelling = key.stream()
-                .map(column -> bench.dialect().textOf("s." + Sql.name(column.name())))
-                .collect(joining(" || ',' || "));
+        String spelling = key.stream().map(column -> bench.textOf("s", column)).collect(joining(" || ',' || "));
         List<String> examples = session.strings("SELECT min(" + spelling + ") FROM "
                 + bench.stage().rows() + " GROUP BY " + keys + " HAVING count(*) > 1 LIMIT " + EXAMPLES);
         if (examples.isEmpty()) {
@@ -47,15 +45,15 @@ final class Duplicates {
                         + ") OVER latest AS merged FROM "
                         + bench.stage().rows() + " WINDOW latest AS (PARTITION BY " + keys + " ORDER BY s."
                         + Stage.LOCATOR
-                        + " DESC)) ranked WHERE place > 1");
+                        + " DESC)) ranked WHERE place > 1",
+                bench.storedAddress().split(", "));
         String among = "(" + bench.address("s") + ") IN (SELECT " + bench.storedAddress() + " FROM " + losers;
         List<Refusal> merged = bench.refusals(
                 bench.stage().rows() + " AND " + among + (versions ? " WHERE merged)" : ")"),
                 "the target cannot tell this row from a later one by " + String.join(", ", bench.key())
                         + ", given the key's columns, types and collation");
-        long superseded =
-                session.execute("DELETE FROM " + bench.stage().sql() + " AS s WHERE " + among + ")") - merged.size();
-        session.execute("DROP TABLE " + losers);
+        long superseded = bench.unstage(among + ")") - merged.size();
+        bench.drop(losers);
         if (versions && superseded > 0) {
             notices.accept(
                     "The source repeats keys of " + bench.table().name() + ", such as " + String.join("; ", examples)

@@ -30,13 +30,13 @@ final class InScope {
                 .map(name -> bench.table().column(name).orElseThrow())
                 .toList();
         List<String> tagged = tagged("t");
-        String named = IntStream.range(0, tagged.size())
-                .mapToObj(index -> tagged.get(index) + " AS v" + index)
-                .collect(joining(", "));
+        List<String> keys = bench.dialect().compact(tagged);
         table = bench.scratch(
                 "scope",
-                "SELECT row_number() OVER () AS number, found.* FROM (SELECT DISTINCT " + named + " FROM "
-                        + bench.relation().sql() + " t WHERE " + candidates + ") found");
+                "SELECT row_number() OVER () AS number, found.* FROM (SELECT DISTINCT " + named(tagged, "v") + ", "
+                        + named(keys, "k") + " FROM " + bench.relation().sql() + " t WHERE " + candidates + ") found",
+                "number",
+                "k0");
         Session session = bench.session();
         bench.dialect().prepareSearch(session, bench.stage().scratch("scope"), List.of("number"));
         long count = session.number("SELECT count(*) FROM " + table);
@@ -53,14 +53,20 @@ final class InScope {
 
     /** A condition for one of the candidates being in scope. */
     String contains(String alias) {
-        String values = IntStream.rangeClosed(0, columns.size())
-                .mapToObj(index -> "v" + index)
+        List<String> keys = bench.dialect().compact(tagged(alias));
+        String stored =
+                IntStream.range(0, keys.size()).mapToObj(index -> "k" + index).collect(joining(", "));
+        return "(" + String.join(", ", keys) + ") IN (SELECT " + stored + " FROM " + table + ")";
+    }
+
+    private static String named(List<String> values, String prefix) {
+        return IntStream.range(0, values.size())
+                .mapToObj(index -> values.get(index) + " AS " + prefix + index)
                 .collect(joining(", "));
-        return "(" + String.join(", ", tagged(alias)) + ") IN (SELECT " + values + " FROM " + table + ")";
     }
 
     void drop() {
-        bench.session().execute("DROP TABLE " + table);
+        bench.drop(table);
     }
 
     /** Each value's text after a letter, and NULL as nothing, so that NULLs match. A constant makes at least one column. */
@@ -69,8 +75,9 @@ final class InScope {
         for (Column column : columns) {
             String value = alias + "." + Sql.name(column.name());
             // Every database reads 0 and 1 as booleans.
-            String text = bench.dialect()
-                    .textOf(column.type().kind() == Kind.BOOLEAN ? "CAST(" + value + " AS INTEGER)" : value);
+            String text = column.type().kind() == Kind.BOOLEAN
+                    ? "CASE WHEN " + value + " THEN '1' WHEN NOT " + value + " THEN '0' END"
+                    : bench.textOf(alias, column);
             values.add(bench.exactText("coalesce('v' || " + text + ", '')"));
         }
         values.add("0");

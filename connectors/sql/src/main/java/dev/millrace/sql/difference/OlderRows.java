@@ -3,6 +3,7 @@ package dev.millrace.sql.difference;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Refusal;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,16 +46,25 @@ final class OlderRows {
                             ", ", locators.subList(from, Math.min(locators.size(), from + LOCATORS_PER_STATEMENT)))
                     + ")";
             refusals.addAll(bench.refusals(bench.stage().sql() + " s WHERE " + among, Refusal.KEY_TAKEN));
-            bench.session().execute("DELETE FROM " + bench.stage().sql() + " AS s WHERE " + among);
+            bench.unstage(among);
         }
         return refusals;
+    }
+
+    private static String wholeRow(Workbench bench) {
+        ExistingTable existing = bench.request().existing();
+        return existing == null || !bench.dialect().rowAddress().isEmpty()
+                ? "t.*"
+                : bench.dialect()
+                        .compact(bench.identities("t", existing.table().columns()))
+                        .get(0);
     }
 
     /** The locator of each staged row that the table has otherwise, with the digest of the table's row. */
     private static List<Map.Entry<Long, String>> differing(Workbench bench) {
         return bench.session()
                 .query(
-                        "SELECT s." + Stage.LOCATOR + ", t.* FROM "
+                        "SELECT s." + Stage.LOCATOR + ", " + wholeRow(bench) + " FROM "
                                 + bench.stage().sql() + " s JOIN "
                                 + bench.relation().sql() + " t ON " + bench.sameKey("s", "t") + " WHERE s." + Stage.KEEP
                                 + " IS NOT NULL OR "

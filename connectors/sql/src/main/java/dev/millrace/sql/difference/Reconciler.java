@@ -3,11 +3,10 @@ package dev.millrace.sql.difference;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.LoadRequest;
-import dev.millrace.sdk.target.Outcome;
-import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
@@ -24,11 +23,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes linked tables match their stages, in an order that their foreign keys allow. They must be locked against writers. */
-public final class Reconciler {
+public final class Reconciler implements Reconciliation {
     // Each pass follows a chain of rows that wait for one another in one direction. Real data needs two or three.
     private static final int MAX_PASSES = 20;
 
@@ -41,29 +41,21 @@ public final class Reconciler {
     private final Map<TableName, Difference> differences = new LinkedHashMap<>();
     private boolean cyclic;
 
-    /**
-     * What was done to one table. The rest is as in {@link Outcome}.
-     *
-     * @param swallowed how many rows a trigger or rule kept out of the table without an error
-     */
-    public record Result(
-            long written,
-            long swallowed,
-            long deleted,
-            long rowsBefore,
-            boolean deletesHeld,
-            List<Refusal> refusals,
-            Set<String> olderRows) {}
-
-    public Reconciler(Session session, DifferenceDialect dialect, Consumer<String> notices) {
+    private Reconciler(Session session, DifferenceDialect dialect, Consumer<String> notices) {
         this.session = session;
         this.dialect = dialect;
         this.notices = notices;
     }
 
-    public void add(LoadRequest request, Stage stage, Staged staged) {
+    /** Makes a reconciler for each publishing session. */
+    public static Function<Session, Reconciliation> using(DifferenceDialect dialect, Context context) {
+        return session -> new Reconciler(session, dialect, context::notice);
+    }
+
+    @Override
+    public void add(LoadRequest request, TableName place, Stage stage, Staged staged) {
         TableName name = request.table().name();
-        benches.put(name, new Workbench(session, dialect, request, stage, dialect.relation(session, name)));
+        benches.put(name, new Workbench(session, dialect, request, place, stage, dialect.relation(session, place)));
         loads.put(name, staged);
     }
 
@@ -71,6 +63,7 @@ public final class Reconciler {
      * Writes parents before children, and deletes children before parents. Refused rows are tried again for as long as
      * that helps. A table is compared only when its turn comes, since its parents' updates may cascade to it.
      */
+    @Override
     public Map<TableName, Result> apply() {
         Set<TableName> seen = new HashSet<>();
         benches.values().forEach(bench -> order(bench, seen));
@@ -102,7 +95,7 @@ public final class Reconciler {
         }
         for (Relation.ForeignKey key : table.relation().references()) {
             Workbench child = benches.get(key.child());
-            if (child != null && !key.child().equals(key.parent())) {
+            if (child != null && (!key.child().equals(key.parent()) || dialect.checksEachRow())) {
                 order(child, seen);
             }
         }
@@ -166,10 +159,15 @@ public final class Reconciler {
         return statements.isEmpty()
                 ? null
                 : session.attempt(() -> {
-                    boolean alone = statements.size() == 1 && steps.isEmpty();
+                    boolean alone = statements.size() == 1 && steps.isEmpty() && !(cyclic && dialect.checksEachRow());
                     Iterator<Long> counts = (alone
                                     ? List.of(session.execute(statements.get(0)))
-                                    : dialect.executeTogether(session, statements))
+                                    : dialect.executeTogether(
+                                            session,
+                                            statements,
+                                            benches.values().stream()
+                                                    .map(Workbench::relation)
+                                                    .toList()))
                             .iterator();
                     deleting.forEach(table -> table.deleted(counts.next()));
                     steps.forEach(step -> step.completed(counts.next()));

@@ -1,6 +1,9 @@
 package dev.millrace.sql.difference;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sql.jdbc.Sql;
 import java.util.List;
 import java.util.Set;
 
@@ -12,9 +15,15 @@ import java.util.Set;
  * @param frozen columns that take a value when inserted but cannot be updated
  * @param references the foreign keys that point at it
  * @param deferred its own foreign keys that the database will not check before the commit
+ * @param own all its own foreign keys, where {@link DifferenceDialect#executeTogether} needs them
  */
 public record Relation(
-        String sql, String conflictRule, Set<String> frozen, List<ForeignKey> references, List<ForeignKey> deferred) {
+        String sql,
+        String conflictRule,
+        Set<String> frozen,
+        List<ForeignKey> references,
+        List<ForeignKey> deferred,
+        List<ForeignKey> own) {
     /**
      * A foreign key.
      *
@@ -25,7 +34,17 @@ public record Relation(
             List<String> childColumns,
             TableName parent,
             List<String> parentColumns,
-            boolean cascades) {}
+            boolean cascades) {
+        /** For a FROM: the child's rows {@code c} that have no parent. */
+        public String orphans() {
+            return Sql.name(child) + " c WHERE "
+                    + childColumns.stream()
+                            .map(column -> "c." + Sql.name(column) + " IS NOT NULL AND ")
+                            .collect(joining())
+                    + "NOT EXISTS (SELECT 1 FROM " + Sql.name(parent) + " p WHERE (" + Sql.names("p", parentColumns)
+                    + ") = (" + Sql.names("c", childColumns) + "))";
+        }
+    }
 
     boolean cascades() {
         return references.stream().anyMatch(ForeignKey::cascades);

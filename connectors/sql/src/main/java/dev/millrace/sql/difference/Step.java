@@ -54,10 +54,10 @@ final class Step {
                 && refused.values().stream().allMatch(RefusedException::isKeyConflict);
     }
 
-    /** For a FROM: the rows that are left. */
+    /** The condition that picks the rows which are left. */
     String rowsLeft() {
         String listed = refused.keySet().stream().map(String::valueOf).collect(joining(", ", "IN (", ")"));
-        return changes.rows(inserts, refused.isEmpty() || next < size ? between(next, size) : listed);
+        return changes.among(inserts, refused.isEmpty() || next < size ? between(next, size) : listed);
     }
 
     /** Whether {@link #rowsLeft} can name them all. */
@@ -123,7 +123,7 @@ final class Step {
     }
 
     private long write(long from, long to) {
-        String rows = changes.rows(inserts, between(from, to));
+        String rows = changes.among(inserts, between(from, to));
         long count = bench.session().execute(statement(rows));
         changes.checkDeferredKeys(rows);
         return count;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Refusal;
@@ -15,7 +16,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One table's stage and target inside the publishing transaction, with the SQL that all the steps share. */
-record Workbench(Session session, DifferenceDialect dialect, LoadRequest request, Stage stage, Relation relation) {
+record Workbench(
+        Session session,
+        DifferenceDialect dialect,
+        LoadRequest request,
+        TableName place,
+        Stage stage,
+        Relation relation) {
 
     Table table() {
         return request.table();
@@ -49,37 +56,59 @@ record Workbench(Session session, DifferenceDialect dialect, LoadRequest request
     }
 
     String differ(String left, String right, List<Column> columns) {
-        return "(" + String.join(", ", identities(left, columns)) + ") IS DISTINCT FROM ("
-                + String.join(", ", identities(right, columns)) + ")";
+        return dialect.differ(
+                String.join(", ", identities(left, columns)), String.join(", ", identities(right, columns)));
+    }
+
+    /** Staged rows, unlike others, can be told apart by their locators. */
+    private List<String> addressParts() {
+        return dialect.rowAddress().isEmpty() ? List.of(Stage.LOCATOR) : dialect.rowAddress();
     }
 
     String address(String alias) {
-        return dialect.rowAddress().stream().map(part -> alias + "." + part).collect(joining(", "));
+        return addressParts().stream().map(part -> alias + "." + part).collect(joining(", "));
     }
 
     /** A row's address as columns of a result, under the names that {@link #storedAddress} gives. */
     String addressAsColumns(String alias) {
-        return dialect.rowAddress().stream()
+        return addressParts().stream()
                 .map(part -> alias + "." + part + " AS at_" + part)
                 .collect(joining(", "));
     }
 
     String storedAddress() {
-        return dialect.rowAddress().stream().map(part -> "at_" + part).collect(joining(", "));
+        return addressParts().stream().map(part -> "at_" + part).collect(joining(", "));
     }
 
     /** Makes a temporary table from a query, and returns its name. */
-    String scratch(String purpose, String query) {
+    String scratch(String purpose, String query, String... searchedBy) {
         String name = Sql.name(stage.scratch(purpose));
-        session.execute("CREATE TEMPORARY TABLE " + name + " AS " + query);
+        dialect.createScratch(session, name, query, List.of(searchedBy));
         return name;
+    }
+
+    void drop(String scratch) {
+        dialect.dropScratch(session, scratch);
+    }
+
+    String textOf(String alias, Column column) {
+        return dialect.textOf(column, alias + "." + Sql.name(column.name()));
+    }
+
+    /** The start of a statement that deletes the table's rows {@code t}. */
+    String deleteFrom() {
+        return dialect.deleteFrom(relation.sql(), "t");
+    }
+
+    /** Deletes the staged rows {@code s} that meet a condition, and returns their number. */
+    long unstage(String condition) {
+        return session.execute(dialect.deleteFrom(stage.sql(), "s") + " WHERE " + condition);
     }
 
     /** Turns the rows {@code s} of a FROM into refusals, but no more than it takes to fail the load. */
     List<Refusal> refusals(String from, String reason) {
-        String values = table().columnNames().stream()
-                .map(column -> dialect.textOf("s." + Sql.name(column)))
-                .collect(joining(", "));
+        String values =
+                table().columns().stream().map(column -> textOf("s", column)).collect(joining(", "));
         long limit = Math.min(request.maxRejects(), Long.MAX_VALUE - 1) + 1;
         return session.query(
                 "SELECT coalesce(s." + Stage.LOCATOR + ", -1), " + values + " FROM " + from + " LIMIT " + limit,

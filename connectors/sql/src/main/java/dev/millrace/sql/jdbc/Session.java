@@ -8,7 +8,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, for one thread at a time. Failures come out explained, and closing rolls back. */
@@ -16,6 +18,7 @@ public final class Session implements AutoCloseable {
     private final Sessions pool;
     private final Driver driver;
     private final Connection connection;
+    private final Set<String> farewells = new LinkedHashSet<>();
     private boolean inTransaction;
     private volatile boolean broken;
 
@@ -114,16 +117,21 @@ public final class Session implements AutoCloseable {
         inTransaction = false;
     }
 
+    public void rollBack() {
+        inTransaction = false;
+        execute("ROLLBACK");
+    }
+
     public void savepoint() {
         execute("SAVEPOINT millrace");
     }
 
     public void releaseSavepoint() {
-        execute("RELEASE millrace");
+        execute("RELEASE SAVEPOINT millrace");
     }
 
     public void rollBackToSavepoint() {
-        execute("ROLLBACK TO millrace");
+        execute("ROLLBACK TO SAVEPOINT millrace");
         releaseSavepoint();
     }
 
@@ -138,6 +146,11 @@ public final class Session implements AutoCloseable {
         }
         releaseSavepoint();
         return null;
+    }
+
+    /** Has closing run a statement, to give up something that outlasts transactions. */
+    public void onClose(String statement) {
+        farewells.add(statement);
     }
 
     /** Has closing drop the connection, which is the only way out of a bulk transfer that was cut short. */
@@ -158,9 +171,12 @@ public final class Session implements AutoCloseable {
     public void close() {
         try {
             if (inTransaction && !broken) {
-                inTransaction = false;
-                execute("ROLLBACK");
+                rollBack();
             }
+            if (!broken) {
+                farewells.forEach(this::execute);
+            }
+            farewells.clear();
         } catch (MillraceException failure) {
             broken = true;
         }

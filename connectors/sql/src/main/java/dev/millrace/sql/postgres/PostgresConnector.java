@@ -7,6 +7,7 @@ import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
+import dev.millrace.sql.difference.Reconciler;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import dev.millrace.sql.target.Database;
@@ -31,7 +32,7 @@ public final class PostgresConnector implements Connector {
 
     @Override
     public String form() {
-        return "postgres://user@host:port/db";
+        return PostgresUrl.FORM;
     }
 
     @Override
@@ -68,7 +69,8 @@ public final class PostgresConnector implements Connector {
     public Target openTarget(Endpoint endpoint, Options options, Context context) {
         Sessions sessions = sessions(endpoint, options);
         PostgresTables tables = sessions.with(session -> new PostgresTables(session, context));
-        return new SqlTarget(new Database(sessions, tables, new PostgresDifferences(), new PostgresState(), context));
+        return new SqlTarget(new Database(
+                sessions, tables, Reconciler.using(new PostgresDifferences(), context), new PostgresState(), context));
     }
 
     private static Sessions sessions(Endpoint endpoint, Options options) {

@@ -29,11 +29,11 @@ final class PostgresDifferences implements DifferenceDialect {
         }
         // The stage lacks the limits of a native type, and with them its padding.
         String declared = PostgresTypes.isRounding(column) ? value + "::" + PostgresTypes.declare(column) : value;
-        return List.of(byText ? textOf(declared) + " COLLATE \"C\"" : value);
+        return List.of(byText ? textOf(column, declared) + " COLLATE \"C\"" : value);
     }
 
     @Override
-    public String textOf(String value) {
+    public String textOf(Column column, String value) {
         return value + "::text";
     }
 
@@ -58,7 +58,7 @@ final class PostgresDifferences implements DifferenceDialect {
 
     /** Foreign keys are checked at the end of a statement, deferrable or not, so the statements become one. */
     @Override
-    public List<Long> executeTogether(Session session, List<String> statements) {
+    public List<Long> executeTogether(Session session, List<String> statements, List<Relation> changed) {
         StringJoiner parts = new StringJoiner(", ", "WITH ", " ");
         StringJoiner counts = new StringJoiner(" UNION ALL ", "", " ORDER BY 1");
         for (int index = 0; index < statements.size(); index++) {
@@ -73,6 +73,6 @@ final class PostgresDifferences implements DifferenceDialect {
         CatalogTable found = CatalogTable.find(session, table).orElseThrow();
         List<String> frozen = session.strings(
                 "SELECT attname FROM pg_attribute WHERE attrelid = ? AND attidentity = 'a'", found.oid());
-        return new Relation(found.ownRows(), "", Set.copyOf(frozen), found.references(session), List.of());
+        return new Relation(found.ownRows(), "", Set.copyOf(frozen), found.references(session), List.of(), List.of());
     }
 }

@@ -8,10 +8,10 @@ import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
-import dev.millrace.sdk.source.Source;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.jdbc.SqlSource;
 import dev.millrace.sql.postgres.catalog.CatalogColumn;
 import dev.millrace.sql.postgres.catalog.CatalogTable;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
@@ -27,11 +27,10 @@ import org.jspecify.annotations.Nullable;
  * every reader imports. Locking first matters: a table that is truncated or rewritten after a snapshot was taken looks
  * empty to it.
  */
-final class PostgresSource implements Source {
+final class PostgresSource extends SqlSource {
     // A reader's lock can queue behind an ALTER TABLE that waits for ours. Only starting again ends that.
     private static final String LOCK_TIMEOUT = "SET LOCAL lock_timeout = '20s'";
 
-    private final Sessions sessions;
     private final Session coordinator;
     private final PostgresTypes types = new PostgresTypes();
     private final Map<Selection, Described> described = new HashMap<>();
@@ -48,7 +47,7 @@ final class PostgresSource implements Source {
             @Nullable CatalogTable table) {}
 
     PostgresSource(Sessions sessions) {
-        this.sessions = sessions;
+        super(sessions);
         coordinator = sessions.open();
         coordinator.begin("BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY");
     }
@@ -115,16 +114,6 @@ final class PostgresSource implements Source {
                     .forEach(passed::set);
         }
         return passed;
-    }
-
-    @Override
-    public void cancel() {
-        sessions.interrupt();
-    }
-
-    @Override
-    public void close() {
-        sessions.close();
     }
 
     private synchronized CatalogColumn column(Selection selection, String name) {

@@ -86,7 +86,7 @@ final class PostgresTables implements TableDialect {
     }
 
     @Override
-    public String declare(Column column) {
+    public String declare(Column column, LoadRequest request) {
         return PostgresTypes.declare(column);
     }
 
@@ -115,7 +115,7 @@ final class PostgresTables implements TableDialect {
     @Override
     public void create(Session session, TableName name, LoadRequest request) {
         String columns = request.table().columns().stream()
-                .map(column -> Sql.name(column.name()) + " " + declare(column)
+                .map(column -> Sql.name(column.name()) + " " + PostgresTypes.declare(column)
                         // Saves a scan of the whole table when the key is added.
                         + (request.table().key().contains(column.name()) ? " NOT NULL" : ""))
                 .collect(joining(", "));
@@ -145,11 +145,12 @@ final class PostgresTables implements TableDialect {
     }
 
     @Override
-    public void widen(Session session, TableName table, Column column) {
+    public void widen(Session session, Column column, LoadRequest request) {
+        TableName table = request.table().name();
         String name = Sql.name(column.name());
         // By way of text, because a direct cast from a float to a decimal drops digits.
-        session.execute("ALTER TABLE " + Sql.name(table) + " ALTER COLUMN " + name + " TYPE " + declare(column)
-                + " USING " + name + "::text::" + declare(column));
+        session.execute("ALTER TABLE " + Sql.name(table) + " ALTER COLUMN " + name + " TYPE "
+                + PostgresTypes.declare(column) + " USING " + name + "::text::" + PostgresTypes.declare(column));
     }
 
     /** Moves serial and identity columns past the loaded values, so that the application's next insert works. */

@@ -9,6 +9,7 @@ import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
+import dev.millrace.sql.difference.Reconciler;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.target.Database;
 import dev.millrace.sql.target.SqlTarget;
@@ -77,8 +78,12 @@ public final class SqliteConnector implements Connector {
     public Target openTarget(Endpoint endpoint, Options options, Context context) {
         Path file = file(endpoint);
         Sessions sessions = new Sessions(new SqliteDriver(file, false, patience(options)));
-        return new SqlTarget(
-                new Database(sessions, new SqliteTables(), new SqliteDifferences(), new SqliteState(file), context));
+        return new SqlTarget(new Database(
+                sessions,
+                new SqliteTables(),
+                Reconciler.using(new SqliteDifferences(), context),
+                new SqliteState(file),
+                context));
     }
 
     private static Duration patience(Options options) {

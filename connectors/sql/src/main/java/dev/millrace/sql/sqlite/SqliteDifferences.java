@@ -21,7 +21,7 @@ final class SqliteDifferences implements DifferenceDialect {
     }
 
     @Override
-    public String textOf(String value) {
+    public String textOf(Column column, String value) {
         return "CASE typeof(" + value + ") WHEN 'blob' THEN '\\x' || lower(hex(" + value + ")) WHEN 'real' THEN quote("
                 + value + ") ELSE CAST(" + value + " AS TEXT) END";
     }
@@ -44,7 +44,7 @@ final class SqliteDifferences implements DifferenceDialect {
 
     /** Ending the deferral forgets its violations, so they are counted here. */
     @Override
-    public List<Long> executeTogether(Session session, List<String> statements) {
+    public List<Long> executeTogether(Session session, List<String> statements, List<Relation> changed) {
         String violations = "SELECT count(*) FROM pragma_foreign_key_check";
         long before = session.number(violations);
         session.execute("PRAGMA defer_foreign_keys = ON");
@@ -66,6 +66,7 @@ final class SqliteDifferences implements DifferenceDialect {
                 SqliteCatalog.conflictRule(session, table),
                 Set.of(),
                 SqliteCatalog.references(session, table),
-                SqliteCatalog.deferredKeys(session, table));
+                SqliteCatalog.deferredKeys(session, table),
+                List.of());
     }
 }

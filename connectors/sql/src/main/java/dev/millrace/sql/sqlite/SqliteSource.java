@@ -1,6 +1,5 @@
 package dev.millrace.sql.sqlite;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -17,13 +16,14 @@ import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.source.Selection;
-import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.source.Split;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.jdbc.SqlSource;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -36,13 +36,13 @@ import org.jspecify.annotations.Nullable;
  * Reads a SQLite file in one transaction. Any column may hold any value there, so a declared type counts as a guess, and
  * a value that does not fit it widens the column.
  */
-final class SqliteSource implements Source {
-    private final Sessions sessions;
+final class SqliteSource extends SqlSource {
+
     private final Session session;
     private final Set<Selection> misleading = ConcurrentHashMap.newKeySet();
 
     SqliteSource(Sessions sessions) {
-        this.sessions = sessions;
+        super(sessions);
         session = sessions.open();
         session.begin("BEGIN");
     }
@@ -124,16 +124,6 @@ final class SqliteSource implements Source {
         return passed;
     }
 
-    @Override
-    public void cancel() {
-        sessions.interrupt();
-    }
-
-    @Override
-    public void close() {
-        sessions.close();
-    }
-
     private static String relation(Selection selection) {
         return selection.query() == null ? Sql.name(selection.table()) : Sql.enclosed(selection.query()) + " AS query";
     }
@@ -193,22 +183,15 @@ final class SqliteSource implements Source {
     }
 
     private static RawRecord raw(ScanRequest request, Cursor cursor) throws SQLException {
-        List<@Nullable String> values = new ArrayList<>();
+        List<byte @Nullable []> values = new ArrayList<>();
         ByteSink text = new ByteSink(64);
         for (int index = 0; index < request.columns().size(); index++) {
             Cursor.StorageClass stored = cursor.storageClass(index);
             if (stored != Cursor.StorageClass.NULL) {
                 CellReader.spell(cursor, index, stored, text);
             }
-            // One character for each byte, so that bytes which are not UTF-8 are kept as they are.
-            values.add(
-                    stored == Cursor.StorageClass.NULL ? null : new String(text.array(), 0, text.size(), ISO_8859_1));
+            values.add(stored == Cursor.StorageClass.NULL ? null : Arrays.copyOf(text.array(), text.size()));
         }
-        return new RawRecord(
-                request.selection().table().toString(),
-                0,
-                -1,
-                RawRecord.line(values).getBytes(ISO_8859_1),
-                "\n");
+        return RawRecord.ofBytes(request.selection().table().toString(), values);
     }
 }

@@ -58,14 +58,14 @@ final class SqliteTables implements TableDialect {
     }
 
     @Override
-    public String declare(Column column) {
+    public String declare(Column column, LoadRequest request) {
         return SqliteTypes.declare(column);
     }
 
     @Override
     public Map<String, String> looseDeclarations(Session session, ExistingTable table, List<String> key) {
         Map<String, String> declarations = new HashMap<>();
-        table.table().columns().forEach(column -> declarations.put(column.name(), declare(column)));
+        table.table().columns().forEach(column -> declarations.put(column.name(), SqliteTypes.declare(column)));
         // Only an index shows a collation, and only one on just the key says which keys are the same.
         String unique =
                 "SELECT name FROM pragma_index_list(?) WHERE \"unique\" AND NOT partial ORDER BY origin <> 'pk'";
@@ -105,8 +105,8 @@ final class SqliteTables implements TableDialect {
             // A sole INTEGER key becomes the row id, and would put the rows in its own order.
             boolean reorders = request.keepOrder()
                     && key.equals(List.of(column.name()))
-                    && declare(column).equals("INTEGER");
-            parts.add(Sql.name(column.name()) + " " + (reorders ? "BIGINT" : declare(column))
+                    && SqliteTypes.declare(column).equals("INTEGER");
+            parts.add(Sql.name(column.name()) + " " + (reorders ? "BIGINT" : SqliteTypes.declare(column))
                     + (key.contains(column.name()) ? " NOT NULL" : ""));
         }
         if (!key.isEmpty()) {
@@ -128,7 +128,8 @@ final class SqliteTables implements TableDialect {
 
     /** SQLite cannot change a type, so the table is made again from its own definition, indexes and triggers too. */
     @Override
-    public void widen(Session session, TableName table, Column column) {
+    public void widen(Session session, Column column, LoadRequest request) {
+        TableName table = request.table().name();
         if (!SqliteCatalog.references(session, table).isEmpty()) {
             throw new MillraceException(
                     "Column " + column.name() + " of " + table + " must widen to " + column.typeName()
@@ -148,7 +149,7 @@ final class SqliteTables implements TableDialect {
                 .matcher(body);
         if (!declared.find()) {
             throw new MillraceException("Column " + column.name() + " of " + table + " was added by hand, and must be "
-                    + "widened by hand to " + declare(column) + ".");
+                    + "widened by hand to " + SqliteTypes.declare(column) + ".");
         }
         List<String> dependents = session.strings(
                 "SELECT sql FROM sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND type <> 'table' AND sql IS NOT NULL",
@@ -158,12 +159,12 @@ final class SqliteTables implements TableDialect {
                 .filter(each -> !each.generated())
                 .map(SqliteCatalog.Declared::name)
                 .toList();
-        boolean toText = SqliteTypes.Affinity.of(declare(column)) == SqliteTypes.Affinity.TEXT;
+        boolean toText = SqliteTypes.Affinity.of(SqliteTypes.declare(column)) == SqliteTypes.Affinity.TEXT;
         String values = stored.stream()
                 .map(name -> toText && name.equals(column.name()) ? spelled(Sql.name(name), old) : Sql.name(name))
                 .collect(joining(", "));
         session.execute("CREATE TABLE " + copy + " (" + body.substring(0, declared.start(1)) + Sql.name(column.name())
-                + " " + declare(column) + body.substring(declared.end(1)));
+                + " " + SqliteTypes.declare(column) + body.substring(declared.end(1)));
         session.execute(
                 "INSERT INTO " + copy + " (" + Sql.names(stored) + ") SELECT " + values + " FROM " + Sql.name(table));
         session.execute("DROP TABLE " + Sql.name(table));
@@ -180,7 +181,7 @@ final class SqliteTables implements TableDialect {
             Column declared = existing != null && kept
                     ? existing.table().column(column.name()).orElse(column)
                     : column;
-            storage.add(new Storage(column, declare(declared)));
+            storage.add(new Storage(column, SqliteTypes.declare(declared)));
         }
         String insertInto = "INSERT" + SqliteCatalog.conflictRule(session, into) + " INTO " + Sql.name(into) + " ("
                 + Sql.names(columns.stream().map(Column::name).toList()) + ")";

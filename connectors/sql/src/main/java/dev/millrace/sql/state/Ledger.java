@@ -53,6 +53,13 @@ public final class Ledger {
         }
     }
 
+    /** Marks and fences the transaction, and keeps the epoch from rising even across definitions that commit. */
+    public void guard(Session session) {
+        mark(session);
+        dialect.guard(session, token());
+        fence(session);
+    }
+
     /** Starts a load from nothing. A later one with the same key may resume it. */
     public void begin(Session session, String resumeKey) {
         clear(session, Long.toHexString(digest(resumeKey)));
@@ -74,7 +81,8 @@ public final class Ledger {
             return List.of();
         }
         return session.query(
-                "SELECT position, rows_read, rows_rejected, rows_keyless FROM " + tables.parts() + StateTables.OF_FLOW,
+                "SELECT \"position\", rows_read, rows_rejected, rows_keyless FROM " + tables.parts()
+                        + StateTables.OF_FLOW,
                 row -> new Part(row.getString(1), row.getLong(2), row.getLong(3), row.getLong(4)),
                 owner());
     }
@@ -105,9 +113,10 @@ public final class Ledger {
         Counts counts = published.counts();
         session.execute("UPDATE " + tables.state() + " SET latest = (flow = ?)" + StateTables.OF_TABLE, owner());
         session.execute(
-                "UPDATE " + tables.state() + " SET loading = NULL, (run, source, definition, mode, identity, created,"
-                        + " position, published_at, rows_read, rows_written, rows_deleted, rows_skipped, rows_rejected)"
-                        + " = (" + Sql.marks(13) + ")" + StateTables.OF_FLOW,
+                "UPDATE " + tables.state()
+                        + " SET loading = NULL, run = ?, source = ?, definition = ?, \"mode\" = ?, \"identity\" = ?, created = ?,"
+                        + " \"position\" = ?, published_at = ?, rows_read = ?, rows_written = ?, rows_deleted = ?, rows_skipped = ?, rows_rejected = ?"
+                        + StateTables.OF_FLOW,
                 owner(
                         published.run(),
                         published.source(),
@@ -133,7 +142,7 @@ public final class Ledger {
         long added = 0;
         for (String fingerprint : checkpoint.fingerprints()) {
             added += session.execute(
-                    "INSERT INTO " + tables.loaded() + " VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                    dialect.insertIfAbsent(tables.loaded(), 4),
                     owned(fingerprint).toArray());
         }
         if (added < checkpoint.fingerprints().size()

@@ -32,6 +32,7 @@ final class RejectLog {
     /** Picks the rejects that users see. */
     static final String SHOWN = " AND run IS NOT NULL AND status <> '" + SETTLED + "'";
 
+    private static final String RAW = Sql.name("raw");
     private static final String OLD = " AND run IS NOT NULL";
     private static final String NEW = " AND run IS NULL";
 
@@ -74,7 +75,8 @@ final class RejectLog {
             rows.add(row);
         }
         session.executeAll(
-                "INSERT INTO " + table + " (flow, schema_name, table_name, rejected_at, origin, line, byte_offset, raw,"
+                "INSERT INTO " + table
+                        + " (flow, schema_name, table_name, rejected_at, origin, line, byte_offset, \"raw\","
                         + " terminator, row_key, reason, replay_with) VALUES (" + Sql.marks(12) + ")",
                 rows);
     }
@@ -99,7 +101,7 @@ final class RejectLog {
         if (published.mode() == Mode.MIRROR) {
             execute("DELETE FROM " + ofFlow + OLD, owner);
         } else if (published.mode() == Mode.MERGE || checkpoint.replacesContent()) {
-            execute("DELETE FROM " + ofFlow + OLD + " AND position = ?", owner, List.of(published.position()));
+            execute("DELETE FROM " + ofFlow + OLD + " AND \"position\" = ?", owner, List.of(published.position()));
         }
         // A row that a later load found unchanged is as new as that load.
         if (published.counts().read() > published.counts().rejected()) {
@@ -110,13 +112,12 @@ final class RejectLog {
         if (any && checkpoint.rejectsAreLatest()) {
             execute(
                     "UPDATE " + table + " SET latest = TRUE" + StateTables.OF_FLOW + NEW
-                            + " AND row_key IN (SELECT row_key FROM " + ofFlow + NEW
-                            + " GROUP BY row_key HAVING count(*) = 1)",
+                            + among("row_key", NEW + " GROUP BY row_key HAVING count(*) = 1"),
                     owner,
                     owner);
         }
         execute(
-                "UPDATE " + table + " SET run = ?, position = ?" + StateTables.OF_FLOW + NEW,
+                "UPDATE " + table + " SET run = ?, \"position\" = ?" + StateTables.OF_FLOW + NEW,
                 List.of(published.run(), published.position()),
                 owner);
     }
@@ -124,7 +125,7 @@ final class RejectLog {
     private void inherit(StoredReject.Status status, String from) {
         execute(
                 "UPDATE " + table + " SET status = '" + status + "'" + StateTables.OF_FLOW + NEW
-                        + " AND raw IN (SELECT raw FROM " + ofFlow + OLD + " AND status IN (" + from + "))",
+                        + among(RAW, OLD + " AND status IN (" + from + ")"),
                 owner,
                 owner);
     }
@@ -149,20 +150,22 @@ final class RejectLog {
         }
         String settled = " AND status = '" + SETTLED + "'";
         execute(
-                "DELETE FROM " + ofFlow + settled + " AND id <> ?"
-                        + (settlement.remembered() ? " AND raw IN (SELECT raw FROM " + ofFlow + NEW + ")" : ""),
+                "DELETE FROM " + ofFlow + settled + " AND id <> ?" + (settlement.remembered() ? among(RAW, NEW) : ""),
                 owner,
                 ids.subList(0, 1),
                 settlement.remembered() ? owner : List.of());
+        List<String> original = session.query(
+                        "SELECT run, \"position\" FROM " + table + " WHERE id = ?",
+                        row -> List.of(row.getString(1), row.getString(2)),
+                        ids.get(0))
+                .get(0);
         execute(
-                "UPDATE " + table + " SET latest = " + settlement.asLatest()
-                        + ", (run, position) = (SELECT run, position FROM " + table + " WHERE id = ?)"
-                        + StateTables.OF_FLOW + NEW,
-                ids.subList(0, 1),
+                "UPDATE " + table + " SET latest = ?, run = ?, \"position\" = ?" + StateTables.OF_FLOW + NEW,
+                List.of(settlement.asLatest()),
+                original,
                 owner);
         execute(
-                "DELETE FROM " + ofFlow + " AND id = ?"
-                        + (settlement.remembered() ? " AND raw IN (SELECT raw FROM " + ofFlow + SHOWN + ")" : ""),
+                "DELETE FROM " + ofFlow + " AND id = ?" + (settlement.remembered() ? among(RAW, SHOWN) : ""),
                 owner,
                 ids.subList(0, 1),
                 settlement.remembered() ? owner : List.of());
@@ -176,6 +179,12 @@ final class RejectLog {
                 ids.stream()
                         .map(id -> Collections.<@Nullable Object>singletonList(id))
                         .toList());
+    }
+
+    /** A condition for having a value that others of the flow's rejects have. MySQL reads a table that it changes only through a copy. */
+    private String among(String column, String others) {
+        return " AND " + column + " IN (SELECT " + column + " FROM (SELECT DISTINCT " + column + " FROM " + ofFlow
+                + others + ") copied)";
     }
 
     private long execute(String statement, List<?>... parameters) {

@@ -2,6 +2,7 @@ package dev.millrace.sql.state;
 
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Claim;
@@ -13,6 +14,7 @@ import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.StoredReject;
 import dev.millrace.sdk.state.TableState;
+import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
@@ -61,7 +63,7 @@ public final class SqlStateStore implements StateStore {
     @Override
     public Set<String> loaded(TableName table) {
         return find().map(tables -> Set.copyOf(sessions.with(session -> session.strings(
-                        "SELECT position FROM " + tables.loaded() + StateTables.OF_TABLE,
+                        "SELECT \"position\" FROM " + tables.loaded() + StateTables.OF_TABLE,
                         table.schema(),
                         table.name()))))
                 .orElse(Set.of());
@@ -109,29 +111,48 @@ public final class SqlStateStore implements StateStore {
             if (!holders.isEmpty() && (!retry || holders.contains(run))) {
                 dialect.evict(session, token);
             }
+            dialect.guard(session, token);
             session.begin();
-            List<Long> epochs = session.query(
-                    "INSERT INTO " + tables.state()
-                            + " AS known (flow, schema_name, table_name, format, epoch, claimed_by)"
-                            + " VALUES (?, ?, ?, " + StateTables.FORMAT + ", 1, ?)"
-                            + " ON CONFLICT (schema_name, table_name, flow)"
-                            + " DO UPDATE SET epoch = known.epoch + 1, claimed_by = excluded.claimed_by"
-                            + (retry ? " WHERE known.claimed_by = excluded.claimed_by" : "")
-                            + " RETURNING epoch, format",
-                    row -> requireKnownFormat(row).getLong("epoch"),
-                    flow,
-                    table.schema(),
-                    table.name(),
-                    run);
-            if (epochs.isEmpty()) {
+            String raise = "UPDATE " + tables.state() + " SET epoch = epoch + 1, claimed_by = ?" + StateTables.OF_FLOW
+                    + (retry ? " AND claimed_by = " + Sql.literal(run) : "");
+            if (holders.isEmpty() && insertFirstClaim(session, tables, owner, run)) {
+                session.commit();
+                return new Claim(flow, table, run, 1);
+            }
+            if (session.execute(raise, run, flow, table.schema(), table.name()) == 0) {
                 throw new FencedException(table);
             }
-            if (epochs.get(0) > 1) {
-                // Again under the row lock, for work that began since the first time.
-                dialect.evict(session, token);
-            }
+            long epoch = session.query(
+                            "SELECT epoch, format FROM " + tables.state() + StateTables.OF_FLOW,
+                            row -> requireKnownFormat(row).getLong("epoch"),
+                            owner)
+                    .get(0);
+            // Again under the row lock, for work that began since the first time.
+            dialect.evict(session, token);
             session.commit();
-            return new Claim(flow, table, run, epochs.get(0));
+            return new Claim(flow, table, run, epoch);
+        }
+    }
+
+    /** Returns false, in a fresh transaction, if another run has just got there first. */
+    private static boolean insertFirstClaim(Session session, StateTables tables, Object[] owner, String run) {
+        try {
+            session.execute(
+                    "INSERT INTO " + tables.state()
+                            + " (flow, schema_name, table_name, format, epoch, claimed_by) VALUES (?, ?, ?, "
+                            + StateTables.FORMAT + ", 1, " + Sql.literal(run) + ")",
+                    owner);
+            return true;
+        } catch (RefusedException refusal) {
+            if (!refusal.isKeyConflict()) {
+                throw new UsageException(
+                        "The flow's name cannot be stored: " + refusal.getMessage()
+                                + ". Give it a shorter one with --name.",
+                        refusal);
+            }
+            session.rollBack();
+            session.begin();
+            return false;
         }
     }
 
@@ -160,8 +181,7 @@ public final class SqlStateStore implements StateStore {
     public void fenced(Claim claim, BiConsumer<Ledger, Session> work) {
         Ledger ledger = ledger(claim);
         sessions.transact(session -> {
-            ledger.mark(session);
-            ledger.fence(session);
+            ledger.guard(session);
             work.accept(ledger, session);
         });
     }
@@ -195,7 +215,7 @@ public final class SqlStateStore implements StateStore {
     private List<TableState> states(String clause, Object... parameters) {
         return find().map(tables -> sessions.with(session -> session.query(
                         "SELECT s.*, (SELECT count(*) FROM " + tables.rejects()
-                                + " r WHERE (r.schema_name, r.table_name, r.flow) = (s.schema_name, s.table_name, s.flow)"
+                                + " r WHERE r.schema_name = s.schema_name AND r.table_name = s.table_name AND r.flow = s.flow"
                                 + RejectLog.SHOWN + ")" + " AS rejects FROM " + tables.state() + " s" + clause,
                         row -> state(requireKnownFormat(row)),
                         parameters)))

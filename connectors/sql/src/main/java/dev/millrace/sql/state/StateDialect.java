@@ -2,6 +2,7 @@ package dev.millrace.sql.state;
 
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
 import java.util.Optional;
 
 /** What keeping state needs to know about a database. */
@@ -17,13 +18,41 @@ public interface StateDialect {
     /** Picks a schema for the state tables, and keeps other runs from doing so until the transaction ends. */
     String chooseHome(Session session, TableName firstTable);
 
+    /** The type of text of any length. */
+    default String textType() {
+        return "TEXT";
+    }
+
+    /** The type of text in a key, which is compared exactly, and need not take more than so many bytes. */
+    default String keyType(int bytes) {
+        return textType();
+    }
+
     String bytesType();
+
+    /** Gives the rejects their index, if they lack it. */
+    default void index(Session session, String name, String table, String columns) {
+        session.execute("CREATE INDEX IF NOT EXISTS " + name + " ON " + table + " (" + columns + ")");
+    }
+
+    /** A statement that inserts one row of parameters, or counts none if the table has its key. */
+    default String insertIfAbsent(String table, int columns) {
+        return "INSERT INTO " + table + " VALUES (" + Sql.marks(columns) + ") ON CONFLICT DO NOTHING";
+    }
+
+    /** What follows the columns of a state table. */
+    default String tableOptions() {
+        return "";
+    }
 
     /** The declaration of a primary key that numbers itself. */
     String serialKey();
 
     /** Marks the current transaction as work on one table of one flow. */
     default void mark(Session session, long token) {}
+
+    /** Keeps a newer claim waiting until the session closes, where a definition would commit and so free the row lock. */
+    default void guard(Session session, long token) {}
 
     /** Ends marked transactions, so that a run which is paused or cut off cannot block its successor. */
     default void evict(Session session, long token) {}

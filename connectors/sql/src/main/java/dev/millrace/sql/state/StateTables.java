@@ -3,6 +3,7 @@ package dev.millrace.sql.state;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
+import java.util.function.BiConsumer;
 
 /** The names and layout of the state tables in one schema. */
 public record StateTables(String schema) {
@@ -17,8 +18,6 @@ public record StateTables(String schema) {
 
     /** Picks a table in any flow, given the schema and table as parameters. */
     static final String OF_TABLE = " WHERE schema_name = ? AND table_name = ?";
-
-    private static final String OWNER = "flow TEXT NOT NULL, schema_name TEXT NOT NULL, table_name TEXT NOT NULL";
 
     /** Each flow's epoch and last publication. */
     String state() {
@@ -40,24 +39,33 @@ public record StateTables(String schema) {
         return table("rejects");
     }
 
+    /** The table that shows that all are there comes last, since each may commit by itself. */
     void create(Session session, StateDialect dialect) {
-        session.execute("CREATE TABLE IF NOT EXISTS " + state() + " (" + OWNER + """
-                , format INTEGER NOT NULL, epoch BIGINT NOT NULL, claimed_by TEXT NOT NULL, loading TEXT,
-                run TEXT, latest BOOLEAN, source TEXT, definition TEXT, mode TEXT, identity TEXT, created BOOLEAN,
-                position TEXT, published_at TEXT, rows_read BIGINT, rows_written BIGINT, rows_deleted BIGINT,
-                rows_skipped BIGINT, rows_rejected BIGINT, PRIMARY KEY (schema_name, table_name, flow))""");
-        session.execute("CREATE TABLE IF NOT EXISTS " + parts() + " (" + OWNER + """
-                , position TEXT NOT NULL, rows_read BIGINT NOT NULL, rows_rejected BIGINT NOT NULL,
-                rows_keyless BIGINT NOT NULL, PRIMARY KEY (schema_name, table_name, flow, position))""");
-        session.execute("CREATE TABLE IF NOT EXISTS " + loaded() + " (" + OWNER
-                + ", position TEXT NOT NULL, PRIMARY KEY (schema_name, table_name, position))");
-        session.execute("CREATE TABLE IF NOT EXISTS " + rejects() + " (id " + dialect.serialKey() + ", " + OWNER
-                + ", run TEXT, position TEXT, rejected_at TEXT NOT NULL, origin TEXT NOT NULL, line BIGINT,"
-                + " byte_offset BIGINT, raw " + dialect.bytesType()
-                + " NOT NULL, terminator TEXT NOT NULL, row_key TEXT, reason TEXT NOT NULL, replay_with TEXT NOT NULL,"
-                + " latest BOOLEAN NOT NULL DEFAULT FALSE, status TEXT NOT NULL DEFAULT 'NEW')");
-        session.execute("CREATE INDEX IF NOT EXISTS " + TableName.RESERVED_PREFIX + "rejects_by_table ON " + rejects()
-                + " (schema_name, table_name, flow, id)");
+        String owner = "flow " + dialect.keyType(1500) + " NOT NULL, schema_name " + dialect.keyType(700)
+                + " NOT NULL, table_name " + dialect.keyType(400) + " NOT NULL, ";
+        String position = "\"position\" " + dialect.keyType(400) + " NOT NULL, ";
+        BiConsumer<String, String> create = (table, columns) -> session.execute("CREATE TABLE IF NOT EXISTS " + table
+                + " (" + columns.replace("<text>", dialect.textType()) + ")" + dialect.tableOptions());
+        create.accept(parts(), owner + position + """
+        rows_read BIGINT NOT NULL, rows_rejected BIGINT NOT NULL, rows_keyless BIGINT NOT NULL,
+        PRIMARY KEY (schema_name, table_name, flow, "position")""");
+        create.accept(loaded(), owner + position + "PRIMARY KEY (schema_name, table_name, \"position\")");
+        create.accept(
+                rejects(),
+                "id " + dialect.serialKey() + ", " + owner + """
+        run <text>, "position" <text>, rejected_at <text> NOT NULL, origin <text> NOT NULL, line BIGINT,
+        byte_offset BIGINT, "raw" %s NOT NULL, terminator <text> NOT NULL, row_key <text>, reason <text> NOT NULL,
+        replay_with <text> NOT NULL, latest BOOLEAN DEFAULT FALSE NOT NULL, status %s DEFAULT 'NEW' NOT NULL""".formatted(dialect.bytesType(), dialect.keyType(16)));
+        dialect.index(
+                session,
+                TableName.RESERVED_PREFIX + "rejects_by_table",
+                rejects(),
+                "schema_name, table_name, flow, id");
+        create.accept(state(), owner + """
+        format INTEGER NOT NULL, epoch BIGINT NOT NULL, claimed_by <text> NOT NULL, loading <text>, run <text>,
+        latest BOOLEAN, source <text>, definition <text>, "mode" <text>, "identity" <text>, created BOOLEAN,
+        "position" <text>, published_at <text>, rows_read BIGINT, rows_written BIGINT, rows_deleted BIGINT,
+        rows_skipped BIGINT, rows_rejected BIGINT, PRIMARY KEY (schema_name, table_name, flow)""");
     }
 
     private String table(String suffix) {

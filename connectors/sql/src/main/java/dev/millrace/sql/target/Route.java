@@ -16,13 +16,13 @@ enum Route {
     /** Into a stage, from which only the differences are applied. */
     DIFFERENCE;
 
-    static Route of(LoadRequest request, BooleanSupplier needsStage) {
+    static Route of(LoadRequest request, Definitions definitions, BooleanSupplier needsStage) {
         ExistingTable existing = request.existing();
         if (request.careful()) {
             return DIFFERENCE;
         }
         if (existing == null) {
-            return RENAME;
+            return definitions == Definitions.CREATED_FIRST ? DIFFERENCE : RENAME;
         }
         Table table = request.table();
         boolean onlyAdds = existing.empty()

@@ -59,7 +59,10 @@ final class SqlLoad implements Load {
         stage = new Stage(
                 new TableName(name.schema(), TableName.RESERVED_PREFIX + "stage_" + Long.toHexString(ledger.token())));
         try (Session session = database.sessions().open()) {
-            route = Route.of(request, () -> database.tables().needsStage(session, request.table()));
+            route = Route.of(
+                    request,
+                    database.tables().definitions(),
+                    () -> database.tables().needsStage(session, request.table()));
             bulk = database.tables().bulk(session, route == Route.DIRECT ? name : stage.name(), columns(), request);
             database.tables().prepare(session, request);
         }
@@ -132,7 +135,7 @@ final class SqlLoad implements Load {
         }
         if (!(resumeLater && isResumable())) {
             state.fenced(request.claim(), (unused, session) -> {
-                session.execute("DROP TABLE IF EXISTS " + stage.sql());
+                dropWorkingTables(session);
                 ledger.abandon(session);
             });
         }
@@ -154,6 +157,12 @@ final class SqlLoad implements Load {
         return stage;
     }
 
+    /** Where a new table is made, until it gets its own name. */
+    TableName hidden() {
+        TableName name = stage.name();
+        return route == Route.RENAME ? name : new TableName(name.schema(), name.name() + "_table");
+    }
+
     /** The open transaction that holds a direct load's rows. */
     @Nullable
     Session directSession() {
@@ -173,7 +182,7 @@ final class SqlLoad implements Load {
     void lockTarget(Session session) {
         TableName name = request.table().name();
         ExistingTable planned = request.existing();
-        if (planned != null) {
+        if (planned != null || database.tables().definitions() != Definitions.TRANSACTIONAL) {
             database.tables().lock(session, name);
         }
         ExistingTable found = database.tables().inspect(session, name).orElse(null);
@@ -197,6 +206,19 @@ final class SqlLoad implements Load {
         return columns;
     }
 
+    private void dropWorkingTables(Session session) {
+        database.tables().drop(session, stage.name());
+        if (database.tables().definitions() == Definitions.RENAMED_LAST) {
+            dropHidden(session);
+        }
+    }
+
+    /** A run that dies between making a table and renaming it leaves it behind. */
+    void dropHidden(Session session) {
+        database.tables()
+                .drop(session, new TableName(stage.name().schema(), stage.name().name() + "_table"));
+    }
+
     private void prepareStage(Session session) {
         String resumeKey = isResumable()
                 ? route + " " + wantsRejectedKeys() + " " + request.resumeKey()
@@ -207,7 +229,7 @@ final class SqlLoad implements Load {
         if (!resumed.isEmpty()) {
             return;
         }
-        session.execute("DROP TABLE IF EXISTS " + stage.sql());
+        dropWorkingTables(session);
         ledger.begin(session, resumeKey);
         if (route == Route.RENAME) {
             database.tables().create(session, stage.name(), request);
@@ -226,8 +248,8 @@ final class SqlLoad implements Load {
                                 session, existing, request.table().key()));
         loose.keySet().removeAll(request.widened());
         String declarations = columns().stream()
-                .map(column ->
-                        Sql.name(column.name()) + " " + loose.getOrDefault(column.name(), tables.declare(column)))
+                .map(column -> Sql.name(column.name()) + " "
+                        + loose.getOrDefault(column.name(), tables.declare(column, request)))
                 .collect(joining(", "));
         tables.createStage(session, stage.name(), declarations, isResumable());
     }

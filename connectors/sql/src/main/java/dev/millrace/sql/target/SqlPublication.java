@@ -12,12 +12,12 @@ import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Staged;
-import dev.millrace.sql.difference.Reconciler;
+import dev.millrace.sql.difference.Reconciliation;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
-import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.state.SqlStateStore;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +28,7 @@ final class SqlPublication implements Publication {
     private final TableDialect tables;
     private final SqlStateStore state;
     private final Session session;
+    private final List<SqlLoad> loads = new ArrayList<>();
     private final List<Outcome> outcomes = new ArrayList<>();
 
     private SqlPublication(Database database, SqlStateStore state, Session session) {
@@ -66,6 +67,14 @@ final class SqlPublication implements Publication {
                             + ". Sync tables that refer to one another in the same run.",
                     deferred);
         }
+        if (tables.definitions() != Definitions.TRANSACTIONAL) {
+            Map<TableName, TableName> ownNames = new LinkedHashMap<>();
+            loads.forEach(
+                    load -> ownNames.put(place(load), load.request().table().name()));
+            ownNames.entrySet().removeIf(names -> names.getKey().equals(names.getValue()));
+            tables.reveal(session, ownNames);
+            dropStages();
+        }
     }
 
     @Override
@@ -73,42 +82,69 @@ final class SqlPublication implements Publication {
         session.close();
     }
 
-    private void apply(List<Staged> loads) {
+    private void apply(List<Staged> all) {
+        all.forEach(staged -> loads.add(load(staged)));
         if (!session.inTransaction()) {
             session.begin();
+            shapeAll();
         }
-        for (Staged staged : loads) {
-            if (load(staged).route() != Route.DIRECT) {
-                shape(load(staged));
-            }
-        }
-        Reconciler reconciler = new Reconciler(session, database.differences(), database.context()::notice);
-        for (Staged staged : loads) {
+        Reconciliation reconciler = database.reconciler().apply(session);
+        for (Staged staged : all) {
             SqlLoad load = load(staged);
             if (load.route() == Route.DIFFERENCE) {
                 requireIntact(load, staged.rows());
-                reconciler.add(load.request(), load.stage(), staged);
+                reconciler.add(load.request(), place(load), load.stage(), staged);
             }
         }
-        Map<TableName, Reconciler.Result> results = reconciler.apply();
-        for (Staged staged : loads) {
+        Map<TableName, Reconciliation.Result> results = reconciler.apply();
+        if (tables.definitions() == Definitions.TRANSACTIONAL) {
+            dropStages();
+        }
+        for (Staged staged : all) {
             SqlLoad load = load(staged);
             long written = load.route() == Route.DIRECT ? load.written().get() : staged.rows();
             outcomes.add(finish(
                     load,
                     results.getOrDefault(
                             load.request().table().name(),
-                            new Reconciler.Result(
+                            new Reconciliation.Result(
                                     written, staged.rows() - written, 0, 0, false, List.of(), Set.of()))));
         }
+    }
+
+    /** Definitions that commit by themselves go first. They can be repeated, and harm nothing if no rows follow. */
+    private void shapeAll() {
+        if (tables.definitions() == Definitions.TRANSACTIONAL) {
+            loads.forEach(this::shape);
+            return;
+        }
+        loads.forEach(load -> load.ledger().guard(session));
+        loads.forEach(this::shape);
+        session.commit();
+        session.begin();
+    }
+
+    /** Where a load's table is until the commit. */
+    private TableName place(SqlLoad load) {
+        return load.request().existing() == null && tables.definitions() == Definitions.RENAMED_LAST
+                ? load.hidden()
+                : load.request().table().name();
+    }
+
+    private void dropStages() {
+        loads.stream()
+                .filter(load -> load.route() == Route.DIFFERENCE)
+                .forEach(load -> tables.drop(session, load.stage().name()));
     }
 
     /** Creates the table, or gives it the columns that the load needs. */
     private void shape(SqlLoad load) {
         LoadRequest request = load.request();
-        TableName name = request.table().name();
         load.ledger().mark(session);
         load.lockTarget(session);
+        if (load.route() == Route.DIFFERENCE) {
+            tables.finishStage(session, load.stage().name(), request);
+        }
         ExistingTable existing = request.existing();
         if (existing == null) {
             create(load);
@@ -116,18 +152,19 @@ final class SqlPublication implements Publication {
         }
         for (Column column : request.table().columns()) {
             if (existing.table().column(column.name()).isEmpty()) {
-                session.execute("ALTER TABLE " + Sql.name(name) + " ADD COLUMN " + Sql.name(column.name()) + " "
-                        + tables.declare(column));
+                tables.addColumn(session, column, request);
             } else if (request.widened().contains(column.name())) {
-                tables.widen(session, name, column);
+                tables.widen(session, column, request);
             }
         }
     }
 
     private void create(SqlLoad load) {
-        TableName made = load.stage().name();
+        TableName made = tables.definitions() == Definitions.CREATED_FIRST ? place(load) : load.hidden();
         if (load.route() == Route.DIFFERENCE) {
-            made = new TableName(made.schema(), made.name() + "_table");
+            if (tables.definitions() == Definitions.RENAMED_LAST) {
+                load.dropHidden(session);
+            }
             tables.create(session, made, load.request());
         }
         try {
@@ -145,7 +182,7 @@ final class SqlPublication implements Publication {
         }
     }
 
-    private Outcome finish(SqlLoad load, Reconciler.Result result) {
+    private Outcome finish(SqlLoad load, Reconciliation.Result result) {
         Table table = load.request().table();
         if (result.swallowed() > 0) {
             String what = "A trigger or rule of " + table.name() + " dropped or diverted " + result.swallowed()
@@ -157,13 +194,11 @@ final class SqlPublication implements Publication {
             }
             database.context().notice(what + ". They count as skipped.");
         }
-        if (load.route() == Route.DIFFERENCE) {
-            session.execute("DROP TABLE " + load.stage().sql());
-        }
+
         if (load.request().existing() != null && result.written() > 0) {
             tables.written(session, table);
         }
-        String identity = tables.inspect(session, table.name()).orElseThrow().identity();
+        String identity = tables.inspect(session, place(load)).orElseThrow().identity();
         return new Outcome(
                 result.written(),
                 result.deleted(),

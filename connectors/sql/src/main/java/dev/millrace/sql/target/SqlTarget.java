@@ -1,8 +1,10 @@
 package dev.millrace.sql.target;
 
+import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.Fit;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Publication;
@@ -32,6 +34,11 @@ public final class SqlTarget implements Target {
         return database.state().exists()
                 ? database.sessions().with(session -> database.tables().inspect(session, table))
                 : Optional.empty();
+    }
+
+    @Override
+    public Fit fit(TableName table, Column existing, Column offered) {
+        return database.sessions().with(session -> database.tables().fit(session, table, existing, offered));
     }
 
     @Override

@@ -5,9 +5,11 @@ import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.Fit;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +17,10 @@ import java.util.Optional;
 /** How one database describes, makes and changes tables. */
 public interface TableDialect {
     Target.Traits traits();
+
+    default Definitions definitions() {
+        return Definitions.TRANSACTIONAL;
+    }
 
     Optional<ExistingTable> inspect(Session session, TableName table);
 
@@ -27,8 +33,13 @@ public interface TableDialect {
     /** Makes the schema and the types that a load needs, outside any transaction. */
     default void prepare(Session session, LoadRequest request) {}
 
-    /** The type of a new column. */
-    String declare(Column column);
+    /** The type of a new column of a request's table. */
+    String declare(Column column, LoadRequest request);
+
+    /** As {@link Target#fit}. */
+    default Fit fit(Session session, TableName table, Column existing, Column offered) {
+        return Fit.BY_TYPE;
+    }
 
     /** For each column of an existing table, a declaration that stores and compares alike, without its constraints. */
     Map<String, String> looseDeclarations(Session session, ExistingTable table, List<String> key);
@@ -43,17 +54,33 @@ public interface TableDialect {
      */
     void createStage(Session session, TableName name, String columns, boolean durable);
 
+    /** Readies a full stage for being compared, before the publishing transaction if definitions would commit it. */
+    default void finishStage(Session session, TableName stage, LoadRequest request) {}
+
+    /** Drops a table if it is there. */
+    default void drop(Session session, TableName table) {
+        session.execute("DROP TABLE IF EXISTS " + Sql.name(table));
+    }
+
     /** Makes the table that a request describes under another name, in the form that is quickest to fill. */
     void create(Session session, TableName name, LoadRequest request);
 
-    /** Gives a table that {@link #create} made its own name, and its key if it has none yet. */
+    /** Gives a table that {@link #create} made its key, if it has none yet, and its own name, unless that comes last. */
     void complete(Session session, TableName name, LoadRequest request);
+
+    /** Gives hidden tables their own names, all at once, where they are {@link Definitions#RENAMED_LAST}. */
+    default void reveal(Session session, Map<TableName, TableName> ownNames) {}
+
+    default void addColumn(Session session, Column column, LoadRequest request) {
+        session.execute("ALTER TABLE " + Sql.name(request.table().name()) + " ADD COLUMN " + Sql.name(column.name())
+                + " " + declare(column, request));
+    }
 
     /** Keeps other writers out of a table, but not readers, and has constraints checked after each statement. */
     void lock(Session session, TableName table);
 
     /** Changes a column's type to a wider one. */
-    void widen(Session session, TableName table, Column column);
+    void widen(Session session, Column column, LoadRequest request);
 
     /** Called once rows have been written to a table that was there before. */
     default void written(Session session, Table table) {}

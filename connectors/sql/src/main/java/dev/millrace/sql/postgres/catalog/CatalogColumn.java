@@ -1,9 +1,9 @@
 package dev.millrace.sql.postgres.catalog;
 
-import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.SqlSource;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -56,9 +56,7 @@ public record CatalogColumn(Column column, String looseDeclaration, boolean port
                 return found;
             }
         });
-        if (attributes.stream().map(Attribute::name).distinct().count() < attributes.size()) {
-            throw new UsageException("The query has two columns with one name. Give each its own with AS.");
-        }
+        SqlSource.requireDistinct(attributes.stream().map(Attribute::name).toList());
         return resolve(session, types, attributes);
     }
 

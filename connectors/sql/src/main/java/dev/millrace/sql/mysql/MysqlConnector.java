@@ -1,0 +1,91 @@
+package dev.millrace.sql.mysql;
+
+import dev.millrace.sdk.connector.Connector;
+import dev.millrace.sdk.connector.Context;
+import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.connector.Option;
+import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.target.Target;
+import dev.millrace.sql.difference.Reconciler;
+import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.mysql.catalog.MysqlType;
+import dev.millrace.sql.mysql.catalog.Server;
+import dev.millrace.sql.mysql.read.ZeroDates;
+import dev.millrace.sql.target.Database;
+import dev.millrace.sql.target.SqlTarget;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** MySQL 8 and MariaDB 10.6, and later. */
+public final class MysqlConnector implements Connector {
+    private static final Option PASSWORD = new Option(
+            "password", Option.Type.TEXT, "Password", "Instead of one in the URL or MYSQL_PWD.", false, true, null);
+    private static final Option ZERO_DATES = Option.of(
+            "zero-dates",
+            Option.Type.TEXT,
+            "Zero dates",
+            "What becomes of 0000-00-00 where the target cannot hold it: reject, null, or text for its whole column.",
+            "reject");
+
+    @Override
+    public String name() {
+        return MysqlType.SYSTEM;
+    }
+
+    @Override
+    public String form() {
+        return MysqlUrl.FORM;
+    }
+
+    @Override
+    public boolean handles(Endpoint endpoint) {
+        return endpoint.scheme().equals("mysql") || endpoint.scheme().equals("mariadb");
+    }
+
+    @Override
+    public String identify(Endpoint endpoint) {
+        return MysqlUrl.parse(endpoint, System.getenv()).toString();
+    }
+
+    @Override
+    public void preload() {
+        MysqlDriver.preload();
+    }
+
+    @Override
+    public List<Option> sourceOptions() {
+        return List.of(PASSWORD, ZERO_DATES);
+    }
+
+    @Override
+    public List<Option> targetOptions() {
+        return List.of(PASSWORD);
+    }
+
+    @Override
+    public Source openSource(Endpoint endpoint, Options options, Context context) {
+        String policy = options.text(ZERO_DATES).orElseThrow();
+        ZeroDates zeroDates = Stream.of(ZeroDates.values())
+                .filter(each -> each.name().equalsIgnoreCase(policy))
+                .findFirst()
+                .orElseThrow(() -> ZERO_DATES.invalid(policy, "reject, null or text"));
+        return new MysqlSource(sessions(endpoint, options, false), zeroDates, context);
+    }
+
+    @Override
+    public Target openTarget(Endpoint endpoint, Options options, Context context) {
+        Sessions sessions = sessions(endpoint, options, true);
+        Server server = sessions.with(Server::of);
+        return new SqlTarget(new Database(
+                sessions,
+                new MysqlTables(server, sessions, context),
+                Reconciler.using(new MysqlDifferences(server), context),
+                new MysqlState(server),
+                context));
+    }
+
+    private static Sessions sessions(Endpoint endpoint, Options options, boolean writes) {
+        return new Sessions(new MysqlDriver(MysqlUrl.parse(endpoint, System.getenv()), options.text(PASSWORD), writes));
+    }
+}

@@ -8,6 +8,7 @@ final class Exit {
     static final int FAILED = 1;
     static final int USAGE = 2;
     static final int REJECTS = 3;
+    static final int DIFFERENT = 4;
 
     private Exit() {}
 

@@ -30,8 +30,9 @@ import picocli.CommandLine.Option;
             "%nExamples:",
             "  millrace sync orders.csv sqlite:shop.db",
             "  millrace sync postgres://app@db/shop postgres://app@replica/shop",
+            "  millrace verify postgres://app@db/shop sqlite:shop.db",
             "  millrace preview orders.csv",
-            "%nExit status: 0 done, 1 failed, 2 wrong usage, 3 done with rejected rows.",
+            "%nExit status: 0 done, 1 failed, 2 wrong usage, 3 done with rejected rows, 4 verify found differences.",
             "Run 'millrace COMMAND --help' for a command's flags."
         })
 public final class Millrace implements Callable<Integer> {
@@ -142,6 +143,7 @@ public final class Millrace implements Callable<Integer> {
     private static Map<String, Class<?>> commands() {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
         commands.put("sync", SyncCommand.class);
+        commands.put("verify", VerifyCommand.class);
         commands.put("browse", BrowseCommand.class);
         commands.put("preview", PreviewCommand.class);
         commands.put("status", StatusCommand.class);

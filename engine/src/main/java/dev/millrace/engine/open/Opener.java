@@ -4,6 +4,7 @@ import dev.millrace.engine.flow.Side;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.connector.Watch;
 import dev.millrace.sdk.error.UsageException;
@@ -12,6 +13,7 @@ import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.target.Target;
 import java.nio.file.Path;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -39,6 +41,16 @@ public final class Opener implements AutoCloseable {
     /** Opens what has arrived at a source that is being watched. */
     public Source source(Side side, Watch.Arrival arrival) {
         return keep(arrival.open(new Lender(side, null)));
+    }
+
+    /** Opens a target as a source, with those of its options that a source has too. */
+    public Source readBack(Side target) {
+        Map<String, String> options = new HashMap<>(target.options());
+        options.keySet()
+                .retainAll(connectors.find(target.endpoint()).sourceOptions().stream()
+                        .map(Option::name)
+                        .toList());
+        return source(new Side(target.endpoint(), options));
     }
 
     public static Options sourceOptions(Connector connector, Side side) {

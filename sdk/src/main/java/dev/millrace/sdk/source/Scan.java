@@ -53,4 +53,14 @@ public interface Scan {
     default Map<Long, RawRecord> recall(List<Long> locators) {
         return Map.of();
     }
+
+    /** How one of the request's columns stores values. It is asked when the table is compared with another. */
+    default StoredForm storedForm(int column) {
+        return StoredForm.PLAIN;
+    }
+
+    /** Hashes these rows where they are, if the source can. */
+    default Optional<RowHasher> hasher() {
+        return Optional.empty();
+    }
 }

@@ -3,22 +3,29 @@ package dev.millrace.sql.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.source.Emitter;
+import dev.millrace.sdk.source.RowHasher;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Split;
+import dev.millrace.sdk.source.StoredForm;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.postgres.catalog.CatalogColumn;
 import dev.millrace.sql.postgres.catalog.CatalogTable;
+import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import dev.millrace.sql.postgres.copy.BinaryDecoder;
 import dev.millrace.sql.postgres.copy.CopyBulk;
 import dev.millrace.sql.postgres.copy.CopyReader;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table in ranges of its pages, which need no key and are even however the keys are skewed. */
 final class PostgresScan implements Scan {
@@ -32,6 +39,7 @@ final class PostgresScan implements Scan {
     private final String from;
     private final List<CatalogColumn> columns;
     private final CatalogTable.Extent extent;
+    private @Nullable String zone;
 
     /**
      * Plans a scan.
@@ -70,9 +78,46 @@ final class PostgresScan implements Scan {
 
     @Override
     public void read(Split split, Emitter emitter) {
+        read(split, "", emitter);
+    }
+
+    @Override
+    public StoredForm storedForm(int index) {
+        CatalogColumn column = columns.get(index);
+        Kind kind = column.column().type().kind();
+        String type = column.looseDeclaration().replaceFirst(" COLLATE .*", "");
+        Set<StoredForm.Habit> habits = EnumSet.of(StoredForm.Habit.KEEPS_NEGATIVE_ZERO);
+        if (kind == Kind.TEXT) {
+            habits.add(StoredForm.Habit.REFUSES_NUL);
+        }
+        if (type.startsWith("character(")) {
+            habits.add(StoredForm.Habit.PADS_TEXT);
+        }
+        if (type.equals("jsonb")) {
+            habits.add(StoredForm.Habit.REWRITES_JSON);
+        }
+        String name = PostgresTypes.SYSTEM + " " + kind + " " + type;
+        // A native value comes as its text, and any time in that is spelled in the server's zone.
+        return kind == Kind.NATIVE
+                ? new StoredForm(name + " in " + zone(), habits, new PostgresSpeller(readers, column))
+                : new StoredForm(name, habits, null);
+    }
+
+    @Override
+    public Optional<RowHasher> hasher() {
+        return Optional.of(new PostgresHasher(this, readers, columns));
+    }
+
+    /** The relation, and a WHERE clause for the rows of a split. */
+    String rowsOf(Split split) {
         String[] position = split.position().split(";", -1);
-        String pages = (position[2].equals("0") ? "" : " AND ctid >= '(" + position[2] + ",0)'")
+        return from
+                + (position[2].equals("0") ? "" : " AND ctid >= '(" + position[2] + ",0)'")
                 + (position[3].isEmpty() ? "" : " AND ctid < '(" + position[3] + ",0)'");
+    }
+
+    /** Reads the rows of a split that also meet {@code conditions}, each of which follows an AND. */
+    void read(Split split, String conditions, Emitter emitter) {
         List<Column> plain = columns.stream().map(CatalogColumn::column).toList();
         boolean passThrough = columns.stream().allMatch(CatalogColumn::portable)
                 && emitter.passThroughFormat().equals(Optional.of(CopyBulk.formatOf(plain)));
@@ -80,12 +125,22 @@ final class PostgresScan implements Scan {
                 .map(column -> passThrough ? Sql.name(column.name()) : BinaryDecoder.expression(column))
                 .collect(joining(", "));
         try (Session session = readers.get()) {
-            CopyReader reader = new CopyReader(session, "SELECT " + values + " FROM " + from + pages);
+            CopyReader reader = new CopyReader(session, "SELECT " + values + " FROM " + rowsOf(split) + conditions);
             if (passThrough) {
                 reader.passThrough(emitter);
             } else {
-                reader.decode(new BinaryDecoder(plain, Long.parseLong(position[1]) << ROW_BITS), emitter);
+                long number = Long.parseLong(split.position().split(";", -1)[1]);
+                reader.decode(new BinaryDecoder(plain, number << ROW_BITS), emitter);
             }
         }
+    }
+
+    private synchronized String zone() {
+        if (zone == null) {
+            try (Session session = readers.get()) {
+                zone = session.strings("SHOW TimeZone").get(0);
+            }
+        }
+        return zone;
     }
 }

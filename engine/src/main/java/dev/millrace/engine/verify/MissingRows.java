@@ -1,0 +1,110 @@
+package dev.millrace.engine.verify;
+
+import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.engine.run.Narrowing;
+import dev.millrace.engine.verify.sort.Sorter;
+import dev.millrace.engine.verify.value.Cells;
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.source.Emitter;
+import dev.millrace.sdk.source.Scan;
+import dev.millrace.sdk.source.ScanRequest;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.source.Split;
+import dev.millrace.sdk.state.Mode;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * Narrows an append to the rows that the target lacks. It finds them anew, under the run's claim and on its snapshot,
+ * so that none is added which another run has added since the tables were first compared.
+ */
+final class MissingRows implements Narrowing, AutoCloseable {
+    private final Job job;
+    private final Set<Selection> selections;
+    private final Deque<Sorter> sorters = new ConcurrentLinkedDeque<>();
+
+    MissingRows(Job job, Set<Selection> selections) {
+        this.job = job;
+        this.selections = selections;
+    }
+
+    @Override
+    public boolean includes(Selection selection) {
+        return selections.contains(selection);
+    }
+
+    @Override
+    public Scan scan(Source source, TablePlan plan, ScanRequest request) {
+        if (!Ends.isReadable(plan)) {
+            return source.scan(request);
+        }
+        Sorter rows = job.newSorter();
+        sorters.add(rows);
+        try (Ends ends = new Ends(job, opener -> source)) {
+            Layout layout = ends.layout(plan, Mode.APPEND);
+            if (layout.columns().size() < plan.columns().size()) {
+                throw new MillraceException(
+                        "The columns of " + plan.name() + " changed while it was being repaired. Run again.");
+            }
+            Scan whole = ends.scan(layout, Mode.APPEND);
+            Differences found = ends.compareRows(layout, whole, Mode.APPEND, (row, copies) -> {
+                byte[] tail = Arrays.copyOfRange(row.bytes(), row.tail(), row.bytes().length);
+                LongStream.range(0, copies).forEach(copy -> rows.add(tail));
+            });
+            Set<String> fingerprints = new HashSet<>(whole.fingerprints());
+            fingerprints.removeAll(request.loaded());
+            return new Kept(layout, rows, found.count(Flaw.MISSING), fingerprints);
+        } finally {
+            job.gauge().finish(plan.name());
+        }
+    }
+
+    @Override
+    public void close() {
+        sorters.forEach(Sorter::close);
+    }
+
+    /**
+     * The missing rows, in the source's order.
+     *
+     * @param fingerprints of all the content, which a later append must not add again
+     */
+    private record Kept(Layout layout, Sorter rows, long estimatedRows, Set<String> fingerprints) implements Scan {
+        @Override
+        public Stream<Split> splits() {
+            return Stream.of(new Split("1;missing"));
+        }
+
+        @Override
+        public void read(Split split, Emitter emitter) {
+            TablePlan plan = layout.plan();
+            int[] places =
+                    layout.columns().stream().mapToInt(plan.columns()::indexOf).toArray();
+            Batch batch = Batch.of(plan.readColumns().stream().map(Column::type).toList());
+            long number = 0;
+            for (Iterator<byte[]> each = rows.sorted(); each.hasNext(); ) {
+                byte[] cells = each.next();
+                int at = 0;
+                for (int place : places) {
+                    at = Cells.end(cells, at);
+                    Cells.get(cells, at, batch.column(place));
+                }
+                batch.endRow(number++);
+                if (batch.isFull() || !each.hasNext()) {
+                    Batch full = batch;
+                    batch = full.next();
+                    emitter.emit(full);
+                }
+            }
+        }
+    }
+}

@@ -10,6 +10,7 @@ import dev.millrace.bench.job.ParseCsv;
 import dev.millrace.bench.job.PostgresToCsv;
 import dev.millrace.bench.job.PostgresToPostgres;
 import dev.millrace.bench.job.ThroughXlsx;
+import dev.millrace.bench.job.VerifyCopy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -19,6 +20,7 @@ enum JobName {
     CSV_POSTGRES,
     CSV_POSTGRES_EXISTING,
     POSTGRES_POSTGRES,
+    VERIFY,
     CSV_SQLITE,
     CSV_PARSE,
     JSONL_POSTGRES,
@@ -34,6 +36,7 @@ enum JobName {
             case CSV_POSTGRES -> List.of(new CsvToPostgres(postgres, false));
             case CSV_POSTGRES_EXISTING -> List.of(new CsvToPostgres(postgres, true));
             case POSTGRES_POSTGRES -> List.of(new PostgresToPostgres(postgres, scratch));
+            case VERIFY -> List.of(new VerifyCopy(postgres));
             case CSV_SQLITE -> List.of(new CsvToSqlite(scratch.resolve("target.db")));
             case CSV_PARSE -> List.of(new ParseCsv(scratch, false), new ParseCsv(scratch, true));
             case JSONL_POSTGRES -> List.of(new FormatToPostgres(postgres, false));

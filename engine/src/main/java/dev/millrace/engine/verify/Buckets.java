@@ -1,57 +1,59 @@
 package dev.millrace.engine.verify;
 
+import dev.millrace.sdk.source.RowHasher;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 
 /**
- * Each end's count of rows by bucket, and the difference between the sums of their hashes. Sums do not depend on the
- * order of rows, and unlike an exclusive or they do not lose a row that comes twice. Threads may share it.
+ * Some rows of one end, as a count and two sums of their hashes for each bucket. Sums do not depend on the order of rows,
+ * and unlike an exclusive or they do not lose a row that comes twice. One thread fills it; several may {@link #addAll}.
  */
-final class Buckets {
-    private static final int SOURCE_ROWS = 0;
-    private static final int TARGET_ROWS = 1;
-    private static final int FIRST_SUM = 2;
-    private static final int SECOND_SUM = 3;
-    private static final int WIDTH = 4;
+final class Buckets implements RowHasher.Totals {
+    private static final int WIDTH = 3;
 
-    private final AtomicLongArray totals;
+    private final long[] totals;
     private final BitSet troubled = new BitSet();
 
     Buckets(int count) {
-        totals = new AtomicLongArray(count * WIDTH);
+        totals = new long[count * WIDTH];
     }
 
-    void add(boolean target, int bucket, long rows, long firstSum, long secondSum) {
+    @Override
+    public void add(int bucket, long rows, long firstSum, long secondSum) {
         int at = bucket * WIDTH;
-        totals.addAndGet(at + (target ? TARGET_ROWS : SOURCE_ROWS), rows);
-        totals.addAndGet(at + FIRST_SUM, target ? -firstSum : firstSum);
-        totals.addAndGet(at + SECOND_SUM, target ? -secondSum : secondSum);
+        totals[at] += rows;
+        totals[at + 1] += firstSum;
+        totals[at + 2] += secondSum;
     }
 
     /** Makes a bucket suspect whatever its sums are. */
-    synchronized void suspect(int bucket) {
+    void suspect(int bucket) {
         troubled.set(bucket);
     }
 
-    /** The buckets whose rows may differ. */
-    synchronized BitSet suspects() {
+    synchronized void addAll(Buckets more) {
+        Arrays.setAll(totals, at -> totals[at] + more.totals[at]);
+        troubled.or(more.troubled);
+    }
+
+    /** The buckets whose rows may differ from the other end's. */
+    BitSet suspects(Buckets other) {
         BitSet suspects = (BitSet) troubled.clone();
-        for (int at = 0; at < totals.length(); at += WIDTH) {
-            if (totals.get(at + SOURCE_ROWS) != totals.get(at + TARGET_ROWS)
-                    || (totals.get(at + FIRST_SUM) | totals.get(at + SECOND_SUM)) != 0) {
+        suspects.or(other.troubled);
+        for (int at = 0; at < totals.length; at++) {
+            if (totals[at] != other.totals[at]) {
                 suspects.set(at / WIDTH);
             }
         }
         return suspects;
     }
 
-    long rows(boolean target) {
-        return rows(target, IntStream.range(0, totals.length() / WIDTH));
+    long rows() {
+        return rows(IntStream.range(0, totals.length / WIDTH));
     }
 
-    long rows(boolean target, IntStream buckets) {
-        return buckets.mapToLong(bucket -> totals.get(bucket * WIDTH + (target ? TARGET_ROWS : SOURCE_ROWS)))
-                .sum();
+    long rows(IntStream buckets) {
+        return buckets.mapToLong(bucket -> totals[bucket * WIDTH]).sum();
     }
 }

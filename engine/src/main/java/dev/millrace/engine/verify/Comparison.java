@@ -6,7 +6,6 @@ import dev.millrace.sdk.source.Split;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 
@@ -33,12 +32,13 @@ final class Comparison {
     }
 
     Differences run(Findings findings) {
-        Optional<Sieve> inServers =
-                ServerSieve.between(source, target, job.method().serverHashes());
+
         long estimate = Math.max(source.scan().estimatedRows(), target.scan().estimatedRows());
+        Sieve sieve = HasherSieve.between(source, target, estimate, job.method().serverHashes())
+                .orElseGet(() -> new ValueSieve(Sieve.newSeed(estimate)));
         // Sums would not show a key that both ends repeat alike.
         boolean sortAll = (layout.sourceMayRepeatKeys() && layout.targetMayRepeatKeys())
-                || (inServers.isEmpty() && estimate > 0 && estimate <= FEW_ROWS);
+                || (!sieve.inServers() && estimate > 0 && estimate <= FEW_ROWS);
         if (sortAll) {
             match(
                     findings,
@@ -46,21 +46,26 @@ final class Comparison {
                             feed.scan().read(split, Sieve.collector(pass, feed, key -> true, entries)));
             return findings.conclude(sourceRows.sum(), targetRows.sum(), false);
         }
-        Sieve sieve = inServers.orElseGet(() -> new ClientSieve(estimate));
-        Buckets totals = new Buckets(sieve.buckets());
+
+        Buckets wanted = new Buckets(sieve.seed().buckets());
+        Buckets held = new Buckets(sieve.seed().buckets());
         Pass summing = new Pass(job, layout.plan().name());
-        summing.run(List.of(source, target), (feed, split) -> sieve.sum(summing, feed, split, totals));
-        BitSet suspects = totals.suspects();
+        summing.run(List.of(source, target), (feed, split) -> {
+            Buckets own = new Buckets(sieve.seed().buckets());
+            sieve.sum(summing, feed, split, own);
+            (feed.isTarget() ? held : wanted).addAll(own);
+        });
+        BitSet suspects = wanted.suspects(held);
         if (!suspects.isEmpty()) {
             match(findings, (pass, feed, split, entries) -> sieve.collect(pass, feed, split, suspects, entries));
-            if (sourceRows.sum() != totals.rows(false, suspects.stream())
-                    || targetRows.sum() != totals.rows(true, suspects.stream())) {
+            if (sourceRows.sum() != wanted.rows(suspects.stream())
+                    || targetRows.sum() != held.rows(suspects.stream())) {
                 throw new MillraceException(
                         "Reading " + layout.plan().name() + " a second time gave other rows. A query, view or"
                                 + " filter must not depend on the clock or on chance, and a table without snapshots must be at rest.");
             }
         }
-        return findings.conclude(totals.rows(false), totals.rows(true), inServers.isPresent());
+        return findings.conclude(wanted.rows(), held.rows(), sieve.inServers());
     }
 
     private interface Collecting {

@@ -2,30 +2,37 @@ package dev.millrace.engine.verify;
 
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.source.Emitter;
+import dev.millrace.sdk.source.RowHasher;
 import dev.millrace.sdk.source.Split;
 import java.security.SecureRandom;
 import java.util.BitSet;
+import java.util.HexFormat;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /** Tells the rows that are surely equal from those that have to be compared one by one. Threads may share it. */
 interface Sieve {
     int SALT_BYTES = 16;
+    int ROWS_PER_BUCKET = 256;
+    int MIN_BUCKETS = 1 << 12;
+    int MAX_BUCKETS = 1 << 16;
 
-    /** A power of two. */
-    int buckets();
+    RowHasher.Seed seed();
 
-    /** Adds a split's rows to the totals. */
+    boolean inServers();
+
+    /** Adds a split's rows to totals that are this thread's own. */
     void sum(Pass pass, Feed feed, Split split, Buckets totals);
 
     /** Gives the bytes of an {@link Entry} for each of a split's rows in some buckets. */
     void collect(Pass pass, Feed feed, Split split, BitSet buckets, Consumer<byte[]> entries);
 
     /** With a new salt each time, no data can be such that its differences cancel. */
-    static byte[] newSalt() {
+    static RowHasher.Seed newSeed(long estimatedRows) {
         byte[] salt = new byte[SALT_BYTES];
         new SecureRandom().nextBytes(salt);
-        return salt;
+        long buckets = Math.max(MIN_BUCKETS, Math.min(estimatedRows / ROWS_PER_BUCKET, MAX_BUCKETS));
+        return new RowHasher.Seed(HexFormat.of().formatHex(salt), Integer.highestOneBit((int) buckets));
     }
 
     /** Gives the entries of the rows whose key's number, from {@link Encoder#putKey}, is wanted. */

@@ -59,8 +59,8 @@ public interface Scan {
         return StoredForm.PLAIN;
     }
 
-    /** Hashes these rows where they are, if the source can. */
-    default Optional<RowHasher> hasher() {
+    /** Hashes these rows without decoding them, if the source can do that in this place. */
+    default Optional<RowHasher> hasher(RowHasher.Place place) {
         return Optional.empty();
     }
 }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +79,7 @@ final class PostgresScan implements Scan {
 
     @Override
     public void read(Split split, Emitter emitter) {
-        read(split, "", emitter);
+        read(split, "", CopyReader.RowFilter.ALL, emitter);
     }
 
     @Override
@@ -104,8 +105,20 @@ final class PostgresScan implements Scan {
     }
 
     @Override
-    public Optional<RowHasher> hasher() {
-        return Optional.of(new PostgresHasher(this, readers, columns));
+    public Optional<RowHasher> hasher(RowHasher.Place place) {
+        return Optional.of(
+                switch (place) {
+                    case SERVER -> ServerHasher.ofBinary(this, readers, columns);
+                    case SERVER_PORTABLY -> ServerHasher.ofText(this, readers, columns);
+                    case CLIENT -> new WireHasher(this);
+                });
+    }
+
+    /** The names of all its columns' stored forms. */
+    String forms() {
+        return IntStream.range(0, columns.size())
+                .mapToObj(column -> storedForm(column).name())
+                .collect(joining("\n"));
     }
 
     /** The relation, and a WHERE clause for the rows of a split. */
@@ -116,8 +129,8 @@ final class PostgresScan implements Scan {
                 + (position[3].isEmpty() ? "" : " AND ctid < '(" + position[3] + ",0)'");
     }
 
-    /** Reads the rows of a split that also meet {@code conditions}, each of which follows an AND. */
-    void read(Split split, String conditions, Emitter emitter) {
+    /** Reads the rows of a split that also meet {@code conditions}, each of which follows an AND, and pass a filter. */
+    void read(Split split, String conditions, CopyReader.RowFilter filter, Emitter emitter) {
         List<Column> plain = columns.stream().map(CatalogColumn::column).toList();
         boolean passThrough = columns.stream().allMatch(CatalogColumn::portable)
                 && emitter.passThroughFormat().equals(Optional.of(CopyBulk.formatOf(plain)));
@@ -130,7 +143,7 @@ final class PostgresScan implements Scan {
                 reader.passThrough(emitter);
             } else {
                 long number = Long.parseLong(split.position().split(";", -1)[1]);
-                reader.decode(new BinaryDecoder(plain, number << ROW_BITS), emitter);
+                reader.decode(new BinaryDecoder(plain, number << ROW_BITS), filter, emitter);
             }
         }
     }

@@ -19,6 +19,13 @@ public final class CopyReader {
         void accept(byte[] message, int from);
     }
 
+    /** Picks rows by their bytes, which run from {@code from} to the end of the message. */
+    public interface RowFilter {
+        RowFilter ALL = (message, from) -> true;
+
+        boolean keeps(byte[] message, int from);
+    }
+
     public CopyReader(Session session, String query) {
         this.session = session;
         this.query = query;
@@ -47,13 +54,16 @@ public final class CopyReader {
         }
     }
 
-    /** Emits the rows as batches. */
-    public void decode(BinaryDecoder decoder, Emitter emitter) {
+    /** Emits some of the rows as batches. */
+    public void decode(BinaryDecoder decoder, RowFilter filter, Emitter emitter) {
         var filling = new RowConsumer() {
             Batch batch = decoder.newBatch();
 
             @Override
             public void accept(byte[] message, int from) {
+                if (!filter.keeps(message, from)) {
+                    return;
+                }
                 decoder.decode(message, from, batch);
                 if (batch.isFull()) {
                     Batch full = batch;

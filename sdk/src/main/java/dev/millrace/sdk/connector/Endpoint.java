@@ -1,6 +1,8 @@
 package dev.millrace.sdk.connector;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,6 +16,18 @@ public record Endpoint(String text) {
     private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+]+):.*", Pattern.DOTALL);
     private static final Pattern USER_PASSWORD = Pattern.compile("(:/+[^:/]*:|^[^:/]*:(?!/)).*@", Pattern.DOTALL);
     private static final Pattern PASSWORD_PARAMETER = Pattern.compile("(?i)(password=)[^&]*");
+
+    private static final String SECRET_NAME =
+            "[\\w. -]*(?:password|passwd|pwd|secret|token|(?:api|access|private|account|encryption|crypt)_?key)[\\w. ]*=";
+
+    // Drivers end a setting with the character that began it. In each form the secret is the only group.
+    private static final List<String> JDBC_SECRETS = List.of(
+            "[?&]" + SECRET_NAME + "([^&]*)",
+            "[;:]" + SECRET_NAME + "( *\\{(?:[^}]|}})*+}|[^;]*)",
+            "[,/]" + SECRET_NAME + "('[^']*'|[^,]*)",
+            "\\(" + SECRET_NAME + "([^)]*)",
+            "^[^/]*//[^:/@;?]*:(?!\\d+[;/?,])(.*)@",
+            "^jdbc:(?:(?!file:)[\\w-]+:)+[\\w\"][^:/@;]*/(.*)@");
 
     /** The lower-case part before the colon, or empty for a plain path. */
     public String scheme() {
@@ -29,7 +43,24 @@ public record Endpoint(String text) {
     /** The text with passwords hidden. */
     @Override
     public String toString() {
+        if (scheme().equals("jdbc")) {
+            return hideJdbcSecrets(secret -> {});
+        }
         String hidden = PASSWORD_PARAMETER.matcher(text).replaceAll("$1***");
         return USER_PASSWORD.matcher(hidden).replaceFirst("$1***@");
+    }
+
+    /** The text of a JDBC URL with {@code ***} for each secret, of which {@code found} is told. */
+    public String hideJdbcSecrets(Consumer<String> found) {
+        String hidden = text;
+        for (String form : JDBC_SECRETS) {
+            hidden = Pattern.compile("(?is)" + form).matcher(hidden).replaceAll(match -> {
+                found.accept(match.group(1));
+                String whole = match.group();
+                return Matcher.quoteReplacement(whole.substring(0, match.start(1) - match.start()) + "***"
+                        + whole.substring(match.end(1) - match.start()));
+            });
+        }
+        return hidden;
     }
 }

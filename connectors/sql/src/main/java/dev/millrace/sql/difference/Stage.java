@@ -14,7 +14,7 @@ public record Stage(TableName name) {
 
     /** The stage as {@code s}, without the kept keys, for a FROM. More conditions may follow. */
     String rows() {
-        return sql() + " s WHERE s." + KEEP + " IS NULL";
+        return sql() + " s WHERE s." + Sql.name(KEEP) + " IS NULL";
     }
 
     public String sql() {

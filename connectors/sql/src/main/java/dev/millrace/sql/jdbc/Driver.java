@@ -11,7 +11,24 @@ public interface Driver {
     Connection connect() throws SQLException;
 
     /** The statement that starts a transaction which will write. */
-    String begin();
+    default String begin() {
+        return "START TRANSACTION";
+    }
+
+    /** The transactions of a new session. */
+    default Transactions transactions(Session session) {
+        return new StatementTransactions(session, begin());
+    }
+
+    /** What follows a query of which only one row is wanted. */
+    default String firstRowOnly() {
+        return " LIMIT 1";
+    }
+
+    /** Closes a connection, without committing what it has under way. */
+    default void disconnect(Connection connection) throws SQLException {
+        connection.close();
+    }
 
     /** Stops whatever a connection is doing, from another thread. */
     void interrupt(Connection connection) throws SQLException;

@@ -18,6 +18,7 @@ public final class Session implements AutoCloseable {
     private final Sessions pool;
     private final Driver driver;
     private final Connection connection;
+    private final Transactions transactions;
     private final Set<String> farewells = new LinkedHashSet<>();
     private boolean inTransaction;
     private volatile boolean broken;
@@ -31,6 +32,7 @@ public final class Session implements AutoCloseable {
         this.pool = pool;
         this.driver = driver;
         this.connection = connection;
+        transactions = driver.transactions(this);
     }
 
     Connection connection() {
@@ -95,11 +97,19 @@ public final class Session implements AutoCloseable {
 
     /** Whether there is any row in what follows a FROM. */
     public boolean any(String from) {
-        return !query("SELECT 1 FROM " + from + " LIMIT 1", row -> true).isEmpty();
+        return call(open -> {
+            try (Statement statement = plainStatement(open)) {
+                statement.setMaxRows(1);
+                return statement
+                        .executeQuery("SELECT 1 FROM " + from + driver.firstRowOnly())
+                        .next();
+            }
+        });
     }
 
     public void begin() {
-        begin(driver.begin());
+        inTransaction = true;
+        transactions.begin();
     }
 
     /** Starts a transaction with statements of the caller's own. */
@@ -113,26 +123,25 @@ public final class Session implements AutoCloseable {
     }
 
     public void commit() {
-        execute("COMMIT");
+        transactions.commit();
         inTransaction = false;
     }
 
     public void rollBack() {
         inTransaction = false;
-        execute("ROLLBACK");
+        transactions.rollBack();
     }
 
     public void savepoint() {
-        execute("SAVEPOINT millrace");
+        transactions.savepoint();
     }
 
     public void releaseSavepoint() {
-        execute("RELEASE SAVEPOINT millrace");
+        transactions.releaseSavepoint();
     }
 
     public void rollBackToSavepoint() {
-        execute("ROLLBACK TO SAVEPOINT millrace");
-        releaseSavepoint();
+        transactions.rollBackToSavepoint();
     }
 
     /** Does some work inside a transaction and returns null, or undoes it and returns why its rows were refused. */
@@ -186,9 +195,7 @@ public final class Session implements AutoCloseable {
     private <R> R run(String sql, @Nullable Object[] parameters, Call<Statement, R> result) {
         return call(open -> {
             if (parameters.length == 0) {
-                // Not prepared, so that a question mark or a brace in a user's SQL is left alone.
-                try (Statement statement = open.createStatement()) {
-                    statement.setEscapeProcessing(false);
+                try (Statement statement = plainStatement(open)) {
                     statement.execute(sql);
                     return result.apply(statement);
                 }
@@ -199,6 +206,13 @@ public final class Session implements AutoCloseable {
                 return result.apply(statement);
             }
         });
+    }
+
+    /** Not prepared, so that a question mark or a brace in a user's SQL is left alone. */
+    public static Statement plainStatement(Connection connection) throws SQLException {
+        Statement statement = connection.createStatement();
+        statement.setEscapeProcessing(false);
+        return statement;
     }
 
     private static void bind(PreparedStatement statement, @Nullable Object[] parameters) throws SQLException {

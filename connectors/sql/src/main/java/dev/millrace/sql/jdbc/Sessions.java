@@ -77,9 +77,9 @@ public final class Sessions implements AutoCloseable {
         }
     }
 
-    private static void disconnect(Connection connection) {
+    private void disconnect(Connection connection) {
         try {
-            connection.close();
+            driver.disconnect(connection);
         } catch (SQLException alreadyBroken) {
             // The server rolls back for a connection that is gone.
         }

@@ -67,7 +67,7 @@ public final class Ledger {
 
     /** Makes the next run start this load again. */
     public void forbidResume(Session session) {
-        execute(session, "UPDATE " + tables.state() + " SET loading = ''", "");
+        execute(session, "UPDATE " + tables.state() + " SET loading = '-'", "");
     }
 
     public void abandon(Session session) {
@@ -100,7 +100,7 @@ public final class Ledger {
     }
 
     private RejectLog rejects(Session session) {
-        return new RejectLog(session, tables, claim.flow(), claim.table());
+        return new RejectLog(session, tables, dialect, claim.flow(), claim.table());
     }
 
     /** Records a publication, under the fence. */
@@ -111,7 +111,10 @@ public final class Ledger {
         recordContent(session, checkpoint);
         execute(session, "DELETE FROM " + tables.parts(), "");
         Counts counts = published.counts();
-        session.execute("UPDATE " + tables.state() + " SET latest = (flow = ?)" + StateTables.OF_TABLE, owner());
+        session.execute(
+                "UPDATE " + tables.state() + " SET latest = CASE WHEN flow = ? THEN " + dialect.truth(true) + " ELSE "
+                        + dialect.truth(false) + " END" + StateTables.OF_TABLE,
+                owner());
         session.execute(
                 "UPDATE " + tables.state()
                         + " SET loading = NULL, run = ?, source = ?, definition = ?, \"mode\" = ?, \"identity\" = ?, created = ?,"
@@ -141,9 +144,8 @@ public final class Ledger {
         }
         long added = 0;
         for (String fingerprint : checkpoint.fingerprints()) {
-            added += session.execute(
-                    dialect.insertIfAbsent(tables.loaded(), 4),
-                    owned(fingerprint).toArray());
+            added += dialect.addIfAbsent(
+                    session, tables.loaded(), owned(fingerprint).toArray());
         }
         if (added < checkpoint.fingerprints().size()
                 && published.mode() == Mode.APPEND

@@ -15,6 +15,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,17 +34,23 @@ final class RejectLog {
     /** Picks the rejects that users see. */
     static final String SHOWN = " AND run IS NOT NULL AND status <> '" + SETTLED + "'";
 
-    private static final String RAW = Sql.name("raw");
+    /** The column that stands for the raw bytes, where those cannot be compared. */
+    static final String DIGEST = "raw_digest";
+
     private static final String OLD = " AND run IS NOT NULL";
     private static final String NEW = " AND run IS NULL";
 
     private final Session session;
+    private final StateDialect dialect;
+    private final String content;
     private final String table;
     private final String ofFlow;
     private final List<Object> owner;
 
-    RejectLog(Session session, StateTables tables, String flow, TableName name) {
+    RejectLog(Session session, StateTables tables, StateDialect dialect, String flow, TableName name) {
         this.session = session;
+        this.dialect = dialect;
+        content = dialect.comparesBytes() ? Sql.name("raw") : DIGEST;
         table = tables.rejects();
         ofFlow = table + StateTables.OF_FLOW;
         owner = List.of(flow, name.schema(), name.name());
@@ -72,12 +80,16 @@ final class RejectLog {
                     reject.key() == null ? null : clean.apply(reject.key().replace("\0", "\\0")),
                     clean.apply(reject.reason().replace("\0", "\\0")),
                     reject.procedure());
+            if (!dialect.comparesBytes()) {
+                row.add(UUID.nameUUIDFromBytes(record.bytes()).toString());
+            }
             rows.add(row);
         }
         session.executeAll(
                 "INSERT INTO " + table
                         + " (flow, schema_name, table_name, rejected_at, origin, line, byte_offset, \"raw\","
-                        + " terminator, row_key, reason, replay_with) VALUES (" + Sql.marks(12) + ")",
+                        + " terminator, row_key, reason, replay_with" + (dialect.comparesBytes() ? "" : ", " + DIGEST)
+                        + ") VALUES (" + Sql.marks(rows.get(0).size()) + ")",
                 rows);
     }
 
@@ -101,17 +113,22 @@ final class RejectLog {
         if (published.mode() == Mode.MIRROR) {
             execute("DELETE FROM " + ofFlow + OLD, owner);
         } else if (published.mode() == Mode.MERGE || checkpoint.replacesContent()) {
-            execute("DELETE FROM " + ofFlow + OLD + " AND \"position\" = ?", owner, List.of(published.position()));
+            // Where empty text is stored as NULL, that is the position of a load without one.
+            String none = published.position().isEmpty() ? " OR \"position\" IS NULL" : "";
+            execute(
+                    "DELETE FROM " + ofFlow + OLD + " AND (\"position\" = ?" + none + ")",
+                    owner,
+                    List.of(published.position()));
         }
         // A row that a later load found unchanged is as new as that load.
         if (published.counts().read() > published.counts().rejected()) {
             execute(
-                    "UPDATE " + table + " SET latest = FALSE" + StateTables.OF_TABLE + " AND latest",
+                    "UPDATE " + table + " SET latest = " + dialect.truth(false) + StateTables.OF_TABLE + latest(),
                     owner.subList(1, 3));
         }
         if (any && checkpoint.rejectsAreLatest()) {
             execute(
-                    "UPDATE " + table + " SET latest = TRUE" + StateTables.OF_FLOW + NEW
+                    "UPDATE " + table + " SET latest = " + dialect.truth(true) + StateTables.OF_FLOW + NEW
                             + among("row_key", NEW + " GROUP BY row_key HAVING count(*) = 1"),
                     owner,
                     owner);
@@ -125,7 +142,7 @@ final class RejectLog {
     private void inherit(StoredReject.Status status, String from) {
         execute(
                 "UPDATE " + table + " SET status = '" + status + "'" + StateTables.OF_FLOW + NEW
-                        + among(RAW, OLD + " AND status IN (" + from + ")"),
+                        + among(content, OLD + " AND status IN (" + from + ")"),
                 owner,
                 owner);
     }
@@ -140,7 +157,7 @@ final class RejectLog {
             long found = execute(
                     "UPDATE " + table + " SET status = '" + SETTLED + "' WHERE id IN (" + Sql.marks(page.size())
                             + ") AND run IN (" + Sql.marks(runs.size()) + ")" + SHOWN
-                            + (settlement.asLatest() ? " AND latest" : ""),
+                            + (settlement.asLatest() ? latest() : ""),
                     page,
                     runs);
             if (found != page.size()) {
@@ -150,13 +167,14 @@ final class RejectLog {
         }
         String settled = " AND status = '" + SETTLED + "'";
         execute(
-                "DELETE FROM " + ofFlow + settled + " AND id <> ?" + (settlement.remembered() ? among(RAW, NEW) : ""),
+                "DELETE FROM " + ofFlow + settled + " AND id <> ?"
+                        + (settlement.remembered() ? among(content, NEW) : ""),
                 owner,
                 ids.subList(0, 1),
                 settlement.remembered() ? owner : List.of());
         List<String> original = session.query(
                         "SELECT run, \"position\" FROM " + table + " WHERE id = ?",
-                        row -> List.of(row.getString(1), row.getString(2)),
+                        row -> List.of(row.getString(1), Objects.requireNonNullElse(row.getString(2), "")),
                         ids.get(0))
                 .get(0);
         execute(
@@ -165,7 +183,7 @@ final class RejectLog {
                 original,
                 owner);
         execute(
-                "DELETE FROM " + ofFlow + " AND id = ?" + (settlement.remembered() ? among(RAW, SHOWN) : ""),
+                "DELETE FROM " + ofFlow + " AND id = ?" + (settlement.remembered() ? among(content, SHOWN) : ""),
                 owner,
                 ids.subList(0, 1),
                 settlement.remembered() ? owner : List.of());
@@ -179,6 +197,10 @@ final class RejectLog {
                 ids.stream()
                         .map(id -> Collections.<@Nullable Object>singletonList(id))
                         .toList());
+    }
+
+    private String latest() {
+        return " AND latest = " + dialect.truth(true);
     }
 
     /** A condition for having a value that others of the flow's rejects have. MySQL reads a table that it changes only through a copy. */

@@ -97,7 +97,8 @@ public final class SqlStateStore implements StateStore {
 
     @Override
     public void markExported(String flow, TableName table, List<Long> ids) {
-        sessions.transact(session -> new RejectLog(session, find().orElseThrow(), flow, table).markExported(ids));
+        sessions.transact(
+                session -> new RejectLog(session, find().orElseThrow(), dialect, flow, table).markExported(ids));
     }
 
     @Override
@@ -244,12 +245,12 @@ public final class SqlStateStore implements StateStore {
     private static Published published(ResultSet row) throws SQLException {
         return new Published(
                 row.getString("run"),
-                row.getString("source"),
+                text(row, "source"),
                 row.getString("definition"),
                 Mode.valueOf(row.getString("mode").toUpperCase(Locale.ROOT)),
-                row.getString("identity"),
+                text(row, "identity"),
                 row.getBoolean("created"),
-                row.getString("position"),
+                text(row, "position"),
                 Instant.parse(row.getString("published_at")),
                 new Counts(
                         row.getLong("rows_read"),
@@ -259,18 +260,23 @@ public final class SqlStateStore implements StateStore {
                         row.getLong("rows_rejected")));
     }
 
+    /** Some databases store empty text as NULL. */
+    private static String text(ResultSet row, String column) throws SQLException {
+        return Objects.requireNonNullElse(row.getString(column), "");
+    }
+
     private static StoredReject reject(ResultSet row) throws SQLException {
         RawRecord record = new RawRecord(
-                row.getString("origin"),
+                text(row, "origin"),
                 row.getLong("line"),
                 row.getObject("byte_offset") == null ? -1 : row.getLong("byte_offset"),
                 Objects.requireNonNullElse(row.getBytes("raw"), new byte[0]),
-                row.getString("terminator").replace(RejectLog.STORED_NUL, "\0"));
+                text(row, "terminator").replace(RejectLog.STORED_NUL, "\0"));
         return new StoredReject(
                 row.getLong("id"),
                 row.getString("run"),
                 Instant.parse(row.getString("rejected_at")),
-                new Reject(record, row.getString("row_key"), row.getString("reason"), row.getString("replay_with")),
+                new Reject(record, row.getString("row_key"), row.getString("reason"), text(row, "replay_with")),
                 row.getBoolean("latest"),
                 StoredReject.Status.valueOf(row.getString("status")));
     }

@@ -4,6 +4,7 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What keeping state needs to know about a database. */
 public interface StateDialect {
@@ -28,7 +29,36 @@ public interface StateDialect {
         return textType();
     }
 
+    /** The type of text that is compared and sorted, but is in no key. */
+    default String sortedType() {
+        return textType();
+    }
+
     String bytesType();
+
+    /** Whether values of {@link #bytesType} can be compared. If not, each reject also has a digest of its bytes. */
+    default boolean comparesBytes() {
+        return true;
+    }
+
+    /** The type of a 64-bit integer. */
+    default String numberType() {
+        return "BIGINT";
+    }
+
+    default String booleanType() {
+        return "BOOLEAN";
+    }
+
+    /** A literal of {@link #booleanType}. */
+    default String truth(boolean value) {
+        return value ? "TRUE" : "FALSE";
+    }
+
+    /** Makes a state table, if it is missing. */
+    default void create(Session session, TableName table, String columns) {
+        session.execute("CREATE TABLE IF NOT EXISTS " + Sql.name(table) + " (" + columns + ")" + tableOptions());
+    }
 
     /** Gives the rejects their index, if they lack it. */
     default void index(Session session, String name, String table, String columns) {
@@ -38,6 +68,11 @@ public interface StateDialect {
     /** A statement that inserts one row of parameters, or counts none if the table has its key. */
     default String insertIfAbsent(String table, int columns) {
         return "INSERT INTO " + table + " VALUES (" + Sql.marks(columns) + ") ON CONFLICT DO NOTHING";
+    }
+
+    /** Inserts a row unless the table has its key, and returns how many it inserted. */
+    default long addIfAbsent(Session session, String table, @Nullable Object... row) {
+        return session.execute(insertIfAbsent(table, row.length), row);
     }
 
     /** What follows the columns of a state table. */

@@ -39,36 +39,55 @@ public record StateTables(String schema) {
         return table("rejects");
     }
 
-    /** The table that shows that all are there comes last, since each may commit by itself. */
+    /** Keeps the runs of every flow that writes a table from committing, until the transaction ends. */
+    public void holdFlowsOf(Session session, TableName table) {
+        session.execute("UPDATE " + state() + " SET epoch = epoch" + OF_TABLE, table.schema(), table.name());
+    }
+
+    /**
+     * The table that shows that all are there comes last, since each may commit by itself. A column whose value may be
+     * empty allows NULL, which some databases store instead.
+     */
     void create(Session session, StateDialect dialect) {
         String owner = "flow " + dialect.keyType(1500) + " NOT NULL, schema_name " + dialect.keyType(700)
                 + " NOT NULL, table_name " + dialect.keyType(400) + " NOT NULL, ";
         String position = "\"position\" " + dialect.keyType(400) + " NOT NULL, ";
-        BiConsumer<String, String> create = (table, columns) -> session.execute("CREATE TABLE IF NOT EXISTS " + table
-                + " (" + columns.replace("<text>", dialect.textType()) + ")" + dialect.tableOptions());
-        create.accept(parts(), owner + position + """
-        rows_read BIGINT NOT NULL, rows_rejected BIGINT NOT NULL, rows_keyless BIGINT NOT NULL,
+        BiConsumer<String, String> create = (suffix, columns) -> dialect.create(
+                session,
+                name(suffix),
+                columns.replace("<text>", dialect.textType())
+                        .replace("<sorted>", dialect.sortedType())
+                        .replace("<number>", dialect.numberType())
+                        .replace("<boolean>", dialect.booleanType()));
+        create.accept("parts", owner + position + """
+        rows_read <number> NOT NULL, rows_rejected <number> NOT NULL, rows_keyless <number> NOT NULL,
         PRIMARY KEY (schema_name, table_name, flow, "position")""");
-        create.accept(loaded(), owner + position + "PRIMARY KEY (schema_name, table_name, \"position\")");
+        create.accept("loaded", owner + position + "PRIMARY KEY (schema_name, table_name, \"position\")");
+        String digest = dialect.comparesBytes() ? "" : ", " + RejectLog.DIGEST + " " + dialect.keyType(64);
         create.accept(
-                rejects(),
-                "id " + dialect.serialKey() + ", " + owner + """
-        run <text>, "position" <text>, rejected_at <text> NOT NULL, origin <text> NOT NULL, line BIGINT,
-        byte_offset BIGINT, "raw" %s NOT NULL, terminator <text> NOT NULL, row_key <text>, reason <text> NOT NULL,
-        replay_with <text> NOT NULL, latest BOOLEAN DEFAULT FALSE NOT NULL, status %s DEFAULT 'NEW' NOT NULL""".formatted(dialect.bytesType(), dialect.keyType(16)));
+                "rejects",
+                "id " + dialect.serialKey() + ", " + owner
+                        + """
+        run <sorted>, "position" <sorted>, rejected_at <sorted> NOT NULL, origin <sorted>, line <number>,
+        byte_offset <number>, "raw" %s, terminator <sorted>, row_key <sorted>, reason <text> NOT NULL,
+        replay_with <text>, latest <boolean> DEFAULT %s NOT NULL, status %s DEFAULT 'NEW' NOT NULL""".formatted(dialect.bytesType(), dialect.truth(false), dialect.keyType(16)) + digest);
         dialect.index(
                 session,
                 TableName.RESERVED_PREFIX + "rejects_by_table",
                 rejects(),
                 "schema_name, table_name, flow, id");
-        create.accept(state(), owner + """
-        format INTEGER NOT NULL, epoch BIGINT NOT NULL, claimed_by <text> NOT NULL, loading <text>, run <text>,
-        latest BOOLEAN, source <text>, definition <text>, "mode" <text>, "identity" <text>, created BOOLEAN,
-        "position" <text>, published_at <text>, rows_read BIGINT, rows_written BIGINT, rows_deleted BIGINT,
-        rows_skipped BIGINT, rows_rejected BIGINT, PRIMARY KEY (schema_name, table_name, flow)""");
+        create.accept("state", owner + """
+        format INTEGER NOT NULL, epoch <number> NOT NULL, claimed_by <sorted> NOT NULL, loading <sorted>, run <sorted>,
+        latest <boolean>, source <text>, definition <text>, "mode" <sorted>, "identity" <sorted>, created <boolean>,
+        "position" <sorted>, published_at <sorted>, rows_read <number>, rows_written <number>, rows_deleted <number>,
+        rows_skipped <number>, rows_rejected <number>, PRIMARY KEY (schema_name, table_name, flow)""");
     }
 
     private String table(String suffix) {
-        return Sql.name(new TableName(schema, TableName.RESERVED_PREFIX + suffix));
+        return Sql.name(name(suffix));
+    }
+
+    private TableName name(String suffix) {
+        return new TableName(schema, TableName.RESERVED_PREFIX + suffix);
     }
 }

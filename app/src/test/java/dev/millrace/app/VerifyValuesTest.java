@@ -92,6 +92,9 @@ class VerifyValuesTest extends ComparingTest {
             text        | 'ab'                     | POSTGRES | char(4)       | 'ab'                   | equal
             text        | 'ab'                     | POSTGRES | char(4)       | ' ab'                  | differing
             text        | 'ab'                     | POSTGRES | varchar(4)    | 'ab '                  | differing
+            text        | 'ab '                    | MARIADB  | char(4)       | 'ab'                   | equal
+            text        | 'ab '                    | MARIADB  | varchar(4)    | 'ab'                   | differing
+            text        | 'ab '                    | SQLITE   | CHAR(4)       | 'ab'                   | differing
             text        | ''                       | POSTGRES | char(4)       | NULL                   | differing
             text        | NULL                     | MARIADB  | text          | ''                     | differing
             int         | NULL                     | SQLITE   | INTEGER       | ''                     | differing

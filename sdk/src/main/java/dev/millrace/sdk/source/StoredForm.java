@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoredForm(
         String name, Set<Habit> habits, @Nullable Speller speller) {
-    /** A column of which nothing more is known. */
+    /** A column of which nothing more is known. It is taken to pad text if it is declared as {@code char(n)}. */
     public static final StoredForm PLAIN = new StoredForm("", Set.of(), null);
 
     /** One thing that a column does. */

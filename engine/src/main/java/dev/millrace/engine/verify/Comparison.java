@@ -32,7 +32,6 @@ final class Comparison {
     }
 
     Differences run(Findings findings) {
-
         long estimate = Math.max(source.scan().estimatedRows(), target.scan().estimatedRows());
         Sieve sieve = HasherSieve.between(source, target, estimate, job.method().serverHashes())
                 .orElseGet(() -> new ValueSieve(Sieve.newSeed(estimate)));

@@ -10,6 +10,9 @@ import java.util.function.Consumer;
 record HasherSieve(RowHasher source, RowHasher target, RowHasher.Seed seed, boolean inServers) implements Sieve {
     // Fewer rows are fetched in about the time that it takes to try the link.
     private static final long MIN_ROWS_FOR_SERVERS = 20_000;
+    // Hashing takes a server longer than sending does. It pays below these bytes a second for each reader.
+    private static final double BREAK_EVEN = 40e6;
+    private static final double PORTABLE_BREAK_EVEN = 16e6;
 
     /** Empty unless both ends hash alike. */
     static Optional<Sieve> between(Feed source, Feed target, long estimatedRows, Method.ServerHashes choice) {
@@ -22,24 +25,26 @@ record HasherSieve(RowHasher source, RowHasher target, RowHasher.Seed seed, bool
                                 column.written().type().holds(column.read().type()))) {
             return Optional.empty();
         }
-        boolean worthTrying = choice == Method.ServerHashes.AUTO && estimatedRows >= MIN_ROWS_FOR_SERVERS;
-        // A server sends a total for each bucket of each split, so it gets the fewest buckets.
-        return at(RowHasher.Place.SERVER, source, target, 0)
-                .or(() -> at(RowHasher.Place.SERVER_PORTABLY, source, target, 0))
-                .filter(servers -> choice == Method.ServerHashes.ALWAYS
-                        || (worthTrying
-                                && (source.readers().link().isSlow(servers.source)
-                                        || target.readers().link().isSlow(servers.target))))
-                .or(() -> at(RowHasher.Place.CLIENT, source, target, estimatedRows))
-                .map(Sieve.class::cast);
-    }
-
-    private static Optional<HasherSieve> at(RowHasher.Place place, Feed source, Feed target, long rows) {
-        RowHasher first = source.scan().hasher(place).orElse(null);
-        RowHasher second = target.scan().hasher(place).orElse(null);
-        return first != null && second != null && first.scheme().equals(second.scheme())
-                ? Optional.of(new HasherSieve(first, second, Sieve.newSeed(rows), place != RowHasher.Place.CLIENT))
-                : Optional.empty();
+        for (RowHasher.Place place : RowHasher.Place.values()) {
+            RowHasher first = source.scan().hasher(place).orElse(null);
+            RowHasher second = target.scan().hasher(place).orElse(null);
+            if (first == null || second == null || !first.scheme().equals(second.scheme())) {
+                continue;
+            }
+            if (place == RowHasher.Place.CLIENT) {
+                return Optional.of(new HasherSieve(first, second, Sieve.newSeed(estimatedRows), false));
+            }
+            double breakEven = place == RowHasher.Place.SERVER ? BREAK_EVEN : PORTABLE_BREAK_EVEN;
+            boolean worthTrying = choice == Method.ServerHashes.AUTO && estimatedRows >= MIN_ROWS_FOR_SERVERS;
+            if (choice == Method.ServerHashes.ALWAYS
+                    || (worthTrying
+                            && (source.readers().link().isSlowerThan(breakEven, first)
+                                    || target.readers().link().isSlowerThan(breakEven, second)))) {
+                // A server sends a total for each bucket of each split, so it gets the fewest buckets.
+                return Optional.of(new HasherSieve(first, second, Sieve.newSeed(0), true));
+            }
+        }
+        return Optional.empty();
     }
 
     @Override

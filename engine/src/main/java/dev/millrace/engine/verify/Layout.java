@@ -7,7 +7,6 @@ import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.RepeatedKeys;
-import dev.millrace.sdk.target.Target;
 import java.util.Comparator;
 import java.util.List;
 
@@ -20,8 +19,7 @@ import java.util.List;
  *     show which of them has become which.
  */
 record Layout(TablePlan plan, List<ColumnPlan> columns, List<String> key, boolean onePerKey) {
-    static Layout of(TablePlan plan, Mode mode, Target.Traits target) {
-        boolean matchesRows = target.modes().contains(Mode.MERGE);
+    static Layout of(TablePlan plan, Mode mode, boolean matchesRows) {
         List<ColumnPlan> present = plan.columns().stream()
                 .filter(column -> column.change() != ColumnPlan.Change.ADD)
                 .toList();

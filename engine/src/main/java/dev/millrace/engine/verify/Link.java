@@ -1,46 +1,37 @@
 package dev.millrace.engine.verify;
 
 import dev.millrace.sdk.source.RowHasher;
-import org.jspecify.annotations.Nullable;
 
-/** The network between here and a server. */
+/** The network between here and a server. Threads may share it. */
 final class Link {
-    // Hashing takes a server longer than sending does. It pays when each reader's share of the link is below this.
-    private static final double BREAK_EVEN_BYTES_PER_SECOND = 40e6;
     private static final int FIRST_PROBE_BYTES = 64 << 10;
     private static final int LAST_PROBE_BYTES = 4 << 20;
     private static final double PATIENCE_SECONDS = 0.1;
 
     private final int readers;
-    private @Nullable Boolean slow;
+    private int nextProbeBytes = FIRST_PROBE_BYTES;
+    private double bestBytesPerSecond;
 
     Link(int readers) {
         this.readers = readers;
     }
 
-    /** Tries the link through the first hasher that it is given, and keeps the answer. */
-    synchronized boolean isSlow(RowHasher server) {
-        if (slow == null) {
-            slow = probe(server);
+    /**
+     * Whether each reader's share of it is below a speed. It downloads more and more until that proves the link faster or
+     * takes long enough to go by, and remembers what it has seen.
+     */
+    synchronized boolean isSlowerThan(double bytesPerSecond, RowHasher server) {
+        if (nextProbeBytes == FIRST_PROBE_BYTES) {
+            // Connecting is not to be timed.
+            server.download(FIRST_PROBE_BYTES);
         }
-        return slow;
-    }
-
-    /** Downloads more and more, until that proves the link fast or takes long enough to go by. */
-    private boolean probe(RowHasher server) {
-        // Connecting is not to be timed.
-        server.download(FIRST_PROBE_BYTES);
-        for (int bytes = FIRST_PROBE_BYTES; bytes <= LAST_PROBE_BYTES; bytes *= 4) {
+        while (bestBytesPerSecond < bytesPerSecond * readers && nextProbeBytes <= LAST_PROBE_BYTES) {
             long start = System.nanoTime();
-            server.download(bytes);
+            server.download(nextProbeBytes);
             double seconds = (System.nanoTime() - start) / 1e9;
-            if (bytes / seconds > BREAK_EVEN_BYTES_PER_SECOND * readers) {
-                return false;
-            }
-            if (seconds > PATIENCE_SECONDS) {
-                break;
-            }
+            bestBytesPerSecond = Math.max(bestBytesPerSecond, nextProbeBytes / seconds);
+            nextProbeBytes = seconds > PATIENCE_SECONDS ? Integer.MAX_VALUE : 4 * nextProbeBytes;
         }
-        return true;
+        return bestBytesPerSecond < bytesPerSecond * readers;
     }
 }

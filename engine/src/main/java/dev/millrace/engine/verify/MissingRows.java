@@ -44,19 +44,20 @@ final class MissingRows implements Narrowing, AutoCloseable {
 
     @Override
     public Scan scan(Source source, TablePlan plan, ScanRequest request) {
-        if (!Ends.isReadable(plan)) {
+        if (!TablePair.isComparable(plan)) {
             return source.scan(request);
         }
         Sorter rows = job.newSorter();
         sorters.add(rows);
         try (Ends ends = new Ends(job, opener -> source)) {
-            Layout layout = ends.layout(plan, Mode.APPEND);
+            TablePair pair = ends.pair(plan, Mode.APPEND);
+            Layout layout = pair.layout();
             if (layout.columns().size() < plan.columns().size()) {
                 throw new MillraceException(
                         "The columns of " + plan.name() + " changed while it was being repaired. Run again.");
             }
-            Scan whole = ends.scan(layout, Mode.APPEND);
-            Differences found = ends.compareRows(layout, whole, Mode.APPEND, (row, copies) -> {
+            Scan whole = pair.scan(layout.columns());
+            Differences found = pair.compare(whole, (row, copies) -> {
                 byte[] tail = Arrays.copyOfRange(row.bytes(), row.tail(), row.bytes().length);
                 LongStream.range(0, copies).forEach(copy -> rows.add(tail));
             });

@@ -8,7 +8,7 @@ import java.util.BitSet;
  * hash also puts the row in a bucket. Several threads call it at once, and all see the scan's snapshot.
  */
 public interface RowHasher {
-    /** Where rows are hashed. */
+    /** Where rows are hashed, in the order in which the engine considers them. */
     enum Place {
         /** In the database, so that they need not be sent, and in whatever form is quickest there. */
         SERVER,

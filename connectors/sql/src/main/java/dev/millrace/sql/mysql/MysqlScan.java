@@ -4,16 +4,23 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.source.Emitter;
+import dev.millrace.sdk.source.RowHasher;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Split;
+import dev.millrace.sdk.source.StoredForm;
+import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.mysql.catalog.MysqlType;
 import dev.millrace.sql.mysql.read.RowDecoder;
 import dev.millrace.sql.mysql.read.RowStream;
 import dev.millrace.sql.mysql.read.Snapshot;
 import dev.millrace.sql.mysql.read.TemporalReader;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,25 +88,57 @@ final class MysqlScan implements Scan {
 
     @Override
     public void read(Split split, Emitter emitter) {
+        read(split, "", emitter);
+    }
+
+    /** MariaDB keeps a document as it was written, and MySQL does not. */
+    @Override
+    public StoredForm storedForm(int column) {
+        boolean rewrites =
+                MysqlType.of(stored().get(column)).orElseThrow().base().equals("json");
+        return rewrites ? new StoredForm("", Set.of(StoredForm.Habit.REWRITES_JSON), null) : StoredForm.PLAIN;
+    }
+
+    @Override
+    public Optional<RowHasher> hasher(RowHasher.Place place) {
+        return place == RowHasher.Place.SERVER_PORTABLY
+                ? Optional.of(new MysqlHasher(this, sessions, stored()))
+                : Optional.empty();
+    }
+
+    /** The relation, and a WHERE clause for the rows of a split. */
+    String rowsOf(Split split) {
+        String[] position = split.position().split(";", -1);
+        return source.from() + source.ranges().between(position[2], position[3]);
+    }
+
+    void inSnapshot(Consumer<Session> work) {
+        snapshot.with(source.table().name(), session -> {
+            work.accept(session);
+            return session;
+        });
+    }
+
+    /** Reads the rows of a split that also meet {@code conditions}, each of which follows an AND. */
+    void read(Split split, String conditions, Emitter emitter) {
         String[] position = split.position().split(";", -1);
         List<Column> columns = request.columns();
-        String values = columns.stream()
-                .map(column -> RowDecoder.expression(source.column(column.name())))
-                .collect(joining(", "));
+        String values = stored().stream().map(RowDecoder::expression).collect(joining(", "));
         RowDecoder decoder = new RowDecoder(
                 request.selection().table().toString(),
                 columns,
                 columns.stream().map(temporals).toArray(TemporalReader[]::new),
                 Long.parseLong(position[1]) << ROW_BITS,
                 emitter);
-        snapshot.with(source.table().name(), session -> {
-                    RowStream.read(
-                            session,
-                            "SELECT " + values + " FROM " + source.from()
-                                    + source.ranges().between(position[2], position[3]),
-                            decoder);
-                    return decoder;
-                })
-                .finish();
+        inSnapshot(session ->
+                RowStream.read(session, "SELECT " + values + " FROM " + rowsOf(split) + conditions, decoder));
+        decoder.finish();
+    }
+
+    /** The request's columns, as the catalogue has them. */
+    private List<Column> stored() {
+        return request.columns().stream()
+                .map(column -> source.column(column.name()))
+                .toList();
     }
 }

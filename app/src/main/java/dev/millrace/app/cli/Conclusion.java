@@ -1,6 +1,7 @@
 package dev.millrace.app.cli;
 
 import dev.millrace.engine.flow.Side;
+import dev.millrace.engine.run.Outlook;
 import dev.millrace.engine.run.Report;
 import java.io.PrintWriter;
 import java.util.stream.IntStream;
@@ -17,6 +18,9 @@ record Conclusion(Millrace millrace, Side target, boolean json) {
             Summary.print(report, out);
         }
         out.flush();
+        if (!json) {
+            CaveatList.lines(report.caveats()).forEach(millrace.terminal::say);
+        }
         Summary.rejects(report, target).ifPresent(millrace.terminal::say);
         int[] statuses = report.failures().stream().mapToInt(millrace::explain).toArray();
         if (statuses.length == 0) {
@@ -26,5 +30,19 @@ record Conclusion(Millrace millrace, Side target, boolean json) {
         return report.tables().stream().anyMatch(table -> table.failure() == null)
                 ? Exit.FAILED
                 : IntStream.of(statuses).min().orElseThrow();
+    }
+
+    /** Shows what a run would do, and returns the exit status with which it would be refused, if it would. */
+    int of(Outlook outlook) {
+        PrintWriter out = millrace.terminal.out();
+        if (json) {
+            JsonSummary.print(outlook, out);
+        } else {
+            OutlookText.print(outlook, out);
+        }
+        out.flush();
+        outlook.warnings().forEach(warning -> millrace.terminal.say("warning: " + warning));
+        int[] statuses = outlook.problems().stream().mapToInt(millrace::explain).toArray();
+        return IntStream.of(statuses).min().orElse(Exit.DONE);
     }
 }

@@ -24,7 +24,7 @@ final class Summary {
         long published = report.tables().stream()
                 .filter(table -> table.failure() == null)
                 .count();
-        if (published == 0) {
+        if (published == 0 && report.failures().size() <= 1) {
             return;
         }
         TextTable text = new TextTable(List.of("table", "read", "written", "deleted", "skipped", "rejected"));

@@ -55,6 +55,9 @@ final class SyncCommand implements Callable<Integer> {
     @Option(names = "--max-rate", paramLabel = "ROWS", description = "The most rows to read in a second.")
     long maxRate = Pace.UNLIMITED;
 
+    @Option(names = "--dry-run", description = "Print the plan, the DDL and any problems, and change nothing.")
+    boolean dryRun;
+
     @Option(names = "--json", description = "Print the result as one JSON object.")
     boolean json;
 
@@ -62,13 +65,16 @@ final class SyncCommand implements Callable<Integer> {
     public Integer call() {
         Flow flow = flags.flow(maxRate);
         Conclusion conclusion = new Conclusion(millrace, flow.target(), json);
-        if (follow) {
+        if (follow && !dryRun) {
             return follow(flow, conclusion);
         }
-        if (interval != null) {
+        if (interval != null && !follow) {
             throw new UsageException("--interval applies only with --follow.");
         }
         Sync sync = new Sync(flow, millrace.connectors, millrace.terminal::say);
+        if (dryRun) {
+            return conclusion.of(sync.foresee());
+        }
         try (Interruption interruption = new Interruption(sync::cancel, TIME_TO_STOP)) {
             Report report;
             try (ProgressBar bar = new ProgressBar(millrace.terminal, sync::progress)) {

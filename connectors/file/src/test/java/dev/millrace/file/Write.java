@@ -17,6 +17,7 @@ import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Published;
+import dev.millrace.sdk.structure.Structure;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
@@ -56,6 +57,7 @@ final class Write {
         load = target.begin(new LoadRequest(
                 claim,
                 table,
+                Structure.NONE,
                 existing,
                 Set.of(),
                 mode,

@@ -23,7 +23,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -85,6 +87,43 @@ public final class Planner {
 
     /** Plans some of the tables, under the names that they have among all. The others are not looked at. */
     public List<TablePlan> plan(Predicate<Selection> wanted) {
+        return orThrow(problems -> plan(wanted, problems));
+    }
+
+    /** Plans as many of those tables as it can, and notes every problem that it finds. Only a plan without any may be run. */
+    public List<TablePlan> plan(Predicate<Selection> wanted, Problems problems) {
+        problems.check(this::checkRules);
+        Map<Selection, TableName> targets =
+                problems.attempt(() -> select(problems)).orElse(Map.of());
+        List<Table> tables = new ArrayList<>();
+        List<Supplier<TablePlan>> planning = new ArrayList<>();
+        targets.keySet().stream()
+                .filter(wanted)
+                .forEach(selection -> problems.check(() -> {
+                    TableName name = requireNonNull(targets.get(selection));
+                    Optional<ExistingTable> existing = target.inspect(name);
+                    Table table = source.describe(selection, choices.hints(existing));
+                    tables.add(table);
+                    if (!table.columns().isEmpty()) {
+                        planning.add(() -> plan(selection, table, name, existing.orElse(null), true, problems));
+                    }
+                }));
+        if (!tables.isEmpty() && tables.size() == targets.size()) {
+            problems.check(() -> choices.requireAllUsed(tables));
+        }
+        return planning.stream()
+                .flatMap(table -> problems.attempt(table).stream())
+                .toList();
+    }
+
+    private static <T> T orThrow(Function<Problems, T> work) {
+        Problems problems = new Problems();
+        Optional<T> result = problems.attempt(() -> work.apply(problems));
+        problems.throwIfAny();
+        return result.orElseThrow();
+    }
+
+    private void checkRules() {
         Mode mode = flow.rules().effectiveMode();
         if (!target.traits().modes().contains(mode)) {
             throw new UsageException(flow.target() + " cannot take --mode " + mode + ". Use "
@@ -96,29 +135,14 @@ public final class Planner {
         if (loading && !matchesRows() && !flow.rules().key().isEmpty()) {
             throw new UsageException("--key does not apply: " + flow.target() + " has no keys.");
         }
-        Map<Selection, TableName> targets = select();
-        List<Selection> selections = targets.keySet().stream().filter(wanted).toList();
-        List<Optional<ExistingTable>> existing =
-                selections.stream().map(targets::get).map(target::inspect).toList();
-        List<Table> tables = IntStream.range(0, selections.size())
-                .mapToObj(index -> source.describe(selections.get(index), choices.hints(existing.get(index))))
-                .toList();
-        if (selections.size() == targets.size()) {
-            choices.requireAllUsed(tables);
-        }
-        return IntStream.range(0, tables.size())
-                .filter(index -> !tables.get(index).columns().isEmpty())
-                .mapToObj(index -> plan(
-                        selections.get(index),
-                        tables.get(index),
-                        requireNonNull(targets.get(selections.get(index))),
-                        existing.get(index).orElse(null),
-                        true))
-                .toList();
     }
 
     /** What the flow reads, in order, each with its name in the target. */
     public Map<Selection, TableName> select() {
+        return orThrow(this::select);
+    }
+
+    private Map<Selection, TableName> select(Problems problems) {
         String system = target.traits().system();
         boolean intoOne = flow.mapping().into() != null
                 && flow.pick().tables().isEmpty()
@@ -129,7 +153,7 @@ public final class Planner {
                 .map(all -> List.of(new Selection(all, null, null, system)))
                 .orElse(picked);
         List<TableName> targets =
-                names.of(selections, system.equals(source.traits().system()), notices);
+                names.of(selections, system.equals(source.traits().system()), notices, problems);
         Map<Selection, TableName> named = new LinkedHashMap<>();
         IntStream.range(0, targets.size()).forEach(index -> named.put(selections.get(index), targets.get(index)));
         return named;
@@ -138,38 +162,45 @@ public final class Planner {
     /** Plans a table again, now that its source has seen every value. */
     public TablePlan replan(TablePlan plan) {
         Optional<ExistingTable> existing = target.inspect(plan.name());
-        return plan(
+        return orThrow(problems -> plan(
                 plan.selection(),
                 source.describe(plan.selection(), choices.hints(existing)),
                 plan.name(),
                 existing.orElse(null),
-                false);
+                false,
+                problems));
     }
 
     private TablePlan plan(
-            Selection selection, Table table, TableName wanted, @Nullable ExistingTable existing, boolean guessing) {
+            Selection selection,
+            Table table,
+            TableName wanted,
+            @Nullable ExistingTable existing,
+            boolean guessing,
+            Problems problems) {
         TableName name = existing == null ? wanted : existing.table().name();
         Ownership ownership =
                 existing == null ? null : new Ownership(existing, target.state().flowsOf(name));
         // A name is the user's word that what comes through a pipe is the same thing each time.
         Optional<String> origin = source.origin(selection).or(() -> Optional.ofNullable(flow.name()));
         if (loading && ownership != null && flow.rules().mode() == null) {
-            ownership.requireOwnedBy(flowName, origin, target.traits().modes());
+            problems.check(() ->
+                    ownership.requireOwnedBy(flowName, origin, target.traits().modes()));
         }
         boolean created = ownership == null || ownership.createdByMillrace();
         List<ColumnChoices.Choice> chosen = choices.of(table);
-        names.checkColumns(name, chosen.stream().map(ColumnChoices.Choice::name).toList());
+        names.checkColumns(name, chosen.stream().map(ColumnChoices.Choice::name).toList(), problems);
         boolean replaced = loading && !matchesRows() && flow.rules().effectiveMode() == Mode.MIRROR;
         List<ColumnPlan> columns = existing == null || replaced
                 ? chosen.stream()
                         .map(choice ->
                                 ColumnPlan.unconstrained(choice, target.traits().system(), guessing))
                         .toList()
-                : fit(chosen, existing.table(), guessing, created);
+                : fit(chosen, existing.table(), guessing, created, problems);
         List<String> key = matchesRows() || !loading ? key(table, columns, existing) : List.of();
         if (key.isEmpty() && flow.rules().mode() == Mode.MERGE) {
-            throw new UsageException(
-                    "--mode merge needs a key, and " + name + " has none. Name its columns with --key.");
+            problems.add(new UsageException(
+                    "--mode merge needs a key, and " + name + " has none. Name its columns with --key."));
         }
         TablePlan plan = new TablePlan(selection, origin.orElse(""), table, name, columns, key, existing, created);
         if (!loading) {
@@ -190,7 +221,8 @@ public final class Planner {
         return target.traits().modes().contains(Mode.MERGE);
     }
 
-    private List<ColumnPlan> fit(List<ColumnChoices.Choice> chosen, Table existing, boolean guessing, boolean created) {
+    private List<ColumnPlan> fit(
+            List<ColumnChoices.Choice> chosen, Table existing, boolean guessing, boolean created, Problems problems) {
         Rules.SchemaChanges policy = flow.rules().schemaChanges();
         boolean ignore = policy == Rules.SchemaChanges.IGNORE;
         String system = target.traits().system();
@@ -221,14 +253,16 @@ public final class Planner {
         }
         names.checkColumns(
                 existing.name(),
-                columns.stream().map(column -> column.written().name()).toList());
+                columns.stream().map(column -> column.written().name()).toList(),
+                problems);
         for (ColumnPlan column : columns) {
             if (loading && policy == Rules.SchemaChanges.FAIL && column.change() != ColumnPlan.Change.NONE) {
-                throw new MillraceException(
-                        "Column " + column.written().name() + " of " + existing.name() + " would have to "
-                                + (column.change() == ColumnPlan.Change.ADD ? "be added as " : "widen to ")
-                                + column.written().typeName()
-                                + ", and --schema-changes is fail. Alter the table, or use --schema-changes add or ignore.");
+                problems.add(
+                        new MillraceException(
+                                "Column " + column.written().name() + " of " + existing.name() + " would have to "
+                                        + (column.change() == ColumnPlan.Change.ADD ? "be added as " : "widen to ")
+                                        + column.written().typeName()
+                                        + ", and --schema-changes is fail. Alter the table, or use --schema-changes add or ignore."));
             }
         }
         return columns;

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +43,15 @@ public record TablePlan(
         return new Table(name, columns.stream().map(ColumnPlan::written).toList(), key, parents);
     }
 
+    public TablePlan with(List<ColumnPlan> newColumns) {
+        return new TablePlan(selection, origin, source, name, newColumns, key, existing, created);
+    }
+
+    /** One of its columns as the source described it. */
+    public Column original(ColumnPlan column) {
+        return source.column(column.read().name()).orElseThrow();
+    }
+
     public List<Column> readColumns() {
         return columns.stream().map(ColumnPlan::read).toList();
     }
@@ -68,7 +76,7 @@ public record TablePlan(
     public RepeatedKeys repeatedKeys(boolean keyChosen) {
         List<String> intact = new ArrayList<>();
         for (ColumnPlan column : columns) {
-            Column original = source.column(column.read().name()).orElseThrow();
+            Column original = original(column);
             if (key.contains(column.written().name())
                     && original.typing() == Typing.DECLARED
                     && column.written().type().holds(original.type())) {
@@ -83,13 +91,7 @@ public record TablePlan(
 
     /** The source's columns whose names stand in the filter, outside its strings and comments. */
     List<String> filterColumns() {
-        String code =
-                filter().replaceAll("((?:\"[^\"]*\")+)|'[^']*'|--.*", "$1 ").replace("\"\"", "\"");
-        return source.columnNames().stream()
-                .filter(name -> Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)")
-                        .matcher(code)
-                        .find())
-                .toList();
+        return Mentions.in(filter(), source.columnNames());
     }
 
     /** The part of the target that a filtered run is responsible for. */

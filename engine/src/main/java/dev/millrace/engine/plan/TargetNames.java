@@ -1,7 +1,5 @@
 package dev.millrace.engine.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.engine.flow.Mapping;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
@@ -10,7 +8,6 @@ import dev.millrace.sdk.target.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -30,7 +27,7 @@ final class TargetNames {
     }
 
     /** The target's name for each selection, in order. */
-    List<TableName> of(List<Selection> selections, boolean sameSystem, Consumer<String> notices) {
+    List<TableName> of(List<Selection> selections, boolean sameSystem, Consumer<String> notices, Problems problems) {
         Optional<TableName> only = target.onlyTable();
         if (selections.size() > 1 && (only.isPresent() || mapping.into() != null)) {
             throw new UsageException((only.isPresent() ? "The target holds" : "--into names") + " one table, but "
@@ -59,16 +56,16 @@ final class TargetNames {
                 name = new TableName(name.schema(), mapping.spell(source.schema() + "_" + source.name()));
                 notices.accept("Table " + source + " becomes " + name + ", because another table has its name.");
             }
-            check("table", name.name());
+            check("table", name.name(), problems);
             names.add(name);
         }
-        requireDistinct("tables", names.stream().map(TableName::toString).toList());
+        requireDistinct("tables", names.stream().map(TableName::toString).toList(), problems);
         return names;
     }
 
-    void checkColumns(TableName table, List<String> columns) {
-        columns.forEach(column -> check("column", column));
-        requireDistinct("columns of " + table, columns);
+    void checkColumns(TableName table, List<String> columns, Problems problems) {
+        columns.forEach(column -> check("column", column, problems));
+        requireDistinct("columns of " + table, columns, problems);
     }
 
     private TableName name(TableName source, boolean sameSystem) {
@@ -89,33 +86,36 @@ final class TargetNames {
         return mapping.into();
     }
 
-    private void check(String what, String name) {
+    private void check(String what, String name, Problems problems) {
         String problem = null;
         if (name.isEmpty() || name.indexOf(0) >= 0) {
             problem = "is empty or holds a NUL character";
         } else if (name.startsWith(TableName.RESERVED_PREFIX)) {
             problem = "starts with " + TableName.RESERVED_PREFIX + ", which is reserved";
-        } else if (name.getBytes(UTF_8).length > traits.maxNameBytes()) {
-            problem = "is longer than the target's limit of " + traits.maxNameBytes() + " bytes";
+        } else if (!traits.holds(name)) {
+            problem = "is longer than the target's limit of "
+                    + (traits.maxNameCharacters() < traits.maxNameBytes()
+                            ? traits.maxNameCharacters() + " characters"
+                            : traits.maxNameBytes() + " bytes");
         }
         if (problem != null) {
-            throw new UsageException(
-                    "The " + what + " name \"" + name + "\" " + problem + ". Give it another with --rename OLD=NEW.");
+            problems.add(new UsageException(
+                    "The " + what + " name \"" + name + "\" " + problem + ". Give it another with --rename OLD=NEW."));
         }
     }
 
-    private void requireDistinct(String what, List<String> names) {
+    private void requireDistinct(String what, List<String> names, Problems problems) {
         Map<String, String> seen = new HashMap<>();
         for (String name : names) {
             String earlier = seen.put(folded(name), name);
             if (earlier != null) {
-                throw new UsageException("Two " + what + ", \"" + earlier + "\" and \"" + name
-                        + "\", would have one name in the target. Give one another with --rename OLD=NEW.");
+                problems.add(new UsageException("Two " + what + ", \"" + earlier + "\" and \"" + name
+                        + "\", would have one name in the target. Give one another with --rename OLD=NEW."));
             }
         }
     }
 
     private String folded(Object name) {
-        return traits.caseSensitive() ? name.toString() : name.toString().toLowerCase(Locale.ROOT);
+        return traits.fold(name.toString());
     }
 }

@@ -2,12 +2,12 @@ package dev.millrace.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.engine.carry.Carrier;
 import dev.millrace.engine.move.Splits;
 import dev.millrace.engine.plan.LinkedTables;
 import dev.millrace.engine.plan.Planner;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.error.TransientException;
-import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.state.Claim;
@@ -47,8 +47,11 @@ final class Attempt {
     /** Loads and publishes all that it can, and throws {@link TransientException} if another attempt could do more. */
     void run() {
         List<TablePlan> plans = planner.plan(run.narrowing()::includes);
-        plans.forEach(this::refuseSelfCopy);
+        plans.forEach(plan -> run.refuseSelfCopy(plan, target));
         source.expectReaders(threads);
+        target.expectWriters(threads);
+        Carrier carrier = new Carrier(plans, source, target, run.flow().mapping());
+        run.leaveBehind(carrier.others());
         // All before the snapshot, or an older run could reach a table late and take it back from a newer one.
         Map<TableName, Claim> claims = claim(run.unfinished(plans));
         int tablesAtOnce = Math.min(
@@ -59,8 +62,8 @@ final class Attempt {
             List<CompletableFuture<Void>> groups = new ArrayList<>();
             for (List<TablePlan> linked : LinkedTables.group(run.unfinished(plans))) {
                 List<TableLoad> loads = linked.stream()
-                        .map(plan ->
-                                new TableLoad(this, plan, requireNonNull(claims.get(plan.name())), linked.size() > 1))
+                        .map(plan -> new TableLoad(
+                                this, plan, carrier, requireNonNull(claims.get(plan.name())), linked.size() > 1))
                         .toList();
                 groups.add(new Group(run, target, loads).start(workers));
             }
@@ -130,20 +133,6 @@ final class Attempt {
             return future.join();
         } catch (CompletionException wrapper) {
             throw wrapper.getCause() instanceof RuntimeException failure ? failure : wrapper;
-        }
-    }
-
-    private void refuseSelfCopy(TablePlan plan) {
-        if (!run.withinOneEndpoint()) {
-            return;
-        }
-        if (target.traits().writers() == 1) {
-            throw new UsageException("The source and the target are both "
-                    + run.flow().target() + ", which cannot be written while it is read. Name another target.");
-        }
-        if (plan.name().equals(plan.source().name())) {
-            throw new UsageException("Table " + plan.name() + " would be copied onto itself. "
-                    + "Name another target, or use --into or --schema.");
         }
     }
 }

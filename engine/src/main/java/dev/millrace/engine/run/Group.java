@@ -1,7 +1,10 @@
 package dev.millrace.engine.run;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.target.Outcome;
@@ -9,11 +12,14 @@ import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Target;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +30,7 @@ final class Group {
     private final List<TableLoad> loads;
     private final AtomicInteger unstaged;
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final Map<TableLoad, Throwable> culprits = new ConcurrentHashMap<>();
     private final CompletableFuture<Void> done = new CompletableFuture<>();
 
     Group(Run run, Target target, List<TableLoad> loads) {
@@ -37,7 +44,10 @@ final class Group {
     CompletableFuture<Void> start(ExecutorService workers) {
         for (TableLoad load : loads) {
             workers.execute(() -> {
-                unlessFailed(load::stage);
+                unlessFailed(() -> blaming(load, () -> {
+                    load.stage();
+                    return load.staged();
+                }));
                 if (unstaged.decrementAndGet() == 0) {
                     unlessFailed(this::publish);
                     conclude();
@@ -64,6 +74,16 @@ final class Group {
         }
     }
 
+    /** Does work that concerns one table alone, so that its failure is known to be that table's. */
+    private <T> T blaming(TableLoad load, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (MillraceException thrown) {
+            culprits.put(load, thrown);
+            throw thrown;
+        }
+    }
+
     private void publish() {
         try {
             commit();
@@ -79,9 +99,14 @@ final class Group {
                 target.publish(loads.stream().map(TableLoad::staged).toList())) {
             List<Outcome> outcomes = publication.outcomes();
             List<Checkpoint> checkpoints = IntStream.range(0, loads.size())
-                    .mapToObj(index -> loads.get(index).checkpoint(outcomes.get(index)))
+                    .mapToObj(index ->
+                            blaming(loads.get(index), () -> loads.get(index).checkpoint(outcomes.get(index))))
                     .toList();
-            run.control().shield(() -> publication.commit(checkpoints));
+            try {
+                run.control().shield(() -> publication.commit(checkpoints));
+            } finally {
+                loads.forEach(TableLoad::noteCaveats);
+            }
             IntStream.range(0, loads.size())
                     .forEach(index -> loads.get(index).published(checkpoints.get(index), outcomes.get(index)));
         }
@@ -95,12 +120,27 @@ final class Group {
             if (cause instanceof TransientException) {
                 done.completeExceptionally(cause);
             } else if (cause != null) {
-                loads.forEach(load -> run.finish(TableReport.failed(load.name(), cause)));
+                report(cause);
             }
             done.complete(null);
         } catch (RuntimeException | Error thrown) {
             done.completeExceptionally(thrown);
         }
+    }
+
+    /** Gives each table that failed its own failure, and tells the others whom they wait for. */
+    private void report(Throwable cause) {
+        if (!culprits.containsValue(cause)) {
+            loads.forEach(load -> run.finish(TableReport.failed(load.name(), cause)));
+            return;
+        }
+        String message = loads.stream()
+                .filter(culprits::containsKey)
+                .map(load -> load.name().toString())
+                .collect(joining(", ", "The tables that foreign keys link to ", " were not published either."));
+        Throwable linked =
+                cause instanceof UsageException ? new UsageException(message) : new MillraceException(message);
+        loads.forEach(load -> run.finish(TableReport.failed(load.name(), culprits.getOrDefault(load, linked))));
     }
 
     /** Returns the real cause. A newer run takes the staged rows away, and whatever that broke is only a symptom. */

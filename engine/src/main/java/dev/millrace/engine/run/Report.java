@@ -9,7 +9,12 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** What a run did. */
-public record Report(List<TableReport> tables, Duration duration) {
+public record Report(List<TableReport> tables, Caveats caveats, Duration duration) {
+    /** The report of a run that created no table. */
+    public Report(List<TableReport> tables, Duration duration) {
+        this(tables, Caveats.NONE, duration);
+    }
+
     /** Several runs as one, with a line for each table that none of them failed on. */
     public static Report join(List<Report> runs) {
         Map<Object, TableReport> tables = new LinkedHashMap<>();
@@ -26,6 +31,7 @@ public record Report(List<TableReport> tables, Duration duration) {
                                 null)));
         return new Report(
                 List.copyOf(tables.values()),
+                runs.stream().map(Report::caveats).reduce(Caveats.NONE, Caveats::plus),
                 runs.stream().map(Report::duration).reduce(Duration.ZERO, Duration::plus));
     }
 

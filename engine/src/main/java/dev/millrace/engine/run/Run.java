@@ -3,9 +3,13 @@ package dev.millrace.engine.run;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.structure.Caveat;
+import dev.millrace.sdk.target.Target;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -36,6 +40,8 @@ final class Run {
     private final Set<TableName> planned = new LinkedHashSet<>();
     private final Map<TableName, TableReport> finished = new HashMap<>();
     private final Map<TableName, Supplier<Progress.Active>> active = new LinkedHashMap<>();
+    private final Map<TableName, List<Caveat>> caveats = new HashMap<>();
+    private final Set<Caveat> leftBehind = new LinkedHashSet<>();
 
     Run(
             Flow flow,
@@ -80,10 +86,6 @@ final class Run {
         return control;
     }
 
-    boolean withinOneEndpoint() {
-        return withinOneEndpoint;
-    }
-
     void notice(String message) {
         if (noticed.add(message)) {
             notices.accept(message);
@@ -120,8 +122,23 @@ final class Run {
         planned.forEach(table -> finished.putIfAbsent(table, TableReport.failed(table, cause)));
     }
 
-    synchronized List<TableReport> reports() {
-        return planned.stream().map(finished::get).toList();
+    /** Notes how a new table differs from its source. That outlasts a commit whose answer is lost. */
+    synchronized void note(TableName table, List<Caveat> found) {
+        caveats.put(table, found);
+    }
+
+    /** Notes what the source holds besides tables. */
+    synchronized void leaveBehind(List<Caveat> others) {
+        leftBehind.addAll(others);
+    }
+
+    synchronized Report report(Duration duration) {
+        List<TableReport> tables = planned.stream().map(finished::get).toList();
+        Map<TableName, List<Caveat>> made = new LinkedHashMap<>();
+        tables.stream()
+                .filter(table -> table.failure() == null && caveats.containsKey(table.name()))
+                .forEach(table -> made.put(table.name(), caveats.get(table.name())));
+        return new Report(tables, new Caveats(made, made.isEmpty() ? List.of() : List.copyOf(leftBehind)), duration);
     }
 
     synchronized Progress progress() {
@@ -132,5 +149,19 @@ final class Run {
                         .sum()
                 + tables.stream().mapToLong(Progress.Active::rows).sum();
         return new Progress(finished.size(), planned.size(), rows, tables);
+    }
+
+    void refuseSelfCopy(TablePlan plan, Target target) {
+        if (!withinOneEndpoint) {
+            return;
+        }
+        if (target.traits().writers() == 1) {
+            throw new UsageException("The source and the target are both " + flow.target()
+                    + ", which cannot be written while it is read. Name another target.");
+        }
+        if (plan.name().equals(plan.source().name())) {
+            throw new UsageException("Table " + plan.name() + " would be copied onto itself. "
+                    + "Name another target, or use --into or --schema.");
+        }
     }
 }

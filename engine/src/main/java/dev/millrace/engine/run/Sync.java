@@ -15,6 +15,7 @@ import dev.millrace.sdk.target.Target;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +90,11 @@ public final class Sync {
                         + "): " + retry.getLastException().getMessage()))
                 .build();
         Call<Void> call = Failsafe.with(policy).newCall(context -> {
-            attempt();
+            withBothEnds((source, target) -> {
+                connected = true;
+                new Attempt(run, source, target).run();
+                return run;
+            });
         });
         try (Control.Registration stop = run.control().onCancel(() -> call.cancel(false))) {
             call.execute();
@@ -97,7 +102,16 @@ public final class Sync {
         } catch (RuntimeException failure) {
             run.failUnfinished(failure);
         }
-        return new Report(run.reports(), Duration.ofNanos(System.nanoTime() - start));
+        return run.report(Duration.ofNanos(System.nanoTime() - start));
+    }
+
+    /**
+     * Says what {@link #run} would do, in its place, and changes nothing.
+     *
+     * @throws MillraceException if either end cannot be opened
+     */
+    public Outlook foresee() {
+        return withBothEnds((source, target) -> new DryRun(run, source, target).outlook());
     }
 
     /** Makes {@link #run} return soon, with every table either published or as it was. */
@@ -109,8 +123,8 @@ public final class Sync {
         return run.progress();
     }
 
-    /** Opens both ends afresh, since a snapshot dies with its connection, and loads every table that is still open. */
-    private void attempt() {
+    /** Opens both ends afresh, since a snapshot dies with its connection. */
+    private <T> T withBothEnds(BiFunction<Source, Target, T> work) {
         try (Opener opener = new Opener(connectors, run::notice);
                 Control.Registration stop = run.control().onCancel(opener::cancel)) {
             // Loading a driver takes as long as the whole of a small job, so the two ends open side by side.
@@ -123,9 +137,7 @@ public final class Sync {
             } finally {
                 openingTarget.handle((target, failure) -> target).join();
             }
-            Target target = Attempt.join(openingTarget);
-            connected = true;
-            new Attempt(run, source, target).run();
+            return work.apply(source, Attempt.join(openingTarget));
         }
     }
 }

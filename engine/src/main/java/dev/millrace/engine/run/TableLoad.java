@@ -3,6 +3,7 @@ package dev.millrace.engine.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.engine.carry.Carrier;
 import dev.millrace.engine.flow.Rules;
 import dev.millrace.engine.move.Pipeline;
 import dev.millrace.engine.move.Splits;
@@ -40,6 +41,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One table's way from a plan to a checkpoint. One thread drives it at a time. */
@@ -49,6 +51,7 @@ final class TableLoad {
     private final Attempt attempt;
     private final Run run;
     private final Rules rules;
+    private final Carrier carrier;
     private final Claim claim;
     private final boolean linked;
     private TablePlan plan;
@@ -58,12 +61,13 @@ final class TableLoad {
     /** One try at staging the table. */
     private record Pass(Scan scan, Load load, Tally tally, Pipeline pipeline) {}
 
-    TableLoad(Attempt attempt, TablePlan plan, Claim claim, boolean linked) {
+    TableLoad(Attempt attempt, TablePlan plan, Carrier carrier, Claim claim, boolean linked) {
         this.claim = claim;
         this.attempt = attempt;
         this.run = attempt.owner();
         this.rules = run.flow().rules();
-        this.plan = plan;
+        this.carrier = carrier;
+        this.plan = carrier.shape(plan);
         this.linked = linked;
     }
 
@@ -90,7 +94,7 @@ final class TableLoad {
                 guessing = false;
                 run.notice(outgrown.getMessage() + " Starting " + name() + " again, with types from every value.");
                 abandon(false);
-                plan = attempt.planner().replan(plan);
+                plan = carrier.shape(attempt.planner().replan(plan));
             } catch (ShortcutFailedException shortcut) {
                 if (careful) {
                     throw shortcut;
@@ -137,6 +141,7 @@ final class TableLoad {
                 .begin(new LoadRequest(
                         claim,
                         plan.table(),
+                        carrier.structure(plan),
                         plan.existing(),
                         plan.widened(),
                         rules.effectiveMode(),
@@ -233,6 +238,18 @@ final class TableLoad {
     private static String positionOf(Set<String> fingerprints) {
         byte[] all = String.join("\n", new TreeSet<>(fingerprints)).getBytes(UTF_8);
         return fingerprints.isEmpty() ? "" : "content1:" + UUID.nameUUIDFromBytes(all);
+    }
+
+    /** Tells the run how a new table differs from its source, once a commit has been tried. */
+    void noteCaveats() {
+        if (plan.existing() == null) {
+            run.note(
+                    name(),
+                    Stream.concat(
+                                    carrier.structure(plan).caveats().stream(),
+                                    requireNonNull(pass).load().caveats().stream())
+                            .toList());
+        }
     }
 
     void published(Checkpoint checkpoint, Outcome outcome) {

@@ -3,10 +3,12 @@ package dev.millrace.sdk.source;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.structure.Catalog;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,14 @@ public interface Source extends AutoCloseable {
     /** Describes a table for a load. Only a source that has to guess needs the hints. */
     default Table describe(Selection selection, Hints hints) {
         return describe(selection);
+    }
+
+    /**
+     * The indexes, constraints and defaults of tables that were described, for a target that is about to create them. It is
+     * called at most once, before any scan. A table that has an entry also keeps its columns' NOT NULL.
+     */
+    default Catalog catalog(Set<TableName> tables) {
+        return Catalog.EMPTY;
     }
 
     /**

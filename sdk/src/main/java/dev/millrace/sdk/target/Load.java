@@ -5,6 +5,7 @@ import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.state.Part;
+import dev.millrace.sdk.structure.Caveat;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,6 +44,11 @@ public interface Load {
 
     /** The splits that an interrupted load with the same resume key has staged already. */
     default List<Part> resumed() {
+        return List.of();
+    }
+
+    /** How the table that it made differs from {@link LoadRequest#structure}. Asked once a commit has been tried. */
+    default List<Caveat> caveats() {
         return List.of();
     }
 

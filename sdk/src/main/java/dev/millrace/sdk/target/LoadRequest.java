@@ -4,6 +4,7 @@ import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.structure.Structure;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table the target's name, the columns that batches will have, and the key to match rows by. A column that
  *     {@code existing} lacks is to be added when the load is published.
+ * @param structure what else a new table is to have. Its foreign keys refer only to tables that are published with it.
  * @param existing the table as the plan saw it, or null to create it. If it has since come, gone or gained rows that
  *     matter, the target throws {@link TransientException} and the engine plans again.
  * @param widened the columns whose type is to change to the one in {@code table}
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record LoadRequest(
         Claim claim,
         Table table,
+        Structure structure,
         @Nullable ExistingTable existing,
         Set<String> widened,
         Mode mode,

@@ -1,11 +1,14 @@
 package dev.millrace.sdk.target;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.StateStore;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,7 +24,8 @@ public interface Target extends AutoCloseable {
      * @param writers the most tables that may be loading at once
      * @param defaultSchema where a table goes unless told otherwise; empty if there are no schemas
      * @param caseSensitive whether names that differ only in case are distinct
-     * @param maxNameBytes the longest table or column name
+     * @param maxNameBytes the longest name, in UTF-8
+     * @param maxNameCharacters the longest name, in characters
      */
     record Traits(
             String system,
@@ -29,7 +33,30 @@ public interface Target extends AutoCloseable {
             int writers,
             String defaultSchema,
             boolean caseSensitive,
-            int maxNameBytes) {}
+            int maxNameBytes,
+            int maxNameCharacters) {
+        /** For a target that counts only a name's bytes. */
+        public Traits(
+                String system,
+                Set<Mode> modes,
+                int writers,
+                String defaultSchema,
+                boolean caseSensitive,
+                int maxNameBytes) {
+            this(system, modes, writers, defaultSchema, caseSensitive, maxNameBytes, Integer.MAX_VALUE);
+        }
+
+        /** Whether a name is short enough. */
+        public boolean holds(String name) {
+            return name.getBytes(UTF_8).length <= maxNameBytes
+                    && name.codePointCount(0, name.length()) <= maxNameCharacters;
+        }
+
+        /** A text that is equal for names which the target takes for one. */
+        public String fold(String name) {
+            return caseSensitive ? name : name.toLowerCase(Locale.ROOT);
+        }
+    }
 
     Traits traits();
 
@@ -44,6 +71,22 @@ public interface Target extends AutoCloseable {
     /** Compares a column of a table that was inspected with one that a source offers for it. */
     default Fit fit(TableName table, Column existing, Column offered) {
         return Fit.BY_TYPE;
+    }
+
+    /** Present if new tables can have more than columns and a key, and so want a {@link LoadRequest#structure}. */
+    default Optional<StructureRules> structureRules() {
+        return Optional.empty();
+    }
+
+    /** Says, before the first load, how many statements may be at work at once. */
+    default void expectWriters(int count) {}
+
+    /** Says, before anything is inspected, that no load will follow, so that not even an interrupted one is finished. */
+    default void expectNoLoads() {}
+
+    /** Says what these loads would do and what stands in their way, and changes nothing. Their claims are not real. */
+    default Forecast foresee(List<LoadRequest> requests) {
+        return Forecast.CLEAR;
     }
 
     StateStore state();

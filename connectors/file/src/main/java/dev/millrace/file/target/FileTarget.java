@@ -12,17 +12,21 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.Forecast;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sdk.target.Target;
+import dev.millrace.sdk.target.Writable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** One file, or a folder with a file for each table. */
 public final class FileTarget implements Target {
@@ -34,6 +38,7 @@ public final class FileTarget implements Target {
     private final Style style;
     private final Context context;
     private final StateStore state;
+    private volatile boolean loading = true;
 
     public FileTarget(Path path, boolean isFolder, Style style, Context context) {
         this.path = path;
@@ -69,8 +74,27 @@ public final class FileTarget implements Target {
     @Override
     public Optional<ExistingTable> inspect(TableName table) {
         TargetFile file = file(table);
-        file.recover();
-        return file.inspect();
+        if (loading) {
+            file.recover();
+        }
+        return (loading ? file : file.asPublished()).inspect();
+    }
+
+    @Override
+    public void expectNoLoads() {
+        loading = false;
+    }
+
+    @Override
+    public Forecast foresee(List<LoadRequest> requests) {
+        List<String> problems = Stream.concat(
+                        Writable.folderProblem(folder).stream(),
+                        requests.stream()
+                                .flatMap(request -> Writable.fileProblem(
+                                        file(request.table().name()).path())
+                                        .stream()))
+                .toList();
+        return new Forecast(List.of(), Map.of(), problems, List.of());
     }
 
     @Override

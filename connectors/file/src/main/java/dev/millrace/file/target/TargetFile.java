@@ -148,6 +148,13 @@ record TargetFile(Path path, TableName table, Style style, StateStore state, Con
         }
     }
 
+    /** The file as {@link #recover} would leave it, wherever that is now. */
+    TargetFile asPublished() {
+        return unrenamed()
+                .map(staging -> new TargetFile(staging, table, style, state, context))
+                .orElse(this);
+    }
+
     void recoverUnderLock() {
         unrenamed().ifPresent(this::replaceWith);
     }

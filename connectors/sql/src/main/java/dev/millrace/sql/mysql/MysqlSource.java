@@ -12,10 +12,12 @@ import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.structure.Catalog;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.jdbc.SqlSource;
+import dev.millrace.sql.mysql.catalog.MysqlStructures;
 import dev.millrace.sql.mysql.catalog.MysqlTable;
 import dev.millrace.sql.mysql.catalog.MysqlType;
 import dev.millrace.sql.mysql.catalog.QueryColumns;
@@ -90,6 +92,11 @@ final class MysqlSource extends SqlSource {
                 .map(column -> isTemporal(column) ? temporal(selection, source, column, verbatim) : column)
                 .toList();
         return new Table(selection.table(), columns, table.key(), table.parents());
+    }
+
+    @Override
+    public synchronized Catalog catalog(Set<TableName> tables) {
+        return MysqlStructures.read(coordinator, server, tables);
     }
 
     @Override

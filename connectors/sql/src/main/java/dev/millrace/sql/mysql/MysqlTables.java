@@ -17,6 +17,7 @@ import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Fit;
 import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.StructureRules;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
@@ -27,14 +28,18 @@ import dev.millrace.sql.mysql.catalog.MysqlType;
 import dev.millrace.sql.mysql.catalog.Server;
 import dev.millrace.sql.mysql.catalog.Spelling;
 import dev.millrace.sql.mysql.load.MysqlBulk;
+import dev.millrace.sql.structure.Blueprint;
 import dev.millrace.sql.target.Bulk;
 import dev.millrace.sql.target.Definitions;
+import dev.millrace.sql.target.Findings;
 import dev.millrace.sql.target.TableDialect;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,10 +48,11 @@ import java.util.stream.Collectors;
 /** Describes, makes and changes tables in MySQL. */
 final class MysqlTables implements TableDialect {
     private static final int MAX_NAME_CHARACTERS = 64;
-    // A table has no number that lasts, so one that Millrace makes has a check that always holds, named after the run.
-    private static final String MARK = TableName.RESERVED_PREFIX + "made_";
+
     // Enough of a long value to find its row, and short enough that any key fits an index.
     private static final int KEY_CHARACTERS = 700;
+
+    private static final Set<Integer> STILL_REFERRED_TO = Set.of(1217, 1451, 3730);
 
     private final Server server;
     private final Sessions sessions;
@@ -62,7 +68,13 @@ final class MysqlTables implements TableDialect {
     @Override
     public Target.Traits traits() {
         return new Target.Traits(
-                MysqlType.SYSTEM, EnumSet.allOf(Mode.class), Integer.MAX_VALUE, "", false, MAX_NAME_CHARACTERS);
+                MysqlType.SYSTEM,
+                EnumSet.allOf(Mode.class),
+                Integer.MAX_VALUE,
+                "",
+                false,
+                Integer.MAX_VALUE,
+                MAX_NAME_CHARACTERS);
     }
 
     @Override
@@ -86,9 +98,9 @@ final class MysqlTables implements TableDialect {
                             "SELECT constraint_name FROM information_schema.table_constraints" + MysqlTable.OF_TABLE,
                             found.name().name())
                     .stream()
-                    .filter(name -> name.startsWith(MARK))
+                    .filter(name -> name.startsWith(MysqlBlueprint.MARK))
                     .findFirst()
-                    .map(name -> name.substring(MARK.length()))
+                    .map(name -> name.substring(MysqlBlueprint.MARK.length()))
                     .orElse("unmarked");
             return new ExistingTable(found.describe(session, server), !session.any(Sql.name(found.name())), identity);
         });
@@ -96,8 +108,43 @@ final class MysqlTables implements TableDialect {
 
     @Override
     public String declare(Column column, LoadRequest request) {
-        Table table = request.table();
-        return new Declarations(server, this::knows, table.columns(), List.of(table.key())).of(column);
+        return declarations(request).of(column);
+    }
+
+    private Declarations declarations(LoadRequest request) {
+        return new Declarations(server, this::knows, request.table().columns(), MysqlBlueprint.keys(request));
+    }
+
+    @Override
+    public void check(Sessions open, List<LoadRequest> requests, Findings findings) {
+        try (Session session = open.open()) {
+            new MysqlReadiness(session, server, findings).check(requests);
+        }
+    }
+
+    @Override
+    public List<String> demandedColumns(Session session, TableName table) {
+        return session.strings(
+                "SELECT column_name FROM information_schema.columns" + MysqlTable.OF_TABLE
+                        + " AND is_nullable = 'NO' AND column_default IS NULL AND data_type <> 'enum' AND extra NOT REGEXP 'auto_increment|GENERATED' ORDER BY ordinal_position",
+                table.name());
+    }
+
+    /** The names in a hidden table are free, since the run that left it behind would be repeated. */
+    @Override
+    public StructureRules structureRules(Sessions open) {
+        List<TableName> taken = open.with(session -> session.query(
+                "SELECT constraint_name FROM information_schema.table_constraints WHERE table_schema = database()"
+                        + " AND constraint_type IN ('FOREIGN KEY'" + (server.mariaDb() ? "" : ", 'CHECK'")
+                        + ") AND locate(?, table_name) <> 1",
+                row -> TableName.of(row.getString(1)),
+                TableName.RESERVED_PREFIX));
+        return new StructureRules(
+                server.mariaDb()
+                        ? Set.of(StructureRules.Named.FOREIGN_KEY)
+                        : Set.of(StructureRules.Named.FOREIGN_KEY, StructureRules.Named.CHECK),
+                Set.copyOf(taken),
+                true);
     }
 
     @Override
@@ -114,20 +161,28 @@ final class MysqlTables implements TableDialect {
         return standsIn || isShortenedForAnIndex(session, table, existing, offered) ? Fit.MADE_FOR_IT : Fit.BY_TYPE;
     }
 
+    /** Whether an index is why a column is shorter than its source: one that could not take it at full length. */
     private static boolean isShortenedForAnIndex(Session session, TableName table, Column existing, Column offered) {
         Kind kind = offered.type().kind();
+        MysqlType stored = MysqlType.of(existing).orElseThrow();
         int size = offered.type().size();
-        boolean unlimited =
-                MysqlType.of(offered).map(MysqlType::isLong).orElse(size == DataType.ANY || size > KEY_CHARACTERS);
-        return unlimited
-                && MysqlType.of(existing).orElseThrow().is(kind == Kind.BINARY ? "varbinary" : "varchar")
+        boolean unlimited = MysqlType.of(offered).map(MysqlType::isLong).orElse(size == DataType.ANY);
+        long growth = unlimited ? Integer.MAX_VALUE : MysqlType.of(offered).isPresent() ? 0 : size - stored.size();
+        return growth > 0
+                && stored.is(kind == Kind.BINARY ? "varbinary" : "varchar")
                 && (kind == Kind.TEXT || kind == Kind.JSON || kind == Kind.BINARY)
-                && !session.strings(
-                                "SELECT index_name FROM information_schema.statistics" + MysqlTable.OF_TABLE
-                                        + " AND column_name = ?",
+                && session
+                        .query(
+                                "SELECT sum(coalesce(s.sub_part, c.character_maximum_length, 16)) FROM (SELECT * FROM information_schema.statistics"
+                                        + MysqlTable.OF_TABLE
+                                        + ") s JOIN (SELECT * FROM information_schema.columns" + MysqlTable.OF_TABLE
+                                        + ") c USING (column_name) GROUP BY index_name HAVING max(column_name = ? AND s.sub_part IS NULL)",
+                                row -> row.getLong(1),
+                                table.name(),
                                 table.name(),
                                 existing.name())
-                        .isEmpty();
+                        .stream()
+                        .anyMatch(characters -> characters + growth > KEY_CHARACTERS);
     }
 
     @Override
@@ -172,27 +227,41 @@ final class MysqlTables implements TableDialect {
         session.execute("ALTER TABLE " + Sql.name(stage) + " ADD INDEX (" + parts + ")");
     }
 
-    /** Rows are stored in the order of the primary key, so the table has it from the start. */
     @Override
-    public void create(Session session, TableName name, LoadRequest request) {
-        List<String> key = request.table().key();
-        StringJoiner parts = new StringJoiner(", ", " (", ")");
-        for (Column column : request.table().columns()) {
-            parts.add(Sql.name(column.name()) + " " + declare(column, request)
-                    + (key.contains(column.name()) ? " NOT NULL" : " NULL"));
-        }
-        if (!key.isEmpty()) {
-            parts.add("PRIMARY KEY (" + Sql.names(key) + ")");
-        }
-        String mark = MARK + request.claim().run() + "_"
-                + Integer.toHexString(name.name().hashCode());
-        parts.add("CONSTRAINT " + Sql.name(mark) + " CHECK (1 = 1)");
-        session.execute("CREATE TABLE " + Sql.name(name) + parts + " ENGINE = InnoDB ROW_FORMAT = DYNAMIC");
+    public Blueprint blueprint(LoadRequest request) {
+        return new MysqlBlueprint(request, server, declarations(request));
     }
 
+    /** The hidden tables of an unfinished run may have foreign keys to one another, which go first. */
     @Override
-    public void complete(Session session, TableName name, LoadRequest request) {
-        // It has its key, and is renamed last.
+    public void drop(Session session, TableName table) {
+        try {
+            TableDialect.super.drop(session, table);
+        } catch (MillraceException failure) {
+            if (!(failure.getCause() instanceof SQLException cause
+                    && STILL_REFERRED_TO.contains(cause.getErrorCode()))) {
+                throw failure;
+            }
+            for (String statement : session.query(
+                    "SELECT table_name, constraint_name FROM information_schema.referential_constraints"
+                            + " WHERE constraint_schema = database() AND referenced_table_name = ?",
+                    row -> "ALTER TABLE " + Sql.name(row.getString(1)) + " DROP FOREIGN KEY "
+                            + Sql.name(row.getString(2)),
+                    table.name())) {
+                unlink(session, statement);
+            }
+            TableDialect.super.drop(session, table);
+        }
+    }
+
+    private static void unlink(Session session, String statement) {
+        try {
+            session.execute(statement);
+        } catch (TransientException lost) {
+            throw lost;
+        } catch (MillraceException gone) {
+            // The child's own load has just dropped it. Otherwise dropping the parent says what is wrong.
+        }
     }
 
     @Override
@@ -212,7 +281,7 @@ final class MysqlTables implements TableDialect {
 
     /** MODIFY replaces a column's whole definition, so all that follows its type is repeated. */
     @Override
-    public void widen(Session session, Column column, LoadRequest request) {
+    public List<String> widening(Session session, Column column, LoadRequest request) {
         Table table = requireNonNull(request.existing()).table();
         Column old = table.column(column.name()).orElseThrow();
         MysqlType stored = MysqlType.of(old).orElseThrow();
@@ -228,16 +297,17 @@ final class MysqlTables implements TableDialect {
                     "Column " + column.name() + " of " + table.name() + " must widen to " + column.typeName()
                             + ", which MySQL cannot do exactly. Change it by hand, or use --schema-changes ignore to reject the values that do not fit.");
         }
-        session.execute("ALTER TABLE " + Sql.name(table.name()) + " MODIFY " + name + " " + declare(column, request)
-                + rest.group(1));
+        List<String> statements = new ArrayList<>(List.of("ALTER TABLE " + Sql.name(table.name()) + " MODIFY " + name
+                + " " + declare(column, request) + rest.group(1)));
         if (to == Kind.TEXT && from != Kind.TEXT) {
             boolean flag =
                     stored.base().equals("tinyint(1)") && MysqlType.of(column).isEmpty();
             DataType meant =
                     flag ? DataType.of(Kind.BOOLEAN) : stored.scale() == 30 ? DataType.of(Kind.DECIMAL) : old.type();
             String text = new MysqlDifferences(server).textOf(old.typed(meant, Typing.DECLARED), name);
-            session.execute("UPDATE " + Sql.name(table.name()) + " SET " + name + " = " + text);
+            statements.add("UPDATE " + Sql.name(table.name()) + " SET " + name + " = " + text);
         }
+        return statements;
     }
 
     @Override
@@ -249,6 +319,7 @@ final class MysqlTables implements TableDialect {
                         .flatMap(MysqlType::of)
                         .orElseGet(() -> MysqlType.parse(declare(column, request))))
                 .toList();
+
         return new MysqlBulk(into, columns, stored, server, !server.localInfile());
     }
 

@@ -5,20 +5,24 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.structure.Catalog;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.jdbc.SqlSource;
 import dev.millrace.sql.postgres.catalog.CatalogColumn;
 import dev.millrace.sql.postgres.catalog.CatalogTable;
+import dev.millrace.sql.postgres.catalog.PostgresStructures;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PostgresSource extends SqlSource {
     // A reader's lock can queue behind an ALTER TABLE that waits for ours. Only starting again ends that.
-    private static final String LOCK_TIMEOUT = "SET LOCAL lock_timeout = '20s'";
+    private static final String LOCK_TIMEOUT = "lock_timeout = '20s'";
 
     private final Session coordinator;
     private final PostgresTypes types = new PostgresTypes();
@@ -64,6 +68,34 @@ final class PostgresSource extends SqlSource {
 
     @Override
     public synchronized Table describe(Selection selection) {
+        // A failure would end the transaction, and with it the locks and the chance to find other tables' problems.
+        coordinator.savepoint();
+        try {
+            Table table = check(selection);
+            coordinator.releaseSavepoint();
+            return table;
+        } catch (TransientException lost) {
+            throw lost;
+        } catch (MillraceException failure) {
+            coordinator.rollBackToSavepoint();
+            throw failure;
+        }
+    }
+
+    @Override
+    public synchronized Catalog catalog(Set<TableName> tables) {
+        List<CatalogTable> wanted = described.values().stream()
+                .map(Described::table)
+                .filter(table -> table != null && table.isTable() && tables.contains(table.name()))
+                .toList();
+        try (Session session = sessions.open()) {
+            session.onClose("RESET lock_timeout");
+            session.execute("SET " + LOCK_TIMEOUT);
+            return PostgresStructures.read(session, wanted);
+        }
+    }
+
+    private Table check(Selection selection) {
         String where = " WHERE " + (selection.filter() == null ? "TRUE" : Sql.enclosed(selection.filter()));
         if (selection.query() != null) {
             String from = Sql.enclosed(selection.query()) + " AS query" + where;
@@ -128,8 +160,8 @@ final class PostgresSource extends SqlSource {
         if (snapshot == null) {
             snapshot = coordinator.strings("SELECT pg_export_snapshot()").get(0);
         }
-        return "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '" + snapshot + "'; "
-                + LOCK_TIMEOUT;
+        return "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '" + snapshot
+                + "'; SET LOCAL " + LOCK_TIMEOUT;
     }
 
     private Session reader(String begin) {

@@ -1,7 +1,5 @@
 package dev.millrace.sql.postgres;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
@@ -12,21 +10,28 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.StructureRules;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.postgres.catalog.CatalogTable;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import dev.millrace.sql.postgres.copy.CopyBulk;
+import dev.millrace.sql.structure.Blueprint;
 import dev.millrace.sql.target.Bulk;
+import dev.millrace.sql.target.Findings;
 import dev.millrace.sql.target.TableDialect;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Describes, makes and changes tables in PostgreSQL. */
 final class PostgresTables implements TableDialect {
@@ -35,6 +40,9 @@ final class PostgresTables implements TableDialect {
     private final boolean unicode;
     private final PostgresTypes types = new PostgresTypes();
     private final Set<String> prepared = new HashSet<>();
+
+    /** A statement that readies the database for a load, and what to do if it is refused, unless the load then fails. */
+    private record Step(String sql, @Nullable Consumer<String> whenRefused) {}
 
     PostgresTables(Session session, Context context) {
         this.context = context;
@@ -69,20 +77,44 @@ final class PostgresTables implements TableDialect {
 
     @Override
     public synchronized void prepare(Session session, LoadRequest request) {
-        if (prepared.add("schema " + request.table().name().schema())) {
-            ensureSchema(session, request.table().name().schema());
-        }
-        for (Column column : request.table().columns()) {
-            ExistingTable existing = request.existing();
-            boolean ours = request.created()
-                    || (existing != null
-                            && existing.table().column(column.name()).isEmpty());
-            if (ours && column.nativeType() != null) {
-                column.nativeType().definitions().stream()
-                        .filter(definition -> prepared.add("type " + definition.name()))
-                        .forEach(definition -> define(session, definition));
+        for (Step step : steps(session, request)) {
+            try {
+                session.execute(step.sql());
+            } catch (MillraceException failure) {
+                if (failure instanceof TransientException || step.whenRefused() == null) {
+                    throw failure;
+                }
+                step.whenRefused().accept(String.valueOf(failure.getMessage()));
             }
         }
+    }
+
+    @Override
+    public synchronized List<String> preparation(Session session, LoadRequest request) {
+        return steps(session, request).stream().map(Step::sql).toList();
+    }
+
+    @Override
+    public void check(Sessions sessions, List<LoadRequest> requests, Findings findings) {
+        try (Session session = sessions.open()) {
+            new PostgresReadiness(session, findings).check(requests);
+        }
+    }
+
+    @Override
+    public List<String> demandedColumns(Session session, TableName table) {
+        return session.strings("""
+                SELECT attname FROM pg_attribute JOIN pg_type t ON t.oid = atttypid WHERE attrelid = ?::regclass AND attnum > 0
+                  AND attnotnull AND NOT atthasdef AND attidentity = '' AND typdefault IS NULL ORDER BY attnum""", Sql.name(table));
+    }
+
+    @Override
+    public StructureRules structureRules(Sessions sessions) {
+        List<TableName> taken =
+                sessions.with(session -> session.query("""
+                SELECT nspname, relname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
+                WHERE nspname <> 'information_schema' AND NOT starts_with(nspname, 'pg_')""", row -> new TableName(row.getString(1), row.getString(2))));
+        return new StructureRules(Set.of(StructureRules.Named.INDEX), Set.copyOf(taken), false);
     }
 
     @Override
@@ -113,25 +145,8 @@ final class PostgresTables implements TableDialect {
     }
 
     @Override
-    public void create(Session session, TableName name, LoadRequest request) {
-        String columns = request.table().columns().stream()
-                .map(column -> Sql.name(column.name()) + " " + PostgresTypes.declare(column)
-                        // Saves a scan of the whole table when the key is added.
-                        + (request.table().key().contains(column.name()) ? " NOT NULL" : ""))
-                .collect(joining(", "));
-        session.execute("CREATE TABLE " + Sql.name(name) + " (" + columns + ")");
-    }
-
-    @Override
-    public void complete(Session session, TableName name, LoadRequest request) {
-        Table table = request.table();
-        session.execute("ALTER TABLE " + Sql.name(name) + " RENAME TO "
-                + Sql.name(table.name().name()));
-        if (!table.key().isEmpty()) {
-            raise(session, "maintenance_work_mem", 256);
-            session.execute(
-                    "ALTER TABLE " + Sql.name(table.name()) + " ADD PRIMARY KEY (" + Sql.names(table.key()) + ")");
-        }
+    public Blueprint blueprint(LoadRequest request) {
+        return new PostgresBlueprint(request);
     }
 
     @Override
@@ -140,16 +155,15 @@ final class PostgresTables implements TableDialect {
         boolean mayChange =
                 session.number("SELECT has_table_privilege(?, 'UPDATE, DELETE, TRUNCATE')::int", Sql.name(table)) == 1;
         session.execute("LOCK TABLE " + Sql.name(table) + " IN " + (mayChange ? "SHARE " : "") + "ROW EXCLUSIVE MODE;"
-                + " SET CONSTRAINTS ALL IMMEDIATE");
-        raise(session, "work_mem", 64);
+                + " SET CONSTRAINTS ALL IMMEDIATE; " + raise("work_mem", 64));
     }
 
     @Override
-    public void widen(Session session, Column column, LoadRequest request) {
+    public List<String> widening(Session session, Column column, LoadRequest request) {
         TableName table = request.table().name();
         String name = Sql.name(column.name());
         // By way of text, because a direct cast from a float to a decimal drops digits.
-        session.execute("ALTER TABLE " + Sql.name(table) + " ALTER COLUMN " + name + " TYPE "
+        return List.of("ALTER TABLE " + Sql.name(table) + " ALTER COLUMN " + name + " TYPE "
                 + PostgresTypes.declare(column) + " USING " + name + "::text::" + PostgresTypes.declare(column));
     }
 
@@ -160,10 +174,10 @@ final class PostgresTables implements TableDialect {
                 session.query("""
                 SELECT attname, seqrelid FROM pg_attribute, pg_sequence
                 WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped AND seqincrement > 0
-                  AND atttypid IN (20, 21, 23) AND has_sequence_privilege(seqrelid, 'UPDATE')
+                  AND atttypid IN (20, 21, 23, 1700) AND has_sequence_privilege(seqrelid, 'UPDATE')
                   AND seqrelid = (SELECT pg_get_serial_sequence(attrelid::regclass::text, attname)::regclass)""", row -> List.of(row.getString(1), row.getString(2)), Sql.name(table.name()));
         for (List<String> sequence : sequences) {
-            session.execute("SELECT setval(seqrelid, least(top, seqmax)) FROM pg_sequence, (SELECT max("
+            session.execute("SELECT setval(seqrelid, least(top, seqmax)::bigint) FROM pg_sequence, (SELECT max("
                     + Sql.name(sequence.get(0)) + ") AS top FROM " + Sql.name(table.name())
                     + ") loaded WHERE seqrelid = "
                     + sequence.get(1) + " AND top >= coalesce(pg_sequence_last_value(seqrelid), seqstart)");
@@ -178,47 +192,69 @@ final class PostgresTables implements TableDialect {
         return new CopyBulk(into, columns, request.table().columns(), request.careful() || !unicode || hasRules);
     }
 
-    /** Looks first, since even IF NOT EXISTS needs the right to create schemas. */
+    /** The hidden tables of an unfinished run may have foreign keys to one another, which go too. */
+    @Override
+    public void drop(Session session, TableName table) {
+        session.execute("DROP TABLE IF EXISTS " + Sql.name(table) + " CASCADE");
+    }
+
     static void ensureSchema(Session session, String schema) {
-        if (session.strings("SELECT nspname FROM pg_namespace WHERE nspname = ?", schema)
-                .isEmpty()) {
-            session.execute("CREATE SCHEMA IF NOT EXISTS " + Sql.name(schema));
+        schemaCreation(session, schema).ifPresent(session::execute);
+    }
+
+    /** Looks first, since even IF NOT EXISTS needs the right to create schemas. */
+    private static Optional<String> schemaCreation(Session session, String schema) {
+        return session.strings("SELECT nspname FROM pg_namespace WHERE nspname = ?", schema)
+                        .isEmpty()
+                ? Optional.of("CREATE SCHEMA IF NOT EXISTS " + Sql.name(schema))
+                : Optional.empty();
+    }
+
+    /** What makes the schema and the types that a load needs and no earlier one did. */
+    private List<Step> steps(Session session, LoadRequest request) {
+        List<Step> steps = new ArrayList<>();
+        addSchema(session, request.table().name().schema(), steps);
+        ExistingTable existing = request.existing();
+        for (Column column : request.table().columns()) {
+            boolean ours = request.created()
+                    || (existing != null
+                            && existing.table().column(column.name()).isEmpty());
+            if (ours && column.nativeType() != null) {
+                column.nativeType().definitions().stream()
+                        .filter(definition -> prepared.add("type " + definition.name()))
+                        .forEach(definition -> addType(session, definition, steps));
+            }
+        }
+        return steps;
+    }
+
+    private void addSchema(Session session, String schema, List<Step> steps) {
+        if (prepared.add("schema " + schema)) {
+            schemaCreation(session, schema).ifPresent(statement -> steps.add(new Step(statement, null)));
         }
     }
 
-    private void define(Session session, NativeType.Definition type) {
+    private void addType(Session session, NativeType.Definition type, List<Step> steps) {
         if (session.number("SELECT (to_regtype(?) IS NOT NULL)::int", type.name()) == 1) {
             // A label that cannot be added costs only the rows that use it, and their rejects say so.
-            type.updates().forEach(statement -> optional(session, statement));
+            type.updates().forEach(statement -> steps.add(new Step(statement, why -> {})));
             return;
         }
-        ensureSchema(
+        addSchema(
                 session,
-                session.strings("SELECT (parse_ident(?))[1]", type.name()).get(0));
-        type.statements().forEach(session::execute);
-        for (String statement : type.extras()) {
-            optional(session, statement)
-                    .ifPresent(why -> context.notice("Type " + type.name() + " lacks a check or default: " + why));
-        }
+                session.strings("SELECT (parse_ident(?))[1]", type.name()).get(0),
+                steps);
+        type.statements().forEach(statement -> steps.add(new Step(statement, null)));
+        type.extras()
+                .forEach(statement -> steps.add(new Step(
+                        statement,
+                        why -> context.notice("Type " + type.name() + " lacks a check or default: " + why))));
     }
 
-    private static Optional<String> optional(Session session, String statement) {
-        try {
-            session.execute(statement);
-            return Optional.empty();
-        } catch (TransientException lost) {
-            throw lost;
-        } catch (MillraceException failure) {
-            return Optional.ofNullable(failure.getMessage());
-        }
-    }
-
-    /** Raises a memory setting for the current transaction, unless it is higher already. */
-    private static void raise(Session session, String setting, int megabytes) {
-        session.execute(
-                "SELECT set_config(?, greatest(pg_size_bytes(current_setting(?)) / 1024, ?)::text, true)",
-                setting,
-                setting,
-                megabytes * 1024);
+    /** A statement that raises a memory setting for the current transaction, unless it is higher already. */
+    static String raise(String setting, int megabytes) {
+        String name = Sql.literal(setting);
+        return "SELECT set_config(" + name + ", greatest(pg_size_bytes(current_setting(" + name + ")) / 1024, "
+                + megabytes * 1024 + ")::text, true)";
     }
 }

@@ -11,6 +11,7 @@ import dev.millrace.sql.jdbc.Session;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -73,6 +74,22 @@ final class SqliteCatalog {
         return Set.copyOf(session.query("""
                 SELECT coalesce(p.name, f."table") FROM pragma_foreign_key_list(?) f
                 LEFT JOIN sqlite_schema p ON p.type = 'table' AND p.name = f."table" COLLATE NOCASE""", row -> TableName.of(row.getString(1)), table.name()));
+    }
+
+    /** The last number that a table with AUTOINCREMENT has handed out. */
+    static long counter(Session session, TableName table) {
+        return session.number("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?", table.name());
+    }
+
+    /** Whether a foreign key may refer to these columns. */
+    static boolean isUnique(Session session, TableName table, List<String> columns) {
+        Map<String, Set<String>> keys =
+                session.query("""
+                SELECT '', name FROM pragma_table_info(?1) WHERE pk
+                UNION ALL SELECT i.name, coalesce(c.name, '') FROM pragma_index_list(?1) i, pragma_index_info(i.name) c WHERE i."unique" AND NOT i.partial""", row -> Map.entry(row.getString(1), row.getString(2)), table.name()).stream()
+                        .collect(Collectors.groupingBy(
+                                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toSet())));
+        return keys.containsValue(Set.copyOf(columns));
     }
 
     /** The foreign keys that point at a table. */

@@ -80,7 +80,7 @@ public final class SqliteConnector implements Connector {
         Sessions sessions = new Sessions(new SqliteDriver(file, false, patience(options)));
         return new SqlTarget(new Database(
                 sessions,
-                new SqliteTables(),
+                new SqliteTables(file),
                 Reconciler.using(new SqliteDifferences(), context),
                 new SqliteState(file),
                 context));

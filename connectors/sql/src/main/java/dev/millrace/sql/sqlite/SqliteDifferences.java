@@ -64,7 +64,9 @@ final class SqliteDifferences implements DifferenceDialect {
         return new Relation(
                 Sql.name(table),
                 SqliteCatalog.conflictRule(session, table),
-                Set.of(),
+                // Setting a foreign key's column has it checked, even to the same value, which would refuse any change
+                // to an orphan.
+                Set.copyOf(session.strings("SELECT \"from\" FROM pragma_foreign_key_list(?)", table.name())),
                 SqliteCatalog.references(session, table),
                 SqliteCatalog.deferredKeys(session, table),
                 List.of());

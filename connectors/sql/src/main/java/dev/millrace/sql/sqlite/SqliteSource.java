@@ -10,6 +10,7 @@ import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.source.Emitter;
 import dev.millrace.sdk.source.Scan;
@@ -17,6 +18,7 @@ import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Split;
+import dev.millrace.sdk.structure.Catalog;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
@@ -26,9 +28,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,8 +81,27 @@ final class SqliteSource extends SqlSource {
         if (selection.query() != null) {
             return new Table(selection.table(), columns);
         }
-        List<String> key = SqliteCatalog.key(SqliteCatalog.columns(session, selection.table()));
-        return new Table(selection.table(), columns, key, SqliteCatalog.parents(session, selection.table()));
+        List<SqliteCatalog.Declared> stored = SqliteCatalog.columns(session, selection.table());
+        Map<String, SqliteCatalog.Declared> byName =
+                stored.stream().collect(Collectors.toMap(SqliteCatalog.Declared::name, column -> column));
+        List<Column> ruled = columns.stream()
+                .map(column -> Optional.ofNullable(byName.get(column.name()))
+                        .map(rules -> new Column(
+                                column.name(),
+                                column.type(),
+                                column.typing(),
+                                rules.nullable(),
+                                rules.generated(),
+                                column.nativeType()))
+                        .orElse(column))
+                .toList();
+        return new Table(
+                selection.table(), ruled, SqliteCatalog.key(stored), SqliteCatalog.parents(session, selection.table()));
+    }
+
+    @Override
+    public synchronized Catalog catalog(Set<TableName> tables) {
+        return SqliteStructures.read(session, tables);
     }
 
     @Override

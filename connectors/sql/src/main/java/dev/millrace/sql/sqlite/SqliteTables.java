@@ -1,5 +1,6 @@
 package dev.millrace.sql.sqlite;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.error.MillraceException;
@@ -11,12 +12,20 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.Fit;
 import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.StructureRules;
 import dev.millrace.sdk.target.Target;
+import dev.millrace.sdk.target.Writable;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.structure.Blueprint;
 import dev.millrace.sql.target.Bulk;
+import dev.millrace.sql.target.Findings;
 import dev.millrace.sql.target.TableDialect;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -24,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,6 +40,12 @@ import java.util.regex.Pattern;
 final class SqliteTables implements TableDialect {
     // A table has no number of its own, so one that Millrace makes carries the run's id in its stored definition.
     private static final Pattern MARK = Pattern.compile("/\\* millrace (\\w+) \\*/");
+
+    private final Path file;
+
+    SqliteTables(Path file) {
+        this.file = file;
+    }
 
     @Override
     public Target.Traits traits() {
@@ -59,7 +73,44 @@ final class SqliteTables implements TableDialect {
 
     @Override
     public String declare(Column column, LoadRequest request) {
-        return SqliteTypes.declare(column);
+        return SqliteBlueprint.isRowId(column, request) ? "INTEGER" : SqliteTypes.declare(column);
+    }
+
+    /** A long whole number that numbers itself has become the row id. */
+    @Override
+    public Fit fit(Session session, TableName table, Column existing, Column offered) {
+        boolean standsIn = offered.type().kind() == Kind.DECIMAL
+                && offered.type().scale() == 0
+                && SqliteTypes.declare(existing).equals("INTEGER")
+                && SqliteCatalog.key(SqliteCatalog.columns(session, table)).equals(List.of(existing.name()))
+                && counts(session, table);
+        return standsIn ? Fit.MADE_FOR_IT : Fit.BY_TYPE;
+    }
+
+    private static boolean counts(Session session, TableName table) {
+        return new TableText(stored(session, table).orElseThrow().sql()).counts();
+    }
+
+    @Override
+    public void check(Sessions sessions, List<LoadRequest> requests, Findings findings) {
+        Writable.folderProblem(requireNonNull(file.getParent())).ifPresent(findings.problems()::add);
+        Writable.fileProblem(file).ifPresent(findings.problems()::add);
+    }
+
+    @Override
+    public List<String> demandedColumns(Session session, TableName table) {
+        return session.strings("""
+                SELECT name FROM pragma_table_info(?1) WHERE "notnull" AND dflt_value IS NULL
+                  AND NOT (pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk')) ORDER BY cid""", table.name());
+    }
+
+    @Override
+    public StructureRules structureRules(Sessions sessions) {
+        List<TableName> taken = Files.exists(file)
+                ? sessions.with(session ->
+                        session.query("SELECT name FROM sqlite_schema", row -> TableName.of(row.getString(1))))
+                : List.of();
+        return new StructureRules(Set.of(StructureRules.Named.INDEX), Set.copyOf(taken), false);
     }
 
     @Override
@@ -95,30 +146,9 @@ final class SqliteTables implements TableDialect {
         session.execute("CREATE TABLE " + Sql.name(name) + " (" + columns + ")");
     }
 
-    /** SQLite cannot add a primary key later, so the table has it from the start. */
     @Override
-    public void create(Session session, TableName name, LoadRequest request) {
-        List<String> key = request.table().key();
-        StringJoiner parts =
-                new StringJoiner(",\n  ", " (/* millrace " + request.claim().run() + " */\n  ", "\n)");
-        for (Column column : request.table().columns()) {
-            // A sole INTEGER key becomes the row id, and would put the rows in its own order.
-            boolean reorders = request.keepOrder()
-                    && key.equals(List.of(column.name()))
-                    && SqliteTypes.declare(column).equals("INTEGER");
-            parts.add(Sql.name(column.name()) + " " + (reorders ? "BIGINT" : SqliteTypes.declare(column))
-                    + (key.contains(column.name()) ? " NOT NULL" : ""));
-        }
-        if (!key.isEmpty()) {
-            parts.add("PRIMARY KEY (" + Sql.names(key) + ")");
-        }
-        session.execute("CREATE TABLE " + Sql.name(name) + parts);
-    }
-
-    @Override
-    public void complete(Session session, TableName name, LoadRequest request) {
-        session.execute("ALTER TABLE " + Sql.name(name) + " RENAME TO "
-                + Sql.name(request.table().name()));
+    public Blueprint blueprint(LoadRequest request) {
+        return new SqliteBlueprint(request);
     }
 
     @Override
@@ -128,7 +158,7 @@ final class SqliteTables implements TableDialect {
 
     /** SQLite cannot change a type, so the table is made again from its own definition, indexes and triggers too. */
     @Override
-    public void widen(Session session, Column column, LoadRequest request) {
+    public List<String> widening(Session session, Column column, LoadRequest request) {
         TableName table = request.table().name();
         if (!SqliteCatalog.references(session, table).isEmpty()) {
             throw new MillraceException(
@@ -163,13 +193,17 @@ final class SqliteTables implements TableDialect {
         String values = stored.stream()
                 .map(name -> toText && name.equals(column.name()) ? spelled(Sql.name(name), old) : Sql.name(name))
                 .collect(joining(", "));
-        session.execute("CREATE TABLE " + copy + " (" + body.substring(0, declared.start(1)) + Sql.name(column.name())
-                + " " + SqliteTypes.declare(column) + body.substring(declared.end(1)));
-        session.execute(
-                "INSERT INTO " + copy + " (" + Sql.names(stored) + ") SELECT " + values + " FROM " + Sql.name(table));
-        session.execute("DROP TABLE " + Sql.name(table));
-        session.execute("ALTER TABLE " + copy + " RENAME TO " + Sql.name(table));
-        dependents.forEach(session::execute);
+        List<String> statements = new ArrayList<>(List.of(
+                "CREATE TABLE " + copy + " (" + body.substring(0, declared.start(1)) + Sql.name(column.name()) + " "
+                        + SqliteTypes.declare(column) + body.substring(declared.end(1)),
+                "INSERT INTO " + copy + " (" + Sql.names(stored) + ") SELECT " + values + " FROM " + Sql.name(table),
+                "DROP TABLE " + Sql.name(table),
+                "ALTER TABLE " + copy + " RENAME TO " + Sql.name(table)));
+        statements.addAll(dependents);
+        if (counts(session, table)) {
+            statements.addAll(SqliteBlueprint.raiseCounter(table, SqliteCatalog.counter(session, table)));
+        }
+        return statements;
     }
 
     @Override
@@ -181,7 +215,7 @@ final class SqliteTables implements TableDialect {
             Column declared = existing != null && kept
                     ? existing.table().column(column.name()).orElse(column)
                     : column;
-            storage.add(new Storage(column, SqliteTypes.declare(declared)));
+            storage.add(new Storage(column, declare(declared, request)));
         }
         String insertInto = "INSERT" + SqliteCatalog.conflictRule(session, into) + " INTO " + Sql.name(into) + " ("
                 + Sql.names(columns.stream().map(Column::name).toList()) + ")";

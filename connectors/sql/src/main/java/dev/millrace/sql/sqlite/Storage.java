@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Storage {
     private static final Pattern LOOKS_NUMERIC = Pattern.compile("\\s*[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?\\s*");
     private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,14}");
+    private static final Pattern WHOLE_NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}");
     private static final DataType REAL = DataType.of(Kind.DOUBLE);
 
     private final Column column;
@@ -104,7 +105,7 @@ final class Storage {
         if (value instanceof String text) {
             return (real || affinity == SqliteTypes.Affinity.NUMERIC)
                     && LOOKS_NUMERIC.matcher(text).matches()
-                    && !PLAIN_INTEGER.matcher(text).matches();
+                    && !(real ? PLAIN_INTEGER : WHOLE_NUMBER).matcher(text).matches();
         }
         if (value instanceof Long whole) {
             return real && (long) whole.doubleValue() != whole;

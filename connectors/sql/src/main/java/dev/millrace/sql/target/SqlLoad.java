@@ -1,5 +1,6 @@
 package dev.millrace.sql.target;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.batch.Batch;
@@ -14,6 +15,7 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Part;
+import dev.millrace.sdk.structure.Caveat;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
@@ -24,12 +26,14 @@ import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.state.Ledger;
 import dev.millrace.sql.state.SqlStateStore;
+import dev.millrace.sql.structure.Construction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +50,7 @@ final class SqlLoad implements Load {
     private final Ledger ledger;
     private final Stage stage;
     private final Bulk bulk;
+    private final @Nullable Construction construction;
     private final List<Part> resumed = new ArrayList<>();
     private final AtomicLong written = new AtomicLong();
     private final @Nullable Session directSession;
@@ -58,6 +63,11 @@ final class SqlLoad implements Load {
         TableName name = request.table().name();
         stage = new Stage(
                 new TableName(name.schema(), TableName.RESERVED_PREFIX + "stage_" + Long.toHexString(ledger.token())));
+        construction = request.existing() == null
+                ? new Construction(
+                        database.tables().blueprint(request),
+                        database.tables().definitions() == Definitions.TRANSACTIONAL)
+                : null;
         try (Session session = database.sessions().open()) {
             route = Route.of(
                     request,
@@ -129,6 +139,11 @@ final class SqlLoad implements Load {
     }
 
     @Override
+    public List<Caveat> caveats() {
+        return construction == null ? List.of() : construction.caveats();
+    }
+
+    @Override
     public void abandon(boolean resumeLater) {
         if (directSession != null) {
             directSession.close();
@@ -143,6 +158,23 @@ final class SqlLoad implements Load {
 
     LoadRequest request() {
         return request;
+    }
+
+    /** How its table is made, if it is new. */
+    Construction construction() {
+        return requireNonNull(construction);
+    }
+
+    /** Changes the hidden table's definition in a transaction of its own, which holds up no other of this load. */
+    void define(Consumer<Session> work) {
+        database.sessions().transact(session -> {
+            ledger.mark(session);
+            if (database.tables().definitions() != Definitions.TRANSACTIONAL) {
+                ledger.fence(session);
+            }
+            work.accept(session);
+            ledger.fence(session);
+        });
     }
 
     Route route() {
@@ -232,7 +264,7 @@ final class SqlLoad implements Load {
         dropWorkingTables(session);
         ledger.begin(session, resumeKey);
         if (route == Route.RENAME) {
-            database.tables().create(session, stage.name(), request);
+            construction().create(session, stage.name());
         } else if (route == Route.DIFFERENCE) {
             createStage(session);
         }

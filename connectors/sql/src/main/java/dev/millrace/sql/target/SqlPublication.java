@@ -6,21 +6,22 @@ import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Mode;
-import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Publication;
-import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sql.difference.Reconciliation;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.state.SqlStateStore;
+import dev.millrace.sql.structure.Construction;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** The one transaction in which linked loads become visible. */
 final class SqlPublication implements Publication {
@@ -68,6 +69,7 @@ final class SqlPublication implements Publication {
                     deferred);
         }
         if (tables.definitions() != Definitions.TRANSACTIONAL) {
+            finishNewTables();
             Map<TableName, TableName> ownNames = new LinkedHashMap<>();
             loads.forEach(
                     load -> ownNames.put(place(load), load.request().table().name()));
@@ -99,6 +101,7 @@ final class SqlPublication implements Publication {
         Map<TableName, Reconciliation.Result> results = reconciler.apply();
         if (tables.definitions() == Definitions.TRANSACTIONAL) {
             dropStages();
+            finishNewTables();
         }
         for (Staged staged : all) {
             SqlLoad load = load(staged);
@@ -145,17 +148,12 @@ final class SqlPublication implements Publication {
         if (load.route() == Route.DIFFERENCE) {
             tables.finishStage(session, load.stage().name(), request);
         }
-        ExistingTable existing = request.existing();
-        if (existing == null) {
+        if (request.existing() == null) {
             create(load);
             return;
         }
         for (Column column : request.table().columns()) {
-            if (existing.table().column(column.name()).isEmpty()) {
-                tables.addColumn(session, column, request);
-            } else if (request.widened().contains(column.name())) {
-                tables.widen(session, column, request);
-            }
+            tables.alteration(session, column, request).forEach(session::execute);
         }
     }
 
@@ -165,12 +163,29 @@ final class SqlPublication implements Publication {
             if (tables.definitions() == Definitions.RENAMED_LAST) {
                 load.dropHidden(session);
             }
-            tables.create(session, made, load.request());
+            load.construction().create(session, made);
         }
-        try {
-            tables.complete(session, made, load.request());
-        } catch (RefusedException refusal) {
-            throw new ShortcutFailedException("The key could not be built: " + refusal.getMessage(), refusal);
+        if (tables.definitions() == Definitions.TRANSACTIONAL) {
+            load.construction().takeName(session, made);
+        }
+    }
+
+    /**
+     * Gives new tables the rest of their structure, after all rows and before they can be seen: in the transaction, or else
+     * between its commit and their renaming.
+     */
+    private void finishNewTables() {
+        Map<TableName, TableName> places = new HashMap<>();
+        loads.forEach(load -> places.put(load.request().table().name(), place(load)));
+        UnaryOperator<TableName> placeOf = name -> places.getOrDefault(name, name);
+        List<SqlLoad> made =
+                loads.stream().filter(load -> load.request().existing() == null).toList();
+        made.forEach(load -> load.construction().finish(session, place(load)));
+        for (SqlLoad load : made) {
+            Construction construction = load.construction();
+            construction
+                    .link(session, parent -> true, placeOf)
+                    .forEach(key -> construction.validate(session, key, placeOf));
         }
     }
 

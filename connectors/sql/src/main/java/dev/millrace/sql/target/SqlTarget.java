@@ -5,10 +5,12 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Fit;
+import dev.millrace.sdk.target.Forecast;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.Staged;
+import dev.millrace.sdk.target.StructureRules;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.state.SqlStateStore;
 import java.util.List;
@@ -18,9 +20,11 @@ import java.util.Optional;
 public final class SqlTarget implements Target {
     private final Database database;
     private final SqlStateStore state;
+    private final Crew crew;
 
     public SqlTarget(Database database) {
         this.database = database;
+        crew = new Crew(database);
         state = new SqlStateStore(database.sessions(), database.state());
     }
 
@@ -42,6 +46,21 @@ public final class SqlTarget implements Target {
     }
 
     @Override
+    public Optional<StructureRules> structureRules() {
+        return Optional.of(database.tables().structureRules(database.sessions()));
+    }
+
+    @Override
+    public void expectWriters(int count) {
+        crew.resize(count);
+    }
+
+    @Override
+    public Forecast foresee(List<LoadRequest> requests) {
+        return new Foresight(database).of(requests);
+    }
+
+    @Override
     public StateStore state() {
         return state;
     }
@@ -53,6 +72,7 @@ public final class SqlTarget implements Target {
 
     @Override
     public Publication publish(List<Staged> loads) {
+        crew.prepare(loads);
         return SqlPublication.of(database, state, loads);
     }
 
@@ -63,6 +83,7 @@ public final class SqlTarget implements Target {
 
     @Override
     public void close() {
+        crew.close();
         database.sessions().close();
     }
 }

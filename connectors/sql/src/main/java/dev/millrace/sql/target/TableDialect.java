@@ -1,5 +1,7 @@
 package dev.millrace.sql.target;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
@@ -7,12 +9,17 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Fit;
 import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.StructureRules;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.structure.BareBlueprint;
+import dev.millrace.sql.structure.Blueprint;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** How one database describes, makes and changes tables. */
 public interface TableDialect {
@@ -32,6 +39,24 @@ public interface TableDialect {
 
     /** Makes the schema and the types that a load needs, outside any transaction. */
     default void prepare(Session session, LoadRequest request) {}
+
+    /** The statements that {@link #prepare} would run. */
+    default List<String> preparation(Session session, LoadRequest request) {
+        return List.of();
+    }
+
+    /** Notes what would stop or hamper some loads, and changes nothing. A file that is not there must not be connected to. */
+    default void check(Sessions sessions, List<LoadRequest> requests, Findings findings) {}
+
+    /** The columns of a table that an INSERT must give a value. */
+    default List<String> demandedColumns(Session session, TableName table) {
+        return List.of();
+    }
+
+    /** As {@link Target#structureRules}. A file that is not there must not be connected to. */
+    default StructureRules structureRules(Sessions sessions) {
+        return new StructureRules(Set.of(), Set.of(), false);
+    }
 
     /** The type of a new column of a request's table. */
     String declare(Column column, LoadRequest request);
@@ -62,25 +87,32 @@ public interface TableDialect {
         session.execute("DROP TABLE IF EXISTS " + Sql.name(table));
     }
 
-    /** Makes the table that a request describes under another name, in the form that is quickest to fill. */
-    void create(Session session, TableName name, LoadRequest request);
-
-    /** Gives a table that {@link #create} made its key, if it has none yet, and its own name, unless that comes last. */
-    void complete(Session session, TableName name, LoadRequest request);
+    /** How to make the table that a request describes. */
+    default Blueprint blueprint(LoadRequest request) {
+        return new BareBlueprint(request, column -> declare(column, request));
+    }
 
     /** Gives hidden tables their own names, all at once, where they are {@link Definitions#RENAMED_LAST}. */
     default void reveal(Session session, Map<TableName, TableName> ownNames) {}
 
-    default void addColumn(Session session, Column column, LoadRequest request) {
-        session.execute("ALTER TABLE " + Sql.name(request.table().name()) + " ADD COLUMN " + Sql.name(column.name())
-                + " " + declare(column, request));
+    /** The statements that add or widen a column of a table that is there, if the request needs either. */
+    default List<String> alteration(Session session, Column column, LoadRequest request) {
+        if (requireNonNull(request.existing()).table().column(column.name()).isEmpty()) {
+            return List.of(addition(column, request));
+        }
+        return request.widened().contains(column.name()) ? widening(session, column, request) : List.of();
+    }
+
+    default String addition(Column column, LoadRequest request) {
+        return "ALTER TABLE " + Sql.name(request.table().name()) + " ADD COLUMN " + Sql.name(column.name()) + " "
+                + declare(column, request);
     }
 
     /** Keeps other writers out of a table, but not readers, and has constraints checked after each statement. */
     void lock(Session session, TableName table);
 
-    /** Changes a column's type to a wider one. */
-    void widen(Session session, Column column, LoadRequest request);
+    /** The statements that change a column's type to a wider one. */
+    List<String> widening(Session session, Column column, LoadRequest request);
 
     /** Called once rows have been written to a table that was there before. */
     default void written(Session session, Table table) {}

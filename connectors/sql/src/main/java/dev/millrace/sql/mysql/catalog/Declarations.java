@@ -71,6 +71,11 @@ public final class Declarations {
                 .orElseGet(() -> standard(column));
     }
 
+    /** Whether a column holds less than its source, so as to fit a key. */
+    public boolean isShortened(Column column) {
+        return keyLimits.containsKey(column.name());
+    }
+
     /** The declaration that a column has in its own database, if this server understands it. */
     private Optional<MysqlType> own(Column column) {
         return MysqlType.of(column)

@@ -9,6 +9,7 @@ import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +29,10 @@ import java.util.stream.Collectors;
 public record MysqlTable(TableName name, String engine, long rows, long bytes) {
     /** Picks a table's entries in the catalogue, given its name as a parameter. */
     public static final String OF_TABLE = " WHERE table_schema = database() AND table_name = ?";
+
+    /** A column's whole type, in a query of the catalogue's columns. */
+    static final String DECLARATION =
+            "concat_ws(' CHARACTER SET ', column_type, concat(character_set_name, ' COLLATE ', collation_name))";
 
     private static final String LINKS = """
             SELECT nullif(k.table_schema, database()), k.table_name, k.constraint_name, k.column_name,
@@ -94,8 +99,8 @@ public record MysqlTable(TableName name, String engine, long rows, long bytes) {
     public List<Column> columns(Session session, Server server) {
         record Declared(String name, String type, boolean nullable, boolean generated) {}
         List<Declared> declared = session.query(
-                """
-                SELECT column_name, concat_ws(' CHARACTER SET ', column_type, concat(character_set_name, ' COLLATE ', collation_name)),
+                "SELECT column_name, " + DECLARATION + """
+                ,
                     is_nullable = 'YES', extra REGEXP '(STORED|VIRTUAL) GENERATED|ROW (START|END)'
                 FROM information_schema.columns""" + OF_TABLE + " ORDER BY ordinal_position",
                 row -> new Declared(row.getString(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)),
@@ -118,7 +123,7 @@ public record MysqlTable(TableName name, String engine, long rows, long bytes) {
 
     /** Its own foreign keys. */
     public List<Relation.ForeignKey> foreignKeys(Session session) {
-        return links(session, OF_TABLE + " AND referenced_table_name IS NOT NULL", link -> false);
+        return keys(session, OF_TABLE + " AND referenced_table_name IS NOT NULL", link -> false);
     }
 
     /** The foreign keys that point at it, from any database. */
@@ -128,15 +133,17 @@ public record MysqlTable(TableName name, String engine, long rows, long bytes) {
                         + " AND referenced_table_name = ? AND delete_rule NOT IN ('RESTRICT', 'NO ACTION')",
                 row -> List.of(row.getString(1), row.getString(2)),
                 name.name()));
-        return links(
+        return keys(
                 session,
                 " WHERE referenced_table_schema = database() AND referenced_table_name = ?",
                 link -> cascading.contains(List.of(link.child().name(), link.constraint())));
     }
 
-    private record Link(TableName child, String constraint, String from, TableName parent, String to) {}
+    /** One column of a foreign key. */
+    record Link(TableName child, String constraint, String from, TableName parent, String to) {}
 
-    private List<Relation.ForeignKey> links(Session session, String where, Predicate<Link> cascades) {
+    /** The columns of each foreign key that a WHERE clause picks. */
+    static Collection<List<Link>> links(Session session, String where, Object... parameters) {
         return session
                 .query(
                         LINKS + where + " ORDER BY ordinal_position",
@@ -146,12 +153,15 @@ public record MysqlTable(TableName name, String engine, long rows, long bytes) {
                                 row.getString(4),
                                 tableName(row, 5),
                                 row.getString(7)),
-                        name.name())
+                        parameters)
                 .stream()
                 .collect(Collectors.groupingBy(
                         link -> List.of(link.child(), link.constraint()), LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
+                .values();
+    }
+
+    private List<Relation.ForeignKey> keys(Session session, String where, Predicate<Link> cascades) {
+        return links(session, where, name.name()).stream()
                 .map(parts -> new Relation.ForeignKey(
                         parts.get(0).child(),
                         parts.stream().map(Link::from).toList(),

@@ -18,6 +18,18 @@ public final class Spelling {
         return table.schema().isEmpty() ? name(table.name()) : name(table.schema()) + "." + name(table.name());
     }
 
+    /** A string where only a literal will do, as in a definition. It needs a mode that has backslash escapes. */
+    public static String literal(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0") + "'";
+    }
+
+    /** The default of a long text column. MySQL takes only an expression, and MariaDB keeps that in a narrow character set. */
+    public static String longDefault(String text) {
+        return text.chars().allMatch(letter -> letter < 0x80)
+                ? "(" + literal(text) + ")"
+                : "(convert(X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "' using utf8mb4))";
+    }
+
     public static String text(@Nullable String text) {
         return text == null ? "NULL" : "_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
     }

@@ -76,7 +76,7 @@ public record CatalogTable(TableName name, long oid, String kind) {
         List<String> key = new ArrayList<>();
         Set<TableName> parents = new HashSet<>();
         session.query(
-                "SELECT n.nspname, p.relname, " + ATTRIBUTE_NAMES.formatted("f.conkey", "f.conrelid") + """
+                "SELECT n.nspname, p.relname, " + attributeNames("f.conkey", "f.conrelid") + """
                  FROM pg_constraint f LEFT JOIN pg_class p ON p.oid = coalesce(pg_partition_root(f.confrelid), f.confrelid)
                 LEFT JOIN pg_namespace n ON n.oid = p.relnamespace
                 WHERE f.conrelid = ? AND f.contype IN ('p', 'f')
@@ -90,8 +90,8 @@ public record CatalogTable(TableName name, long oid, String kind) {
     /** The foreign keys that point at it or at any of its partitions. A partition's count as its whole table's. */
     public List<Relation.ForeignKey> references(Session session) {
         return session.query(
-                "SELECT DISTINCT n.nspname, c.relname, " + ATTRIBUTE_NAMES.formatted("f.conkey", "f.conrelid") + ", "
-                        + ATTRIBUTE_NAMES.formatted("f.confkey", "f.confrelid") + """
+                "SELECT DISTINCT n.nspname, c.relname, " + attributeNames("f.conkey", "f.conrelid") + ", "
+                        + attributeNames("f.confkey", "f.confrelid") + """
                 , f.confdeltype NOT IN ('a', 'r') FROM pg_constraint f
                 JOIN pg_class c ON c.oid = coalesce(pg_partition_root(f.conrelid), f.conrelid)
                 JOIN pg_namespace n ON n.oid = c.relnamespace
@@ -115,7 +115,12 @@ public record CatalogTable(TableName name, long oid, String kind) {
         return new TableName(row.getString(1), row.getString(2));
     }
 
-    private static List<String> names(ResultSet row, int index) throws SQLException {
+    /** An expression for the names of some of a table's columns, given ones for their numbers and the table. */
+    static String attributeNames(String numbers, String table) {
+        return ATTRIBUTE_NAMES.formatted(numbers, table);
+    }
+
+    static List<String> names(ResultSet row, int index) throws SQLException {
         return List.of((String[]) row.getArray(index).getArray());
     }
 }

@@ -2,10 +2,16 @@ package dev.millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.io.IOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -357,6 +363,54 @@ class CarryOverTest extends CommandTest {
                 .exits(1)
                 .says("The tables that foreign keys link to line were not published either.");
         assertThat(target.tables()).containsExactly("apart");
+    }
+
+    /** A row lock on an older table holds the run up once its hidden tables have their keys, and before they are seen. */
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
+    void aKillBeforePublishingLeavesNoTableWithoutItsStructure(Engine engine) throws IOException, SQLException {
+        ScratchDatabase source = ScratchDatabase.postgres().execute("""
+                CREATE TABLE a (id int PRIMARY KEY, b int); CREATE TABLE b (id int PRIMARY KEY, a int CONSTRAINT to_a REFERENCES a);
+                INSERT INTO a SELECT n, n FROM generate_series(1, 11000) n; INSERT INTO b SELECT * FROM a;
+                ALTER TABLE a ADD CONSTRAINT to_b FOREIGN KEY (b) REFERENCES b; CREATE INDEX by_a ON b (a);
+                CREATE TABLE older (id int PRIMARY KEY, a int REFERENCES a); INSERT INTO older VALUES (1, 1)""");
+        ScratchDatabase target = database(engine)
+                .execute("CREATE TABLE older (id int PRIMARY KEY, a int); INSERT INTO older VALUES (1, 0)");
+        String links = "SELECT constraint_name FROM information_schema.referential_constraints"
+                + (target.isMysql() ? " WHERE constraint_schema = database()" : "");
+        try (Connection blocker = target.connect();
+                Statement statement = blocker.createStatement()) {
+            blocker.setAutoCommit(false);
+            statement.execute("UPDATE older SET a = 2");
+            try (Child child = Child.start(folder, "sync", source, target, "--mode", "mirror")) {
+                await().atMost(Duration.ofMinutes(1))
+                        .until(() -> target.rows(links).size() == 2);
+            }
+        }
+        assertThat(target.tables()).doesNotContain("a", "b");
+
+        assertThat(sync(source, target, "--mode", "mirror")
+                        .counts(22_001, 22_001, 0, 0, 0)
+                        .out())
+                .doesNotContain("caveats");
+        assertThat(target.tables()).containsExactly("a", "b", "older");
+        assertThat(target.rows(links)).containsExactlyInAnyOrder("to_a", "to_b");
+        assertThat(index(target, "b", "by_a")).containsExactly("a");
+    }
+
+    @Test
+    void structureFollowsLowercaseAndAnotherSchema() {
+        ScratchDatabase database = ScratchDatabase.postgres().execute("""
+                CREATE TABLE "Up" ("Id" serial PRIMARY KEY, "Boss" int CONSTRAINT "Led" REFERENCES "Up", n int CHECK (n > 0), CONSTRAINT "Odd" CHECK ("Boss" > 0));
+                INSERT INTO "Up" DEFAULT VALUES""");
+        run("sync", database, database, "--lowercase", "--schema", "copy")
+                .exits(0)
+                .says("check (column Boss is renamed, retyped or left out): copy.up.Odd");
+        assertThat(database.row("INSERT INTO copy.up (boss) VALUES (1) RETURNING id"))
+                .isEqualTo("2");
+        assertThat(database.row("SELECT last_value FROM \"Up_Id_seq\"")).isEqualTo("1");
+        refuses(database, "INSERT INTO copy.up (boss) VALUES (9)", "\"led\"");
+        refuses(database, "INSERT INTO copy.up (n) VALUES (0)", "up_n_check");
     }
 
     private static void refuses(ScratchDatabase database, String statement, String reason) {

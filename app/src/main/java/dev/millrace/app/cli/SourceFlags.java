@@ -1,11 +1,12 @@
 package dev.millrace.app.cli;
 
 import dev.millrace.engine.flow.Side;
-import dev.millrace.sdk.connector.Endpoint;
 import java.util.ArrayList;
 import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The source, and the options of its connector. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
@@ -16,7 +17,14 @@ final class SourceFlags {
     @Option(names = "--from", paramLabel = "NAME=VALUE", description = "An option of the source.")
     List<String> options = new ArrayList<>();
 
+    private DriverFlag drivers;
+
+    @Spec(Spec.Target.MIXEE)
+    void joinTo(CommandSpec command) {
+        drivers = new DriverFlag(command);
+    }
+
     Side side() {
-        return new Side(new Endpoint(endpoint), Settings.parse("--from", options));
+        return drivers.side(endpoint, Settings.parse("--from", options));
     }
 }

@@ -10,9 +10,12 @@ import dev.millrace.sdk.target.Target;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options of the target's connector, and where its state is. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class TargetFlags {
     @Option(names = "--to", paramLabel = "NAME=VALUE", description = "An option of the target.")
     List<String> options = new ArrayList<>();
@@ -24,8 +27,15 @@ final class TargetFlags {
     @Nullable
     String state;
 
+    private DriverFlag drivers;
+
+    @Spec(Spec.Target.MIXEE)
+    void joinTo(CommandSpec command) {
+        drivers = new DriverFlag(command);
+    }
+
     Side side(String endpoint) {
-        return new Side(new Endpoint(endpoint), Settings.parse("--to", options));
+        return drivers.side(endpoint, Settings.parse("--to", options));
     }
 
     @Nullable

@@ -1,0 +1,100 @@
+package dev.millrace.sql.generic;
+
+import dev.millrace.sdk.error.UsageException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+
+/** Finds a URL's driver among the jars that the user has named, in the folder for drivers, or on the class path. */
+final class DriverJars {
+    /** The system property that names the folder. The launcher sets it. */
+    private static final String FOLDER = "millrace.drivers";
+
+    // An embedded database lives in its driver's classes, so both ends and every retry must get the same ones.
+    private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
+
+    private DriverJars() {}
+
+    /** Finds the driver, given a list of jars and folders of jars with commas between them. */
+    static java.sql.Driver find(JdbcUrl url, String named) {
+        List<Path> jars = new ArrayList<>();
+        Stream.of(named.split(",", -1))
+                .filter(name -> !name.isBlank())
+                .forEach(name -> jars.addAll(jarsAt(Path.of(name.strip()))));
+        Path folder =
+                Optional.ofNullable(System.getProperty(FOLDER)).map(Path::of).orElse(null);
+        if (folder != null && Files.isDirectory(folder)) {
+            jars.addAll(jarsAt(folder));
+        }
+        Iterator<java.sql.Driver> drivers = ServiceLoader.load(
+                        java.sql.Driver.class, LOADERS.computeIfAbsent(List.copyOf(jars), DriverJars::loader))
+                .iterator();
+        String broken = "";
+        // One driver that cannot be loaded must not hide the others. The bound is for an error that repeats itself.
+        for (int tries = 0; tries < 100; tries++) {
+            try {
+                if (!drivers.hasNext()) {
+                    break;
+                }
+                java.sql.Driver driver = drivers.next();
+                if (driver.acceptsURL(url.endpoint().text())) {
+                    return driver;
+                }
+            } catch (ServiceConfigurationError | LinkageError failure) {
+                broken = " One driver could not be loaded, and may need more jars or a newer Java: "
+                        + Objects.requireNonNullElse(failure.getCause(), failure) + ".";
+            } catch (SQLException malformed) {
+                broken = " One driver found it malformed.";
+            }
+        }
+        throw new UsageException("No JDBC driver accepts " + url + "." + broken
+                + " Get the database's driver, and name its jar with --driver JAR"
+                + (folder == null ? "." : " or put it in " + folder + "."));
+    }
+
+    private static List<Path> jarsAt(Path place) {
+        try {
+            if (!Files.isDirectory(place)) {
+                new JarFile(place.toFile()).close();
+                return List.of(place.toRealPath());
+            }
+            try (Stream<Path> files = Files.list(place.toRealPath())) {
+                return files.filter(file -> file.toString().endsWith(".jar"))
+                        .sorted()
+                        .toList();
+            }
+        } catch (IOException failure) {
+            throw new UsageException(
+                    "The driver " + place + (Files.exists(place) ? " cannot be read as a jar" : " does not exist")
+                            + ". Check --driver.",
+                    failure);
+        }
+    }
+
+    private static ClassLoader loader(List<Path> jars) {
+        URL[] urls = new URL[jars.size()];
+        for (int index = 0; index < urls.length; index++) {
+            try {
+                urls[index] = jars.get(index).toUri().toURL();
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
+        return new URLClassLoader("jdbc-drivers", urls, DriverJars.class.getClassLoader());
+    }
+}

@@ -15,10 +15,13 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Kills runs and cuts their connections at seeded random points, and checks that every row arrives exactly once. */
 class CrashTest extends CommandTest {
@@ -65,6 +68,10 @@ class CrashTest extends CommandTest {
         "POSTGRES,EMPTY_TABLE",
         "POSTGRES,REFRESH",
         "POSTGRES,APPEND",
+        "MARIADB,NEW_TABLE",
+        "MARIADB,EMPTY_TABLE",
+        "MARIADB,REFRESH",
+        "MARIADB,APPEND",
         "SQLITE,NEW_TABLE",
         "SQLITE,EMPTY_TABLE",
         "SQLITE,REFRESH",
@@ -108,11 +115,11 @@ class CrashTest extends CommandTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aRunRecoversFromACutAtAnyCommitOrByte(Scenario scenario) throws Exception {
+    @MethodSource("onEachServer")
+    void aRunRecoversFromACutAtAnyCommitOrByte(Engine engine, Scenario scenario) throws Exception {
         // A database has no fingerprint, so only the outcome of the commit itself can keep an append from doubling.
         ScratchDatabase source = sourceDatabase();
-        ScratchDatabase target = ScratchDatabase.postgres();
+        ScratchDatabase target = database(engine);
         try (CuttingProxy proxy = new CuttingProxy(target)) {
             scenario.reset(target);
             sync(source, proxy.endpoint(), "--mode", scenario.mode).exits(0);
@@ -141,10 +148,13 @@ class CrashTest extends CommandTest {
         }
     }
 
-    @Test
-    void aCutAtTheSourceIsNeverTakenForTheEndOfItsRows() throws Exception {
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
+    void aCutAtTheSourceIsNeverTakenForTheEndOfItsRows(Engine engine) throws Exception {
+        ScratchDatabase source = database(engine);
+        sync(sourceDatabase(), source).exits(0);
         ScratchDatabase target = database(Engine.SQLITE);
-        try (CuttingProxy proxy = new CuttingProxy(sourceDatabase())) {
+        try (CuttingProxy proxy = new CuttingProxy(source)) {
             for (long bytes :
                     new Random(SEED).longs(ROUNDS, 10_000, 150L * ROWS).toArray()) {
                 Scenario.REFRESH.reset(target);
@@ -182,10 +192,10 @@ class CrashTest extends CommandTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aPausedCopyOfAFlowCannotBlockOrFollowItsSuccessor(Scenario scenario) throws Exception {
+    @MethodSource("onEachServer")
+    void aPausedCopyOfAFlowCannotBlockOrFollowItsSuccessor(Engine engine, Scenario scenario) throws Exception {
         ScratchDatabase source = sourceDatabase();
-        ScratchDatabase target = ScratchDatabase.postgres();
+        ScratchDatabase target = database(engine);
         scenario.reset(target);
         try (Child older =
                 Child.start(folder, "sync", source, target, "--mode", scenario.mode, "--max-rate", "30000")) {
@@ -216,9 +226,9 @@ class CrashTest extends CommandTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aRequestToStopEndsARunCleanly(Scenario scenario) throws Exception {
-        ScratchDatabase target = ScratchDatabase.postgres();
+    @MethodSource("onEachServer")
+    void aRequestToStopEndsARunCleanly(Engine engine, Scenario scenario) throws Exception {
+        ScratchDatabase target = database(engine);
         scenario.reset(target);
         String before = seenIn(target);
         try (Child child =
@@ -267,10 +277,19 @@ class CrashTest extends CommandTest {
         return target.tables().contains("items") ? target.row(SUMS) : ABSENT;
     }
 
+    static Stream<Arguments> onEachServer() {
+        return Stream.of(Engine.POSTGRES, Engine.MARIADB)
+                .flatMap(engine -> Stream.of(Scenario.values()).map(scenario -> Arguments.of(engine, scenario)));
+    }
+
     private static void awaitCopying(ScratchDatabase target) {
+        String writing = target.isMysql()
+                ? "SELECT 1 FROM _millrace_state WHERE loading IS NOT NULL "
+                : "SELECT FROM pg_stat_progress_copy WHERE datname = current_database()";
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> !target.rows("SELECT FROM pg_stat_progress_copy WHERE datname = current_database()")
-                        .isEmpty());
+                .ignoreExceptions()
+                .pollDelay(Duration.ofMillis(300))
+                .until(() -> !target.rows(writing).isEmpty());
     }
 
     /** Several splits, and one row to reject whose key can be read. */

@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Stands before a scratch PostgreSQL database, and cuts every connection once at a chosen point in the traffic. */
+/** Stands before a scratch database on a server, and cuts every connection once at a chosen point in the traffic. */
 final class CuttingProxy implements AutoCloseable {
     private final URI server;
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
@@ -48,7 +48,7 @@ final class CuttingProxy implements AutoCloseable {
     /** Statements are not kept prepared, so that each commit shows as text. */
     String endpoint() {
         return server.toString().replace(":" + server.getPort() + "/", ":" + listener.getLocalPort() + "/")
-                + "?prepareThreshold=0";
+                + (server.getScheme().equals("postgres") ? "?prepareThreshold=0" : "");
     }
 
     void cutAt(Point next) {
@@ -78,8 +78,9 @@ final class CuttingProxy implements AutoCloseable {
             to.setTcpNoDelay(true);
             byte[] buffer = new byte[16 << 10];
             for (int count; (count = from.getInputStream().read(buffer)) > 0; ) {
-                boolean commit =
-                        fromClient && count < 200 && new String(buffer, 0, count, ISO_8859_1).contains("COMMIT\0");
+                boolean commit = fromClient
+                        && count < 200
+                        && new String(buffer, 0, count, ISO_8859_1).matches("(?s).*COMMIT(\0.*)?");
                 boolean chosen = commit && commits.incrementAndGet() == point.commit();
                 boolean due = bytes.addAndGet(count) > point.bytes()
                         || (chosen && !point.afterCommit())

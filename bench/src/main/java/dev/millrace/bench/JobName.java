@@ -6,10 +6,13 @@ import dev.millrace.bench.job.CsvToPostgres;
 import dev.millrace.bench.job.CsvToSqlite;
 import dev.millrace.bench.job.FormatToPostgres;
 import dev.millrace.bench.job.Job;
+import dev.millrace.bench.job.MariadbToPostgres;
 import dev.millrace.bench.job.ParseCsv;
 import dev.millrace.bench.job.PostgresToCsv;
 import dev.millrace.bench.job.PostgresToPostgres;
+import dev.millrace.bench.job.SmallTables;
 import dev.millrace.bench.job.ThroughXlsx;
+import dev.millrace.bench.job.ToMariadb;
 import dev.millrace.bench.job.VerifyCopy;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +23,10 @@ enum JobName {
     CSV_POSTGRES,
     CSV_POSTGRES_EXISTING,
     POSTGRES_POSTGRES,
+    MARIADB_POSTGRES,
+    POSTGRES_MARIADB,
+    CSV_MARIADB,
+    SMALL_TABLES,
     VERIFY,
     CSV_SQLITE,
     CSV_PARSE,
@@ -36,6 +43,10 @@ enum JobName {
             case CSV_POSTGRES -> List.of(new CsvToPostgres(postgres, false));
             case CSV_POSTGRES_EXISTING -> List.of(new CsvToPostgres(postgres, true));
             case POSTGRES_POSTGRES -> List.of(new PostgresToPostgres(postgres, scratch));
+            case MARIADB_POSTGRES -> List.of(new MariadbToPostgres(workbench.mariadb(), postgres, scratch));
+            case POSTGRES_MARIADB -> List.of(new ToMariadb(postgres, workbench.mariadb(), false));
+            case CSV_MARIADB -> List.of(new ToMariadb(postgres, workbench.mariadb(), true));
+            case SMALL_TABLES -> List.of(new SmallTables(postgres));
             case VERIFY -> List.of(new VerifyCopy(postgres));
             case CSV_SQLITE -> List.of(new CsvToSqlite(scratch.resolve("target.db")));
             case CSV_PARSE -> List.of(new ParseCsv(scratch, false), new ParseCsv(scratch, true));

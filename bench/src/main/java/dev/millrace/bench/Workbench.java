@@ -1,6 +1,7 @@
 package dev.millrace.bench;
 
 import dev.millrace.bench.data.Datasets;
+import dev.millrace.bench.destination.MariadbDatabase;
 import dev.millrace.bench.destination.PostgresDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,12 +9,13 @@ import java.nio.file.Path;
 import java.util.Objects;
 
 /** The servers and folders that jobs share. */
-record Workbench(PostgresDatabase postgres, Datasets datasets, Path scratch) {
+record Workbench(PostgresDatabase postgres, MariadbDatabase mariadb, Datasets datasets, Path scratch) {
     static Workbench open() throws IOException {
         String server = Objects.requireNonNull(System.getenv("MILLRACE_TEST_POSTGRES"), "Start this with bench/run.");
         // Relative paths need no quoting in the peers' own command languages, wherever the checkout is.
         return new Workbench(
                 PostgresDatabase.parse(server).sibling("target"),
+                MariadbDatabase.parse(Objects.requireNonNull(System.getenv("MILLRACE_TEST_MARIADB")), "target"),
                 new Datasets(Path.of("bench/target/data")),
                 Files.createDirectories(Path.of("bench/target/scratch")));
     }

@@ -1,5 +1,7 @@
 package dev.millrace.bench.data;
 
+import java.util.UUID;
+
 /** A column's type, declared for every tool as Millrace would infer it from the CSV file. */
 public enum Type {
     INTEGER("bigint", "INTEGER"),
@@ -21,6 +23,18 @@ public enum Type {
 
     public String postgres() {
         return postgres;
+    }
+
+    public String mariadb() {
+        return switch (this) {
+            case INTEGER -> "bigint(20)";
+            case MONEY, MEASUREMENT -> postgres.replace("numeric", "decimal");
+            case BOOLEAN -> "tinyint(1)";
+            case DATE -> "date";
+            case TIMESTAMP -> "datetime(6)";
+            case UUID -> "char(36) character set ascii";
+            case TEXT -> "longtext";
+        };
     }
 
     public String duckDb() {

@@ -83,7 +83,7 @@ public record PostgresToPostgres(PostgresDatabase target, Path scratch) implemen
         return write.fedBy(Psql.transaction(source, "copy " + TABLE + " to stdout (format binary)"));
     }
 
-    private static String addKey(Dataset dataset) {
+    static String addKey(Dataset dataset) {
         return "alter table " + TABLE + " add primary key (" + dataset.key() + ")";
     }
 }

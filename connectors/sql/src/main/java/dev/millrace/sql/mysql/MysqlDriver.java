@@ -6,6 +6,7 @@ import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sql.jdbc.Driver;
 import dev.millrace.sql.mysql.load.Complaint;
 import java.io.IOException;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -153,7 +154,10 @@ final class MysqlDriver implements Driver {
     }
 
     @Override
-    public MillraceException explain(SQLException failure) {
+    public MillraceException explain(SQLException thrown) {
+        SQLException failure = thrown instanceof BatchUpdateException && thrown.getCause() instanceof SQLException cause
+                ? cause
+                : thrown;
         int code = failure.getErrorCode();
         String state = Objects.requireNonNullElse(failure.getSQLState(), "");
         String said = String.valueOf(failure.getMessage())
@@ -192,6 +196,7 @@ final class MysqlDriver implements Driver {
             case 1059, 1103, 1166, 1300 -> " Give it another name with --rename OLD=NEW.";
             case 1021, 1114 -> " Free some disk space on the server and run again.";
             case 1290, 1836 -> " A target must be a primary that takes writes.";
+            case 1153, 1301 -> " Raise max_allowed_packet on the server.";
             case 1665 -> " Set binlog_format to ROW or MIXED on the server.";
             default -> "";
         };

@@ -8,6 +8,7 @@ import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.EncodedRows;
 import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.text.TextCodec;
@@ -173,12 +174,10 @@ public final class MysqlBulk implements Bulk {
                 line.resize(0);
                 encoder.encode(batch, row, line);
                 if (line.size() > maxBytes) {
-                    throw new RefusedException(
-                            "the row takes " + line.size()
-                                    + " bytes to send, which is more than the server's max_allowed_packet",
-                            false,
-                            row,
-                            null);
+                    // Its reject could not be stored either.
+                    throw new MillraceException(
+                            "A row takes " + line.size()
+                                    + " bytes to send, which is more than the target's max_allowed_packet. Raise that setting and run again.");
                 }
                 add(line, 1);
             }

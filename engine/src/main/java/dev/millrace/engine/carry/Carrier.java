@@ -83,7 +83,7 @@ public final class Carrier {
                             column.read().nullable(),
                             false,
                             written.nativeType());
-                    return new ColumnPlan(column.read(), shaped, column.change());
+                    return column.to(shaped);
                 })
                 .toList());
     }

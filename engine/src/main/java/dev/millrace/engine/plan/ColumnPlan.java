@@ -13,8 +13,14 @@ import java.util.function.Function;
  *
  * @param read what the source is asked for
  * @param written what the target gets
+ * @param retyped whether the user named its type
  */
-public record ColumnPlan(Column read, Column written, Change change) {
+public record ColumnPlan(Column read, Column written, Change change, boolean retyped) {
+public ColumnPlan(Column read, Column written, Change change) { this(read, written, change, false); }
+
+/** The same way to a column that is described otherwise. */
+public ColumnPlan to(Column other) { return new ColumnPlan(read, other, change, retyped); }
+
     /** What must be done to an existing table first. */
     public enum Change {
         NONE,
@@ -39,7 +45,7 @@ public record ColumnPlan(Column read, Column written, Change change) {
             DataType type = source.type().kind() == Kind.NATIVE ? DataType.TEXT : source.type();
             offered = new Column(choice.name(), type, source.typing());
         }
-        return new ColumnPlan(read(choice, offered, guessing), offered, Change.NONE);
+        return new ColumnPlan(read(choice, offered, guessing), offered, Change.NONE, choice.declared() != null);
     }
 
     /**
@@ -72,11 +78,10 @@ public record ColumnPlan(Column read, Column written, Change change) {
         }
         Column written =
                 new Column(existing.name(), form.type(), form.typing(), existing.nullable(), false, form.nativeType());
-        return new ColumnPlan(read(choice, written, guessing && (mayWiden || takesAnything)), written, change);
-    }
+        return new ColumnPlan(read(choice, written, guessing && (mayWiden || takesAnything)), written, change, choice.declared() != null); }
 
     ColumnPlan added() {
-        return new ColumnPlan(read, written, Change.ADD);
+        return new ColumnPlan(read, written, Change.ADD, retyped);
     }
 
     private static boolean hasOutgrown(Column offered, Column existing) {

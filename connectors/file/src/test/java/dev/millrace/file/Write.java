@@ -67,6 +67,7 @@ final class Write {
                 true,
                 false,
                 false,
+                false,
                 null,
                 10,
                 null));

@@ -1,7 +1,6 @@
 package dev.millrace.engine.carry;
 
 import dev.millrace.engine.flow.Mapping;
-import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;

@@ -126,8 +126,10 @@ public final class Conversion {
         boolean flagToNumber =
                 values.type().kind() == Kind.BOOLEAN && to.type().kind().isInteger();
         // Only a user who asks for a timestamp gets a moment's clock in UTC.
-boolean toUtc = columns.get(index).retyped() && values.type().kind() == Kind.TIMESTAMPTZ && to.type().kind() == Kind.TIMESTAMP;
-TextCodec writer = TextCodec.of(flagToNumber || toUtc ? to.type() : values.type());
+        boolean toUtc = columns.get(index).retyped()
+                && values.type().kind() == Kind.TIMESTAMPTZ
+                && to.type().kind() == Kind.TIMESTAMP;
+        TextCodec writer = TextCodec.of(flagToNumber || toUtc ? to.type() : values.type());
         TextCodec reader = TextCodec.of(to.type());
         Vector converted = new Vector(to.type(), batch.size(), values.data().size());
         ByteSink text = new ByteSink(64);

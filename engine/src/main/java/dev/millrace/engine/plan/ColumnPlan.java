@@ -16,10 +16,14 @@ import java.util.function.Function;
  * @param retyped whether the user named its type
  */
 public record ColumnPlan(Column read, Column written, Change change, boolean retyped) {
-public ColumnPlan(Column read, Column written, Change change) { this(read, written, change, false); }
+    public ColumnPlan(Column read, Column written, Change change) {
+        this(read, written, change, false);
+    }
 
-/** The same way to a column that is described otherwise. */
-public ColumnPlan to(Column other) { return new ColumnPlan(read, other, change, retyped); }
+    /** The same way to a column that is described otherwise. */
+    public ColumnPlan to(Column other) {
+        return new ColumnPlan(read, other, change, retyped);
+    }
 
     /** What must be done to an existing table first. */
     public enum Change {
@@ -78,7 +82,12 @@ public ColumnPlan to(Column other) { return new ColumnPlan(read, other, change, 
         }
         Column written =
                 new Column(existing.name(), form.type(), form.typing(), existing.nullable(), false, form.nativeType());
-        return new ColumnPlan(read(choice, written, guessing && (mayWiden || takesAnything)), written, change, choice.declared() != null); }
+        return new ColumnPlan(
+                read(choice, written, guessing && (mayWiden || takesAnything)),
+                written,
+                change,
+                choice.declared() != null);
+    }
 
     ColumnPlan added() {
         return new ColumnPlan(read, written, Change.ADD, retyped);

@@ -97,17 +97,17 @@ public final class Planner {
                 problems.attempt(() -> select(problems)).orElse(Map.of());
         List<Table> tables = new ArrayList<>();
         List<Supplier<TablePlan>> planning = new ArrayList<>();
-        targets.keySet().stream()
-                .filter(wanted)
-                .forEach(selection -> problems.check(() -> {
-                    TableName name = requireNonNull(targets.get(selection));
-                    Optional<ExistingTable> existing = target.inspect(name);
-                    Table table = source.describe(selection, choices.hints(existing));
-                    tables.add(table);
-                    if (!table.columns().isEmpty()) {
-                        planning.add(() -> plan(selection, table, name, existing.orElse(null), true, problems));
-                    }
-                }));
+        List<Selection> selections = targets.keySet().stream().filter(wanted).toList();
+        source.expect(selections);
+        selections.forEach(selection -> problems.check(() -> {
+            TableName name = requireNonNull(targets.get(selection));
+            Optional<ExistingTable> existing = target.inspect(name);
+            Table table = source.describe(selection, choices.hints(existing));
+            tables.add(table);
+            if (!table.columns().isEmpty()) {
+                planning.add(() -> plan(selection, table, name, existing.orElse(null), true, problems));
+            }
+        }));
         if (!tables.isEmpty() && tables.size() == targets.size()) {
             problems.check(() -> choices.requireAllUsed(tables));
         }

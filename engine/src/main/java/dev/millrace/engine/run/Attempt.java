@@ -54,8 +54,9 @@ final class Attempt {
         run.leaveBehind(carrier.others());
         // All before the snapshot, or an older run could reach a table late and take it back from a newer one.
         Map<TableName, Claim> claims = claim(run.unfinished(plans));
+        // Rows move on no more than the run's threads. The others publish, which is mostly waiting for a disk.
         int tablesAtOnce = Math.min(
-                threads, Math.min(source.traits().readers(), target.traits().writers()));
+                2 * threads, Math.min(source.traits().readers(), target.traits().writers()));
         ExecutorService workers =
                 Executors.newFixedThreadPool(tablesAtOnce, task -> new Thread(task, "millrace-table"));
         try {
@@ -90,7 +91,10 @@ final class Attempt {
     /** Finishes the tables that a commit whose answer was lost has published, and returns the claims. */
     private Map<TableName, Claim> claim(List<TablePlan> plans) {
         Map<TableName, Claim> claims = new HashMap<>();
-        for (TablePlan plan : plans) {
+        run.claimNew(target.state(), plans.stream().map(TablePlan::name).toList())
+                .forEach(claim -> claims.put(claim.table(), claim));
+        for (TablePlan plan :
+                plans.stream().filter(each -> !claims.containsKey(each.name())).toList()) {
             run.control().throwIfCancelled();
             Claim claim = run.claim(target.state(), plan.name());
             claims.put(plan.name(), claim);

@@ -89,6 +89,7 @@ final class DryRun {
                 source.traits().fileLike(),
                 false,
                 false,
+                false,
                 null,
                 rules.maxRejects(),
                 null);

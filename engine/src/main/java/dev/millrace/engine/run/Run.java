@@ -92,6 +92,12 @@ final class Run {
         }
     }
 
+    List<Claim> claimNew(StateStore state, List<TableName> tables) {
+        List<Claim> claims = state.claimNew(flowName, tables, id);
+        claims.forEach(claim -> claimed.add(claim.table()));
+        return claims;
+    }
+
     Claim claim(StateStore state, TableName table) {
         Claim claim = state.claim(flowName, table, id, claimed.contains(table));
         claimed.add(table);

@@ -46,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One table's way from a plan to a checkpoint. One thread drives it at a time. */
 final class TableLoad {
+
     private static final long MASS_DELETE_ROWS = 100;
 
     private final Attempt attempt;
@@ -115,8 +116,9 @@ final class TableLoad {
         Scan scan = run.narrowing()
                 .scan(source, plan, new ScanRequest(plan.selection(), plan.readColumns(), loaded, appending));
         Splits splits = new Splits(scan);
+        boolean small = scan.isSmall() && splits.usefulThreads(2) == 1;
         attempt.withThreads(splits, threads -> {
-            Pass current = begin(source, scan);
+            Pass current = begin(source, scan, small);
             current.pipeline()
                     .run(
                             splits,
@@ -127,7 +129,7 @@ final class TableLoad {
         });
     }
 
-    private Pass begin(Source source, Scan scan) {
+    private Pass begin(Source source, Scan scan, boolean small) {
         // Equal content makes equal rows only if it is read with the same options into the same columns.
         String resumeKey = scan.version()
                 .map(content -> String.join(
@@ -150,6 +152,7 @@ final class TableLoad {
                         plan.repeatedKeys(!rules.key().isEmpty()),
                         source.traits().fileLike(),
                         linked,
+                        small,
                         careful,
                         resumeKey,
                         rules.maxRejects(),

@@ -19,6 +19,11 @@ public interface Scan {
     /** Roughly how many rows the splits hold, for the progress bar; 0 if unknown. It must answer at once. */
     long estimatedRows();
 
+    /** Whether it is known to have so few rows that setting a load up costs more than they do. */
+    default boolean isSmall() {
+        return estimatedRows() > 0 && estimatedRows() < 10_000;
+    }
+
     /**
      * Emits every row of a split, in order. Returning means that the split is complete, so any failure must be thrown.
      *

@@ -5,6 +5,7 @@ import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.structure.Catalog;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +40,9 @@ public interface Source extends AutoCloseable {
 
     /** Everything that can be read, in a stable order. */
     List<Entry> tables();
+
+    /** Says what is about to be described, so that many tables can be looked up at once. It must not fail for the sake of one. */
+    default void expect(Collection<Selection> selections) {}
 
     /** A table without columns is left out of a run. */
     Table describe(Selection selection);

@@ -34,6 +34,11 @@ public interface StateStore {
      */
     Claim claim(String flow, TableName table, String run, boolean retry);
 
+    /** Claims at once those of some tables that the flow has never claimed, if that is quicker. It may leave any out. */
+    default List<Claim> claimNew(String flow, List<TableName> tables, String run) {
+        return List.of();
+    }
+
     /** Starts a load from nothing: drops the rejects and parts of any that was never published. */
     void begin(Claim claim);
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param created whether Millrace made the table, or is about to
  * @param keepOrder whether rows should stay in the source's order, where the target has an order
  * @param linked whether other tables will be published together with this one
+ * @param small whether the rows are expected to be few, and come in one split
  * @param careful whether a shortcut has failed, so that none may be taken
  * @param resumeKey equal only for loads of the same rows in the same form; null if the source cannot repeat itself
  * @param maxRejects how many refusals are worth looking for
@@ -37,6 +38,7 @@ public record LoadRequest(
         RepeatedKeys repeatedKeys,
         boolean keepOrder,
         boolean linked,
+        boolean small,
         boolean careful,
         @Nullable String resumeKey,
         long maxRejects,

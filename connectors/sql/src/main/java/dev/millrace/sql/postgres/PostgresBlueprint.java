@@ -29,8 +29,11 @@ final class PostgresBlueprint extends Blueprint {
     // An index's name is its schema's, so until the commit it has one that no other table wants.
     private final Map<String, String> hiddenNames = new ConcurrentHashMap<>();
 
+    private final boolean small;
+
     PostgresBlueprint(LoadRequest request) {
         super(request.table(), request.structure());
+        small = request.small();
     }
 
     @Override
@@ -51,7 +54,7 @@ final class PostgresBlueprint extends Blueprint {
 
     @Override
     protected List<String> settings() {
-        return List.of(PostgresTables.raise("maintenance_work_mem", 256));
+        return small ? List.of() : List.of(PostgresTables.raise("maintenance_work_mem", 256));
     }
 
     @Override

@@ -33,6 +33,7 @@ final class PostgresScan implements Scan {
     private static final long SPLIT_BYTES = 16 << 20;
     // A filter may be answered from an index, and then every split repeats that search.
     private static final long MAX_FILTERED_SPLITS = 32;
+    private static final long SMALL_BYTES = 2 << 20;
     private static final int ROW_BITS = 40;
 
     private final Supplier<Session> readers;
@@ -70,6 +71,11 @@ final class PostgresScan implements Scan {
         return LongStream.range(0, count)
                 .mapToObj(index -> new Split("1;" + index + ";" + extent.pages() * index / count + ";"
                         + (index + 1 == count ? "" : extent.pages() * (index + 1) / count)));
+    }
+
+    @Override
+    public boolean isSmall() {
+        return extent.isKnown() && extent.bytes() < SMALL_BYTES;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.millrace.sql.postgres;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
@@ -16,14 +17,18 @@ import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.jdbc.SqlSource;
 import dev.millrace.sql.postgres.catalog.CatalogColumn;
 import dev.millrace.sql.postgres.catalog.CatalogTable;
+import dev.millrace.sql.postgres.catalog.Description;
 import dev.millrace.sql.postgres.catalog.PostgresStructures;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +43,7 @@ final class PostgresSource extends SqlSource {
     private final Session coordinator;
     private final PostgresTypes types = new PostgresTypes();
     private final Map<Selection, Described> described = new HashMap<>();
+    private final Map<TableName, Description> expected = new HashMap<>();
     private @Nullable String snapshot;
 
     /**
@@ -48,7 +54,8 @@ final class PostgresSource extends SqlSource {
     private record Described(
             String from,
             List<CatalogColumn> columns,
-            @Nullable CatalogTable table) {}
+            @Nullable CatalogTable table,
+            CatalogTable.Extent extent) {}
 
     PostgresSource(Sessions sessions) {
         super(sessions);
@@ -67,7 +74,44 @@ final class PostgresSource extends SqlSource {
     }
 
     @Override
+    public synchronized void expect(Collection<Selection> selections) {
+        Set<TableName> whole = selections.stream()
+                .filter(selection -> selection.query() == null && selection.filter() == null)
+                .map(Selection::table)
+                .collect(Collectors.toSet());
+        List<CatalogTable> tables = whole.size() < 2 ? List.of() : CatalogTable.plain(coordinator, whole);
+        if (tables.isEmpty()) {
+            return;
+        }
+        coordinator.savepoint();
+        try {
+            coordinator.execute(tables.stream()
+                    .map(CatalogTable::ownRows)
+                    .collect(joining(", ", "LOCK TABLE ", " IN ACCESS SHARE MODE")));
+            // Until it was locked, a name could pass to another table.
+            Set<CatalogTable> locked = new HashSet<>(tables);
+            expected.putAll(Description.of(
+                    coordinator,
+                    types,
+                    CatalogTable.plain(coordinator, whole).stream()
+                            .filter(locked::contains)
+                            .toList()));
+            coordinator.releaseSavepoint();
+        } catch (TransientException lost) {
+            throw lost;
+        } catch (MillraceException failure) {
+            // Describing each table will say which it was.
+            coordinator.rollBackToSavepoint();
+        }
+    }
+
+    @Override
     public synchronized Table describe(Selection selection) {
+        Description known =
+                selection.query() == null && selection.filter() == null ? expected.get(selection.table()) : null;
+        if (known != null) {
+            return keep(selection, known, " WHERE TRUE");
+        }
         // A failure would end the transaction, and with it the locks and the chance to find other tables' problems.
         coordinator.savepoint();
         try {
@@ -101,7 +145,7 @@ final class PostgresSource extends SqlSource {
             String from = Sql.enclosed(selection.query()) + " AS query" + where;
             List<CatalogColumn> columns =
                     CatalogColumn.ofQuery(coordinator, types, "SELECT * FROM " + from + " LIMIT 0");
-            described.put(selection, new Described(from, columns, null));
+            described.put(selection, new Described(from, columns, null, CatalogTable.Extent.UNKNOWN));
             return new Table(
                     selection.table(),
                     columns.stream().map(CatalogColumn::column).toList());
@@ -110,9 +154,18 @@ final class PostgresSource extends SqlSource {
                 .orElseThrow(() -> new MillraceException("The source has no table " + selection.table() + "."));
         // Takes the locks, and shows now that the filter works and that the table may be read.
         coordinator.execute("SELECT FROM " + table.ownRows() + where + " LIMIT 0");
-        List<CatalogColumn> columns = table.columns(coordinator, types);
-        described.put(selection, new Described(table.ownRows() + where, columns, table));
-        return table.describe(coordinator, columns);
+        return keep(
+                selection,
+                requireNonNull(
+                        Description.of(coordinator, types, List.of(table)).get(table.name())),
+                where);
+    }
+
+    private Table keep(Selection selection, Description found, String where) {
+        described.put(
+                selection,
+                new Described(found.source().ownRows() + where, found.columns(), found.source(), found.extent()));
+        return found.table();
     }
 
     @Override
@@ -122,10 +175,8 @@ final class PostgresSource extends SqlSource {
         List<CatalogColumn> columns = request.columns().stream()
                 .map(wanted -> column(request.selection(), wanted.name()))
                 .toList();
-        CatalogTable.Extent extent = source.table() == null
-                ? CatalogTable.Extent.UNKNOWN
-                : source.table().extent(coordinator);
-        return new PostgresScan(() -> reader(begin), request.selection(), source.from(), columns, extent);
+
+        return new PostgresScan(() -> reader(begin), request.selection(), source.from(), columns, source.extent());
     }
 
     @Override

@@ -76,6 +76,11 @@ final class PostgresTables implements TableDialect {
     }
 
     @Override
+    public String identity(Session session, TableName table) {
+        return Long.toString(CatalogTable.find(session, table).orElseThrow().oid());
+    }
+
+    @Override
     public synchronized void prepare(Session session, LoadRequest request) {
         for (Step step : steps(session, request)) {
             try {

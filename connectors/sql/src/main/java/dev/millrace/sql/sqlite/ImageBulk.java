@@ -33,6 +33,11 @@ final class ImageBulk implements Bulk {
     }
 
     @Override
+    public boolean needsCommits() {
+        return true;
+    }
+
+    @Override
     public Channel open(Session session) {
         Image image = new Image(columns.size());
         return new Channel() {

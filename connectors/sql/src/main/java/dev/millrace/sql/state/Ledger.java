@@ -48,7 +48,12 @@ public final class Ledger {
 
     /** Checks the epoch, and keeps it from rising until the transaction ends. Nothing commits without this. */
     public void fence(Session session) {
-        if (execute(session, "UPDATE " + tables.state() + " SET epoch = epoch", " AND epoch = " + claim.epoch()) != 1) {
+        requireNewest(
+                execute(session, "UPDATE " + tables.state() + " SET epoch = epoch", " AND epoch = " + claim.epoch()));
+    }
+
+    private void requireNewest(long rowsWithItsEpoch) {
+        if (rowsWithItsEpoch != 1) {
             throw new FencedException(claim.table());
         }
     }
@@ -105,21 +110,13 @@ public final class Ledger {
 
     /** Records a publication, under the fence. */
     public void publish(Session session, Checkpoint checkpoint) {
-        fence(session);
         Published published = checkpoint.published();
-        rejects(session).publish(checkpoint);
-        recordContent(session, checkpoint);
-        execute(session, "DELETE FROM " + tables.parts(), "");
         Counts counts = published.counts();
-        session.execute(
-                "UPDATE " + tables.state() + " SET latest = CASE WHEN flow = ? THEN " + dialect.truth(true) + " ELSE "
-                        + dialect.truth(false) + " END" + StateTables.OF_TABLE,
-                owner());
-        session.execute(
-                "UPDATE " + tables.state()
-                        + " SET loading = NULL, run = ?, source = ?, definition = ?, \"mode\" = ?, \"identity\" = ?, created = ?,"
+        requireNewest(session.execute(
+                "UPDATE " + tables.state() + " SET latest = " + dialect.truth(true)
+                        + ", loading = NULL, run = ?, source = ?, definition = ?, \"mode\" = ?, \"identity\" = ?, created = ?,"
                         + " \"position\" = ?, published_at = ?, rows_read = ?, rows_written = ?, rows_deleted = ?, rows_skipped = ?, rows_rejected = ?"
-                        + StateTables.OF_FLOW,
+                        + StateTables.OF_FLOW + " AND epoch = " + claim.epoch(),
                 owner(
                         published.run(),
                         published.source(),
@@ -133,7 +130,17 @@ public final class Ledger {
                         counts.written(),
                         counts.deleted(),
                         counts.skipped(),
-                        counts.rejected()));
+                        counts.rejected())));
+        long others = session.execute(
+                "UPDATE " + tables.state() + " SET latest = " + dialect.truth(false)
+                        + " WHERE flow <> ? AND schema_name = ? AND table_name = ?",
+                owner());
+        // A table that no run has had before has no older rejects.
+        if (claim.epoch() > 1 || others > 0 || counts.rejected() > 0) {
+            rejects(session).publish(checkpoint);
+        }
+        recordContent(session, checkpoint);
+        execute(session, "DELETE FROM " + tables.parts(), "");
     }
 
     private void recordContent(Session session, Checkpoint checkpoint) {

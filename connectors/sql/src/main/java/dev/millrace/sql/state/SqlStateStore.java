@@ -116,7 +116,7 @@ public final class SqlStateStore implements StateStore {
             session.begin();
             String raise = "UPDATE " + tables.state() + " SET epoch = epoch + 1, claimed_by = ?" + StateTables.OF_FLOW
                     + (retry ? " AND claimed_by = " + Sql.literal(run) : "");
-            if (holders.isEmpty() && insertFirstClaim(session, tables, owner, run)) {
+            if (holders.isEmpty() && insertFirstClaims(session, tables, flow, List.of(table), run)) {
                 session.commit();
                 return new Claim(flow, table, run, 1);
             }
@@ -135,14 +135,39 @@ public final class SqlStateStore implements StateStore {
         }
     }
 
+    @Override
+    public List<Claim> claimNew(String flow, List<TableName> wanted, String run) {
+        if (wanted.size() < 2) {
+            return List.of();
+        }
+        StateTables tables = findOrCreate(wanted.get(0));
+        try (Session session = sessions.open()) {
+            Set<TableName> known = Set.copyOf(session.query(
+                    "SELECT schema_name, table_name FROM " + tables.state() + " WHERE flow = ?",
+                    row -> new TableName(text(row, "schema_name"), row.getString(2)),
+                    flow));
+            List<TableName> fresh =
+                    wanted.stream().filter(table -> !known.contains(table)).toList();
+            session.begin();
+            if (!insertFirstClaims(session, tables, flow, fresh, run)) {
+                return List.of();
+            }
+            session.commit();
+            return fresh.stream().map(table -> new Claim(flow, table, run, 1)).toList();
+        }
+    }
+
     /** Returns false, in a fresh transaction, if another run has just got there first. */
-    private static boolean insertFirstClaim(Session session, StateTables tables, Object[] owner, String run) {
+    private static boolean insertFirstClaims(
+            Session session, StateTables tables, String flow, List<TableName> names, String run) {
         try {
-            session.execute(
+            session.executeAll(
                     "INSERT INTO " + tables.state()
                             + " (flow, schema_name, table_name, format, epoch, claimed_by) VALUES (?, ?, ?, "
-                            + StateTables.FORMAT + ", 1, " + Sql.literal(run) + ")",
-                    owner);
+                            + StateTables.FORMAT + ", 1, ?)",
+                    names.stream()
+                            .map(name -> List.of(flow, name.schema(), name.name(), run))
+                            .toList());
             return true;
         } catch (RefusedException refusal) {
             if (!refusal.isKeyConflict()) {

@@ -22,6 +22,11 @@ public interface Bulk {
         return Load.DEFAULT_READ_AHEAD;
     }
 
+    /** Whether a channel may keep rows back until {@link Channel#commit}. */
+    default boolean needsCommits() {
+        return false;
+    }
+
     Channel open(Session session);
 
     /** How many rows a channel is keeping back for its commit. */

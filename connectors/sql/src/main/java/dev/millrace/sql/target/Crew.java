@@ -43,7 +43,7 @@ final class Crew implements AutoCloseable {
                 .sorted(Comparator.comparingLong(Staged::rows).reversed())
                 .toList()) {
             SqlLoad load = (SqlLoad) staged.load();
-            if (load.route() == Route.RENAME) {
+            if (load.route() == Route.RENAME && load.directSession() == null) {
                 hidden.put(load.request().table().name(), load);
                 if (staged.rows() >= LARGE_ROWS) {
                     large.add(load);

@@ -76,13 +76,24 @@ final class SqlLoad implements Load {
             bulk = database.tables().bulk(session, route == Route.DIRECT ? name : stage.name(), columns(), request);
             database.tables().prepare(session, request);
         }
-        state.fenced(request.claim(), (unused, session) -> prepareStage(session));
-        directSession = route == Route.DIRECT ? beginDirect() : null;
+        // A small new table is made, filled and published in one transaction, since commits are most of its cost.
+        boolean atOnce = route == Route.RENAME
+                && request.small()
+                && !request.linked()
+                && request.resumeKey() == null
+                && !bulk.needsCommits()
+                && database.tables().definitions() == Definitions.TRANSACTIONAL;
+        if (!atOnce) {
+            state.fenced(request.claim(), (unused, session) -> prepareStage(session));
+        } else if (request.claim().epoch() > 1) {
+            state.fenced(request.claim(), (unused, session) -> clear(session));
+        }
+        directSession = atOnce || route == Route.DIRECT ? beginDirect() : null;
     }
 
     @Override
     public int writers() {
-        return route == Route.DIRECT ? 1 : database.tables().traits().writers();
+        return directSession != null ? 1 : database.tables().traits().writers();
     }
 
     @Override
@@ -149,10 +160,7 @@ final class SqlLoad implements Load {
             directSession.close();
         }
         if (!(resumeLater && isResumable())) {
-            state.fenced(request.claim(), (unused, session) -> {
-                dropWorkingTables(session);
-                ledger.abandon(session);
-            });
+            state.fenced(request.claim(), (unused, session) -> clear(session));
         }
     }
 
@@ -195,7 +203,7 @@ final class SqlLoad implements Load {
         return route == Route.RENAME ? name : new TableName(name.schema(), name.name() + "_table");
     }
 
-    /** The open transaction that holds a direct load's rows. */
+    /** The open transaction that holds all the rows, if one does. */
     @Nullable
     Session directSession() {
         return directSession;
@@ -236,6 +244,11 @@ final class SqlLoad implements Load {
             columns.addAll(STAGE_COLUMNS);
         }
         return columns;
+    }
+
+    private void clear(Session session) {
+        dropWorkingTables(session);
+        ledger.abandon(session);
     }
 
     private void dropWorkingTables(Session session) {
@@ -291,7 +304,11 @@ final class SqlLoad implements Load {
         try {
             session.begin();
             ledger.mark(session);
-            lockTarget(session);
+            if (route == Route.DIRECT) {
+                lockTarget(session);
+            } else {
+                construction().create(session, stage.name());
+            }
             return session;
         } catch (RuntimeException failure) {
             session.close();

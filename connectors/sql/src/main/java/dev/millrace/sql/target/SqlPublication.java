@@ -88,6 +88,8 @@ final class SqlPublication implements Publication {
         all.forEach(staged -> loads.add(load(staged)));
         if (!session.inTransaction()) {
             session.begin();
+        }
+        if (loads.get(0).route() != Route.DIRECT) {
             shapeAll();
         }
         Reconciliation reconciler = database.reconciler().apply(session);
@@ -143,7 +145,9 @@ final class SqlPublication implements Publication {
     /** Creates the table, or gives it the columns that the load needs. */
     private void shape(SqlLoad load) {
         LoadRequest request = load.request();
-        load.ledger().mark(session);
+        if (load.directSession() == null) {
+            load.ledger().mark(session);
+        }
         load.lockTarget(session);
         if (load.route() == Route.DIFFERENCE) {
             tables.finishStage(session, load.stage().name(), request);
@@ -213,7 +217,7 @@ final class SqlPublication implements Publication {
         if (load.request().existing() != null && result.written() > 0) {
             tables.written(session, table);
         }
-        String identity = tables.inspect(session, place(load)).orElseThrow().identity();
+        String identity = tables.identity(session, place(load));
         return new Outcome(
                 result.written(),
                 result.deleted(),

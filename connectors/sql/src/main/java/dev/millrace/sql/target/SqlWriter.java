@@ -74,7 +74,7 @@ final class SqlWriter implements Writer {
     @Override
     public void commit(List<Part> parts) {
         finishUnheld();
-        if (load.route() != Route.DIRECT && session.inTransaction()) {
+        if (load.directSession() == null && session.inTransaction()) {
             commit(() -> load.ledger().addParts(session, load.isResumable() ? parts : List.of()));
         }
     }
@@ -82,7 +82,7 @@ final class SqlWriter implements Writer {
     @Override
     public void close() {
         channel.close();
-        if (load.route() != Route.DIRECT) {
+        if (load.directSession() == null) {
             session.close();
         }
     }

@@ -31,6 +31,11 @@ public interface TableDialect {
 
     Optional<ExistingTable> inspect(Session session, TableName table);
 
+    /** The {@link ExistingTable#identity} of a table that is there. */
+    default String identity(Session session, TableName table) {
+        return inspect(session, table).orElseThrow().identity();
+    }
+
     /** What {@link #inspect} throws for a view or the like. */
     static UsageException notATable(TableName name) {
         return new UsageException(

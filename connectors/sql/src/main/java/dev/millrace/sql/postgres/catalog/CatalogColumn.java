@@ -7,7 +7,9 @@ import dev.millrace.sql.jdbc.SqlSource;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.postgresql.jdbc.PgResultSet;
 
 /**
@@ -22,23 +24,30 @@ public record CatalogColumn(Column column, String looseDeclaration, boolean port
             String name, long type, int modifier, boolean nullable, boolean generated, String collation) {}
 
     static List<CatalogColumn> ofTable(Session session, PostgresTypes types, long table) {
-        return resolve(
-                session,
-                types,
-                session.query(
-                        """
+        return ofTables(session, types, new long[] {table}).getOrDefault(table, List.of());
+    }
+
+    static Map<Long, List<CatalogColumn>> ofTables(Session session, PostgresTypes types, long[] tables) {
+        Map<Long, List<Attribute>> attributes = new HashMap<>();
+        session.query(
+                """
                 SELECT a.attname, a.atttypid, a.atttypmod, NOT a.attnotnull, a.attgenerated <> '',
-                  coalesce(' COLLATE ' || c.collnamespace::regnamespace || '.' || quote_ident(c.collname), '')
+                  coalesce(' COLLATE ' || c.collnamespace::regnamespace || '.' || quote_ident(c.collname), ''), a.attrelid
                 FROM pg_attribute a LEFT JOIN pg_collation c ON c.oid = a.attcollation AND c.collname <> 'default'
-                WHERE a.attrelid = ? AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum""",
-                        row -> new Attribute(
+                WHERE a.attrelid = ANY (?::oid[]) AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum""",
+                row -> attributes
+                        .computeIfAbsent(row.getLong(7), table -> new ArrayList<>())
+                        .add(new Attribute(
                                 row.getString(1),
                                 row.getLong(2),
                                 row.getInt(3),
                                 row.getBoolean(4),
                                 row.getBoolean(5),
-                                row.getString(6)),
-                        table));
+                                row.getString(6))),
+                (Object) tables);
+        Map<Long, List<CatalogColumn>> columns = new HashMap<>();
+        attributes.forEach((table, own) -> columns.put(table, resolve(session, types, own)));
+        return columns;
     }
 
     /** The columns of a query that returns no rows. Their types come without limits. */

@@ -9,10 +9,13 @@ import dev.millrace.sql.jdbc.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A table, view or the like.
@@ -24,13 +27,22 @@ public record CatalogTable(TableName name, long oid, String kind) {
             ARRAY(SELECT a.attname::text FROM unnest(%s) WITH ORDINALITY k (number, place)
               JOIN pg_attribute a ON a.attrelid = %s AND a.attnum = k.number ORDER BY k.place)""";
 
+    // Each of some tables as "whole", beside itself and each of its partitions as "part". The planner would expect a
+    // thousand from the function.
+    private static final String WITH_PARTITIONS =
+            "(SELECT whole, unnest(ARRAY(SELECT whole UNION SELECT relid FROM pg_partition_tree(whole))) AS part FROM unnest(?::oid[]) whole) parts";
+
     /**
      * How big a table is.
      *
      * @param pages of its largest partition; 0 if it cannot be read by ranges of pages
      */
     public record Extent(long pages, long bytes, long rows) {
-        public static final Extent UNKNOWN = new Extent(0, 0, 0);
+        public static final Extent UNKNOWN = new Extent(0, -1, 0);
+
+        public boolean isKnown() {
+            return bytes >= 0;
+        }
     }
 
     /** Everything readable outside the system's schemas. A partition's rows come with its parent. */
@@ -59,6 +71,15 @@ public record CatalogTable(TableName name, long oid, String kind) {
                 .findFirst();
     }
 
+    /** Those of some tables that the user may read whole, and that have no partitions or policies to look into. */
+    public static List<CatalogTable> plain(Session session, Set<TableName> names) {
+        return session.query("""
+                SELECT n.nspname, c.relname, c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE c.relkind = 'r' AND NOT c.relrowsecurity AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')""", row -> new CatalogTable(tableName(row), row.getLong(3), "r")).stream()
+                .filter(table -> names.contains(table.name()))
+                .toList();
+    }
+
     public boolean isTable() {
         return kind.equals("r") || kind.equals("p");
     }
@@ -72,19 +93,37 @@ public record CatalogTable(TableName name, long oid, String kind) {
         return CatalogColumn.ofTable(session, types, oid);
     }
 
+    /** A primary key's columns, and the tables that foreign keys refer to. */
+    record Keys(List<String> primary, Set<TableName> parents) {}
+
     public Table describe(Session session, List<CatalogColumn> columns) {
-        List<String> key = new ArrayList<>();
-        Set<TableName> parents = new HashSet<>();
+        return describe(columns, keys(session, new long[] {oid}));
+    }
+
+    Table describe(List<CatalogColumn> columns, Map<Long, Keys> all) {
+        Keys keys = all.getOrDefault(oid, new Keys(List.of(), Set.of()));
+        return new Table(name, columns.stream().map(CatalogColumn::column).toList(), keys.primary(), keys.parents());
+    }
+
+    /** A partition's foreign keys count as its whole table's. */
+    static Map<Long, Keys> keys(Session session, long[] tables) {
+        Map<Long, Keys> keys = new HashMap<>();
         session.query(
-                "SELECT n.nspname, p.relname, " + attributeNames("f.conkey", "f.conrelid") + """
-                 FROM pg_constraint f LEFT JOIN pg_class p ON p.oid = coalesce(pg_partition_root(f.confrelid), f.confrelid)
-                LEFT JOIN pg_namespace n ON n.oid = p.relnamespace
-                WHERE f.conrelid = ? AND f.contype IN ('p', 'f')
-                  OR f.contype = 'f' AND f.conrelid IN (SELECT relid FROM pg_partition_tree(?::oid))""",
-                row -> row.getString(2) == null ? key.addAll(names(row, 3)) : parents.add(tableName(row)),
-                oid,
-                oid);
-        return new Table(name, columns.stream().map(CatalogColumn::column).toList(), key, parents);
+                "SELECT n.nspname, p.relname, " + attributeNames("f.conkey", "f.conrelid") + ", whole FROM "
+                        + WITH_PARTITIONS + """
+                 JOIN pg_constraint f ON f.conrelid = part AND (f.contype = 'f' OR f.contype = 'p' AND part = whole)
+                LEFT JOIN pg_class p ON p.oid = coalesce(pg_partition_root(f.confrelid), f.confrelid)
+                LEFT JOIN pg_namespace n ON n.oid = p.relnamespace\
+                """,
+                row -> {
+                    Keys own =
+                            keys.computeIfAbsent(row.getLong(4), table -> new Keys(new ArrayList<>(), new HashSet<>()));
+                    return row.getString(2) == null
+                            ? own.primary().addAll(names(row, 3))
+                            : own.parents().add(tableName(row));
+                },
+                (Object) tables);
+        return keys;
     }
 
     /** The foreign keys that point at it or at any of its partitions. A partition's count as its whole table's. */
@@ -102,13 +141,18 @@ public record CatalogTable(TableName name, long oid, String kind) {
     }
 
     /** Ranges of pages can be read from PostgreSQL 14 on, and only where every partition is stored here. */
-    public Extent extent(Session session) {
-        return session.query("""
-                SELECT CASE WHEN bool_and(relkind IN ('r', 'm')) AND current_setting('server_version_num')::int >= 140000
-                    THEN max(pg_relation_size(oid)) / current_setting('block_size')::int END,
+    static Map<Long, Extent> extents(Session session, long[] tables) {
+        return session
+                .query(
+                        """
+                SELECT whole, CASE WHEN bool_and(relkind IN ('r', 'm')) AND current_setting('server_version_num')::int >= 140000
+                  THEN max(pg_relation_size(oid)) / current_setting('block_size')::int END,
                   sum(pg_table_size(oid)), sum(greatest(reltuples, pg_stat_get_live_tuples(oid)))::bigint
-                FROM pg_class WHERE relkind <> 'p' AND oid IN (SELECT ?::oid UNION SELECT relid FROM pg_partition_tree(?::oid))""", row -> new Extent(row.getLong(1), row.getLong(2), row.getLong(3)), oid, oid)
-                .get(0);
+                FROM %s JOIN pg_class ON oid = part WHERE relkind <> 'p' GROUP BY whole HAVING bool_and(relkind <> 'v')""".formatted(WITH_PARTITIONS),
+                        row -> Map.entry(row.getLong(1), new Extent(row.getLong(2), row.getLong(3), row.getLong(4))),
+                        (Object) tables)
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     private static TableName tableName(ResultSet row) throws SQLException {

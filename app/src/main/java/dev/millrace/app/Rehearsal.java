@@ -37,7 +37,7 @@ public final class Rehearsal {
             Millrace.execute(silent, "preview", folder.resolve(name).toString());
         }
         Millrace.execute(silent, "preview", file);
-Millrace.execute(silent, "verify", file, database, "--key", "id");
+        Millrace.execute(silent, "verify", file, database, "--key", "id");
         Millrace.execute(silent, "status", database);
         Connectors.installed().all().forEach(Connector::preload);
     }

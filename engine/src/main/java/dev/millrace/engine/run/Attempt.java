@@ -56,7 +56,8 @@ final class Attempt {
         Map<TableName, Claim> claims = claim(run.unfinished(plans));
         // Rows move on no more than the run's threads. The others publish, which is mostly waiting for a disk.
         int tablesAtOnce = Math.min(
-                2 * threads, Math.min(source.traits().readers(), target.traits().writers()));
+                threads == 1 ? 1 : 2 * threads,
+                Math.min(source.traits().readers(), target.traits().writers()));
         ExecutorService workers =
                 Executors.newFixedThreadPool(tablesAtOnce, task -> new Thread(task, "millrace-table"));
         try {

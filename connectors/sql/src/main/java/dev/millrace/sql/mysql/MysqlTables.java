@@ -54,6 +54,9 @@ final class MysqlTables implements TableDialect {
 
     private static final Set<Integer> STILL_REFERRED_TO = Set.of(1217, 1451, 3730);
 
+    private static final Pattern MARK =
+            Pattern.compile("(?m)^  CONSTRAINT \"" + MysqlBlueprint.MARK + "(\\w+)\" CHECK");
+
     private final Server server;
     private final Sessions sessions;
     private final Context context;
@@ -93,15 +96,11 @@ final class MysqlTables implements TableDialect {
                         + ", which cannot undo a failed load. Change that with ALTER TABLE " + Spelling.name(table)
                         + " ENGINE = InnoDB.");
             }
-            String identity = session
-                    .strings(
-                            "SELECT constraint_name FROM information_schema.table_constraints" + MysqlTable.OF_TABLE,
-                            found.name().name())
-                    .stream()
-                    .filter(name -> name.startsWith(MysqlBlueprint.MARK))
-                    .findFirst()
-                    .map(name -> name.substring(MysqlBlueprint.MARK.length()))
-                    .orElse("unmarked");
+            // MariaDB's catalogue hides constraints from a user who may only read.
+            Matcher mark =
+                    MARK.matcher(session.query("SHOW CREATE TABLE " + Sql.name(found.name()), row -> row.getString(2))
+                            .get(0));
+            String identity = mark.find() ? mark.group(1) : "unmarked";
             return new ExistingTable(found.describe(session, server), !session.any(Sql.name(found.name())), identity);
         });
     }

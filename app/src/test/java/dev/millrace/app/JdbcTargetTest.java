@@ -36,6 +36,10 @@ class JdbcTargetTest extends CommandTest {
         assertThat(target.execute("UPDATE t SET v = 'A' WHERE id = 1").row("SELECT COUNT(*) FROM t"))
                 .isEqualTo("5");
         run("verify", source, target).exits(4);
+        target.execute("INSERT INTO t (id) VALUES (9)");
+        run("verify", source, target, "--repair").exits(0);
+        assertThat(target.rows("SELECT id, v FROM t WHERE id IN (1, 2, 9) ORDER BY id"))
+                .containsExactly("1|a", "2|B");
     }
 
     @ParameterizedTest

@@ -102,7 +102,7 @@ public record SqlColumn(
             case Types.SMALLINT -> DataType.of(result.isSigned(index) ? Kind.INT16 : Kind.INT32);
             case Types.INTEGER -> DataType.of(result.isSigned(index) ? Kind.INT32 : Kind.INT64);
             case Types.BIGINT -> result.isSigned(index) ? DataType.of(Kind.INT64) : DataType.decimal(20, 0);
-            case Types.REAL -> DataType.of(Kind.FLOAT);
+            case Types.REAL -> DataType.of(javaClass.equals("java.lang.Double") ? Kind.DOUBLE : Kind.FLOAT);
             case Types.FLOAT, Types.DOUBLE ->
                 DataType.of(javaClass.equals("java.lang.Float") ? Kind.FLOAT : Kind.DOUBLE);
             case Types.NUMERIC, Types.DECIMAL -> {

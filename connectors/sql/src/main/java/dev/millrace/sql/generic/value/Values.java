@@ -94,7 +94,7 @@ public final class Values {
 
     /** Returns false for a value that must go through its text, to be checked. */
     private static boolean addDirectly(Object value, Vector out) {
-        if (value instanceof Long number) {
+        if (value instanceof Long number && isInRange(number, out.type().kind())) {
             out.addLong(number);
         } else if (value instanceof Double number) {
             out.addDouble(number);
@@ -115,6 +115,11 @@ public final class Values {
             return false;
         }
         return true;
+    }
+
+    /** A driver may call a column narrower than it is. */
+    private static boolean isInRange(long number, Kind kind) {
+        return kind == Kind.INT16 ? number == (short) number : kind != Kind.INT32 || number == (int) number;
     }
 
     private static long number(Temporal time) {

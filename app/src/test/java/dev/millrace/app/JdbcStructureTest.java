@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -64,6 +65,16 @@ class JdbcStructureTest extends CommandTest {
         assertThat(result.out()).contains("BROKEN_KEY", "CHECK").doesNotContain("SOUND_KEY");
         assertThatThrownBy(() -> target.execute("INSERT INTO b VALUES (2, 9, 1)"))
                 .hasMessageContaining("SOUND_KEY");
+    }
+
+    @Test
+    void onlyThePieceThatTheTargetRefusesIsListed() {
+        ScratchDatabase source = Embedded.H2.database(
+                "CREATE TABLE t (n INT)", "CREATE INDEX by_n ON t (n)", "COMMENT ON TABLE t IS 'Derby has none'");
+
+        assertThat(sync(source, Embedded.DERBY.database()).exits(0).out())
+                .contains("comment", "refused")
+                .doesNotContain("BY_N");
     }
 
     private static void assertUsable(ScratchDatabase target) {

@@ -65,9 +65,11 @@ public final class Trial {
     /** Runs pieces all at once, or failing that one by one, and returns those that were refused. */
     Map<Piece, MillraceException> each(List<Piece> pieces) {
         Map<Piece, MillraceException> refused = new LinkedHashMap<>();
-        if (pieces.size() == 1
-                || (!pieces.isEmpty()
-                        && attempt(pieces.stream().map(Piece::sql).toList()).isPresent())) {
+        List<String> all = pieces.stream().map(Piece::sql).toList();
+        // Those that went before a refused one would stay, and be refused themselves the second time.
+        boolean allOrNone =
+                pieces.size() > 1 && (undoable || blueprint.together(all).size() == 1);
+        if (!allOrNone || attempt(all).isPresent()) {
             pieces.forEach(piece -> attempt(List.of(piece.sql())).ifPresent(failure -> refused.put(piece, failure)));
         }
         return refused;

@@ -49,8 +49,7 @@ import java.util.stream.Collectors;
 final class MysqlTables implements TableDialect {
     private static final int MAX_NAME_CHARACTERS = 64;
 
-    // Enough of a long value to find its row, and short enough that any key fits an index.
-    private static final int KEY_CHARACTERS = 700;
+    
 
     private static final Set<Integer> STILL_REFERRED_TO = Set.of(1217, 1451, 3730);
 
@@ -181,7 +180,7 @@ final class MysqlTables implements TableDialect {
                                 table.name(),
                                 existing.name())
                         .stream()
-                        .anyMatch(characters -> characters + growth > KEY_CHARACTERS);
+                        .anyMatch(characters -> characters + growth > KeySearch.KEY_CHARACTERS);
     }
 
     @Override
@@ -206,24 +205,7 @@ final class MysqlTables implements TableDialect {
     @Override
     public void finishStage(Session session, TableName stage, LoadRequest request) {
         List<String> key = request.table().key();
-        if (key.isEmpty()
-                || !session.strings("SHOW INDEX FROM " + Sql.name(stage)).isEmpty()) {
-            return;
-        }
-        Table staged =
-                new Table(stage, MysqlTable.find(session, stage).orElseThrow().columns(session, server));
-        int share = KEY_CHARACTERS / key.size();
-        String parts = key.stream()
-                .map(name -> {
-                    MysqlType type =
-                            MysqlType.of(staged.column(name).orElseThrow()).orElseThrow();
-                    return Sql.name(name)
-                            + (type.isLong() || (type.size() > share && type.is("varchar", "varbinary"))
-                                    ? "(" + share + ")"
-                                    : "");
-                })
-                .collect(joining(", "));
-        session.execute("ALTER TABLE " + Sql.name(stage) + " ADD INDEX (" + parts + ")");
+        if (!key.isEmpty()) { new KeySearch(session, server, stage, key).prepare(request.existing()); }
     }
 
     @Override

@@ -203,15 +203,17 @@ class MysqlTargetTest extends CommandTest {
         sync(source, ScratchDatabase.mariadb()).exits(1).says("max_allowed_packet");
     }
 
-    @Test void aLongKeyWithoutAnIndexIsRefusedWithTheStatementThatAddsOne() {
-ScratchDatabase target = ScratchDatabase.mariadb();
-Path items = file("items.csv", "email,n", 6000, n -> "user" + n + "@example.org," + n);
-sync(items, target).exits(0);
-String remedy = "ALTER TABLE `items` ADD INDEX (`email`(700))";
-sync(items, target, "--key", "email").exits(1).says(remedy);
-sync(items, target.execute(remedy), "--key", "email").counts(6000, 0, 0, 6000, 0); }
+    @Test
+    void aLongKeyWithoutAnIndexIsRefusedWithTheStatementThatAddsOne() {
+        ScratchDatabase target = ScratchDatabase.mariadb();
+        Path items = file("items.csv", "email,n", 6000, n -> "user" + n + "@example.org," + n);
+        sync(items, target).exits(0);
+        String remedy = "ALTER TABLE `items` ADD INDEX (`email`(700))";
+        sync(items, target, "--key", "email").exits(1).says(remedy);
+        sync(items, target.execute(remedy), "--key", "email").counts(6000, 0, 0, 6000, 0);
+    }
 
-@Test
+    @Test
     void aTableThatCannotRollBackIsRefused() {
         ScratchDatabase target = ScratchDatabase.mariadb().execute("CREATE TABLE items (id int) ENGINE = MyISAM");
         sync(file("items.csv", "id", "1"), target).exits(2).says("MyISAM", "ENGINE = InnoDB");

@@ -60,7 +60,8 @@ public final class Pipeline {
         long budget = Math.min(load.readAhead() * readers, Runtime.getRuntime().maxMemory() / 6);
         Conveyor conveyor = new Conveyor(() -> splits.next(staged), budget);
         List<Thread> threads = new ArrayList<>();
-        for (int index = 0; index < readers + writers; index++) {
+        // The caller is one of the writers, which spares a small table a thread.
+        for (int index = 0; index < readers + writers - 1; index++) {
             boolean reads = index < readers;
             Thread thread = new Thread(reads ? () -> read(conveyor) : () -> write(conveyor));
             thread.setName("millrace-" + (reads ? "read-" : "write-") + plan.name());
@@ -69,6 +70,11 @@ public final class Pipeline {
         }
         try (Control.Registration stop = control.onCancel(() -> conveyor.stop(new CancellationException()))) {
             threads.forEach(Thread::start);
+            try {
+                write(conveyor);
+            } catch (RuntimeException | Error thrown) {
+                conveyor.stop(thrown);
+            }
             for (Thread thread : threads) {
                 thread.join();
             }

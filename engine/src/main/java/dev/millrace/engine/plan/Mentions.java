@@ -9,8 +9,8 @@ public final class Mentions {
 
     /** Those of some names that stand in the SQL, outside its strings and comments. */
     public static List<String> in(String sql, List<String> names) {
-        if (names.isEmpty()) {
-            return names;
+        if (names.isEmpty() || sql.isEmpty()) {
+            return List.of();
         }
         String code = sql.replaceAll("((?:\"[^\"]*\")+)|'[^']*'|--.*", "$1 ").replace("\"\"", "\"");
         return names.stream()

@@ -49,8 +49,6 @@ import java.util.stream.Collectors;
 final class MysqlTables implements TableDialect {
     private static final int MAX_NAME_CHARACTERS = 64;
 
-    
-
     private static final Set<Integer> STILL_REFERRED_TO = Set.of(1217, 1451, 3730);
 
     private static final Pattern MARK =
@@ -205,7 +203,9 @@ final class MysqlTables implements TableDialect {
     @Override
     public void finishStage(Session session, TableName stage, LoadRequest request) {
         List<String> key = request.table().key();
-        if (!key.isEmpty()) { new KeySearch(session, server, stage, key).prepare(request.existing()); }
+        if (!key.isEmpty()) {
+            new KeySearch(session, server, stage, key).prepare(request.existing());
+        }
     }
 
     @Override
@@ -213,9 +213,9 @@ final class MysqlTables implements TableDialect {
         return new MysqlBlueprint(request, server, declarations(request));
     }
 
-    /** The hidden tables of an unfinished run may have foreign keys to one another, which go first. */
+    /** The hidden tables of an unfinished run may have foreign keys to one another, which go first. One at a time, since the catalogue leaves out a table that is being dropped. */
     @Override
-    public void drop(Session session, TableName table) {
+    public synchronized void drop(Session session, TableName table) {
         try {
             TableDialect.super.drop(session, table);
         } catch (MillraceException failure) {

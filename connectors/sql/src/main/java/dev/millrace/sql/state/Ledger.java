@@ -25,16 +25,18 @@ public final class Ledger {
     private final StateTables tables;
     private final StateDialect dialect;
     private final Claim claim;
+    private final long token;
 
     Ledger(StateTables tables, StateDialect dialect, Claim claim) {
         this.tables = tables;
         this.dialect = dialect;
         this.claim = claim;
+        token = token(claim.flow(), claim.table());
     }
 
     /** A number that stands for this flow and table, in every run. */
     public long token() {
-        return token(claim.flow(), claim.table());
+        return token;
     }
 
     static long token(String flow, TableName table) {

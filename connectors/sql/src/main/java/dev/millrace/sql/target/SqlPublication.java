@@ -145,10 +145,11 @@ final class SqlPublication implements Publication {
     /** Creates the table, or gives it the columns that the load needs. */
     private void shape(SqlLoad load) {
         LoadRequest request = load.request();
+        // A table that was made in this transaction finds out whether its name is free by taking it.
         if (load.directSession() == null) {
             load.ledger().mark(session);
+            load.lockTarget(session);
         }
-        load.lockTarget(session);
         if (load.route() == Route.DIFFERENCE) {
             tables.finishStage(session, load.stage().name(), request);
         }

@@ -86,6 +86,9 @@ public final class RowDecoder implements RowStream.Rows {
     public static String expression(Column column) {
         MysqlType type = MysqlType.of(column).orElseThrow();
         String name = Spelling.name(column.name());
+        if (type.charset().equals("ascii")) {
+            return "CAST(" + name + " AS BINARY)";
+        }
         if (type.charset().matches("(?!utf|ucs|latin1$).+")) {
             // The server would send a question mark for a byte that stands for no character. This is not UTF-8 instead.
             String converted = "CONVERT(" + name + " USING utf8mb4)";

@@ -30,7 +30,7 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Fills a table with COPY: binary, unless a column's values exist only as text. */
 public final class CopyBulk implements Bulk {
-    private final Pattern place;
+    private final TableName table;
     private final boolean binary;
     private final boolean strict;
     private final Function<Batch, Rows> encoder;
@@ -46,8 +46,7 @@ public final class CopyBulk implements Bulk {
      * @param guarded whether to expect refusals whatever the values, as when the table has constraints
      */
     public CopyBulk(TableName table, List<Column> columns, List<Column> passed, boolean guarded) {
-        // "COPY table, line 7, column price", in whatever language the server speaks.
-        place = Pattern.compile("(?m)^COPY " + Pattern.quote(table.name()) + ", [^\\d,]+ (\\d+)(?:, \\S+ ([^:]*))?");
+        this.table = table;
         binary = columns.stream().noneMatch(column -> column.type().kind() == Kind.NATIVE);
         encoder = binary ? new BinaryEncoder(columns)::encode : new TextEncoder(columns)::encode;
         strict = guarded || columns.stream().anyMatch(CopyBulk::isCheckedByServer);
@@ -100,6 +99,9 @@ public final class CopyBulk implements Bulk {
     private RefusedException locate(RefusedException refusal) {
         ServerErrorMessage said =
                 refusal.getCause() instanceof PSQLException cause ? cause.getServerErrorMessage() : null;
+        // "COPY table, line 7, column price", in whatever language the server speaks.
+        Pattern place =
+                Pattern.compile("(?m)^COPY " + Pattern.quote(table.name()) + ", [^\\d,]+ (\\d+)(?:, \\S+ ([^:]*))?");
         Matcher found = place.matcher(said == null || said.getWhere() == null ? "" : said.getWhere());
         if (!found.find()) {
             return refusal;

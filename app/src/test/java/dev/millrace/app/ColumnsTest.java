@@ -155,4 +155,32 @@ class ColumnsTest extends CommandTest {
         sync(source, database(Engine.SQLITE)).exits(2).says("\"name\" and \"Name\"", "--rename");
         sync(source, database(Engine.SQLITE), "--rename", "Name=other").exits(0);
     }
+
+    @Test
+    void aTypeThatWouldChangeTheValuesOfAColumnThatIsThereIsRefused() {
+        ScratchDatabase source = ScratchDatabase.postgres().execute("CREATE TABLE items AS SELECT 1::smallint AS flag");
+        ScratchDatabase target = ScratchDatabase.postgres();
+        sync(source, target).exits(0);
+        sync(source, target, "--type", "flag=boolean").exits(2).says("cannot become boolean");
+        sync(source, target, "--type", "flag=int64").exits(0).says("Widened column flag");
+    }
+
+    @Test
+    void aNameThatPostgresKeepsForItselfIsRefusedAndForeseen() {
+        Path items = file("items.csv", "xmin,xmax", "1,2");
+        run("sync", items, ScratchDatabase.postgres(), "--dry-run").says("xmin of items", "xmax of items");
+        sync(items, ScratchDatabase.postgres()).exits(2).says("xmin of items", "--rename");
+    }
+
+    @OnEachEngine
+    void aColumnThatIsNoLongerGeneratedMayBeLeftOutOfAnInsert(Engine engine) {
+        ScratchDatabase target = database(engine);
+        sync(
+                        ScratchDatabase.postgres()
+                                .execute(
+                                        "CREATE TABLE items (a int, b int GENERATED ALWAYS AS (a * 2) STORED NOT NULL); INSERT INTO items VALUES (1)"),
+                        target)
+                .exits(0);
+        assertThat(target.execute("INSERT INTO items (a) VALUES (2)").rows(ALL)).containsExactly("1|2", "2|<null>");
+    }
 }

@@ -85,6 +85,21 @@ class ForeignKeysTest extends CommandTest {
     }
 
     @OnEachEngine
+    void childrenThatMoveToAParentsSuccessorEscapeItsCascadeAndOthersStillStopIt(Engine engine) {
+        ScratchDatabase source = ScratchDatabase.postgres().execute(FAMILY + MEMBERS);
+        ScratchDatabase target = database(engine).execute(FAMILY);
+        sync(source, target).exits(0);
+        source.execute(
+                "INSERT INTO parent VALUES (3, 'x'); UPDATE child SET parent = 3 WHERE id = 20; DELETE FROM parent WHERE id = 2; UPDATE parent SET name = 'b' WHERE id = 3");
+        target.execute(
+                "CREATE TABLE outside (parent int REFERENCES parent (id) ON DELETE CASCADE); INSERT INTO outside VALUES (2)");
+        sync(source, target).exits(1).says("cascade");
+        assertThat(target.rows("SELECT * FROM outside")).hasSize(1);
+        sync(source, target.execute("DELETE FROM outside")).counts(4, 2, 1, 2, 0);
+        assertThat(target.rows("SELECT * FROM child ORDER BY 1")).containsExactly("10|1", "20|3");
+    }
+
+    @OnEachEngine
     void anUpdateThatCascadesDoesNotDoubleAKeylessChild(Engine engine) {
         String tables =
                 "CREATE TABLE parent (id int PRIMARY KEY, code varchar(9) UNIQUE); CREATE TABLE child (code varchar(9) REFERENCES parent (code) ON UPDATE CASCADE);";

@@ -152,6 +152,17 @@ class MysqlSourceTest extends CommandTest {
         assertThat(target.row("SELECT a, hex(u) FROM items")).isEqualTo("why?|610062");
     }
 
+    @Test
+    void anotherMysqlGetsTheSameBytesOrAReject() {
+        ScratchDatabase source = ScratchDatabase.mariadb()
+                .execute(
+                        "CREATE TABLE items (a varchar(9) CHARACTER SET sjis); INSERT INTO items VALUES (x'5c'), (x'82a0')");
+        ScratchDatabase target = ScratchDatabase.mariadb();
+        sync(source, target).counts(2, 1, 0, 0, 1);
+        assertThat(target.row("SELECT hex(a) FROM items")).isEqualTo("82A0");
+        assertThat(target.row("SHOW CREATE TABLE items")).contains("DEFAULT CHARSET=sjis");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"n", "word", "word, n", "bytes", "day, n", "size, n", "n, size"})
     void splitsHoldEveryRowOnceWhateverTheKey(String key) {

@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class SqliteTest extends CommandTest {
     private static final String MIXED = """
@@ -126,5 +131,38 @@ class SqliteTest extends CommandTest {
                 .containsExactly("19.9|12345678901234567890.01", "100|1.10");
         sync(target, folder.resolve("back.csv")).exits(0);
         assertThat(folder.resolve("back.csv")).hasSameBinaryContentAs(items);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
+    void aColumnThatDefiesItsDeclarationKeepsItsTypeOnLaterRunsUntilItOutgrowsThat(Engine engine) {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute("CREATE TABLE items (id integer PRIMARY KEY, at datetime, day date, flag boolean, n integer);"
+                        + "INSERT INTO items VALUES (1, '2020-01-01T10:00:00.000Z', '2020-01-01 10:00:00', 2, 1.5)");
+        ScratchDatabase target = database(engine);
+        sync(source, target).counts(1, 1, 0, 0, 0);
+        run("verify", source, target).exits(0);
+        assertThat(sync(source, target).counts(1, 0, 0, 1, 0).err()).doesNotContain("Widened");
+        sync(source.execute("INSERT INTO items (id, at) VALUES (2, 'soon')"), target)
+                .exits(0)
+                .says("Widened column at");
+        assertThat(target.rows("SELECT at FROM items ORDER BY id")).containsExactly("2020-01-01T10:00:00.000Z", "soon");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
+    void itsCurrentTimestampStaysInUtcInAnotherDatabase(Engine engine) {
+        ScratchDatabase target = database(engine);
+        sync(
+                        database(Engine.SQLITE)
+                                .execute("CREATE TABLE items (n int, at datetime DEFAULT current_timestamp)"),
+                        target)
+                .exits(0);
+        target.execute((target.isMysql() ? "SET time_zone = '+09:00';" : "SET TIME ZONE 'Asia/Tokyo';")
+                + "INSERT INTO items (n) VALUES (1)");
+        assertThat(LocalDateTime.parse(
+                                target.row("SELECT concat(at) FROM items").replace(' ', 'T'))
+                        .toInstant(ZoneOffset.UTC))
+                .isBetween(Instant.now().minusSeconds(600), Instant.now().plusSeconds(600));
     }
 }

@@ -44,7 +44,8 @@ final class CaveatList {
         List<String> lines = new ArrayList<>();
         grouped.forEach((fate, groups) -> {
             lines.add(heading(fate));
-            groups.forEach((what, places) -> lines.add(Terminal.printable("  " + what + ": " + abridged(places))));
+            groups.forEach((what, places) ->
+                    lines.add(Terminal.printable(("  " + what + ": " + abridged(places)).replaceFirst(": $", ""))));
         });
         return lines;
     }

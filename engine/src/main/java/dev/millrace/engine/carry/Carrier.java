@@ -79,7 +79,8 @@ public final class Carrier {
                             written.name(),
                             linkTypes.of(plan.name(), written),
                             written.typing(),
-                            column.read().nullable(),
+                            // Nothing generates the value any more, so an INSERT must be able to leave it out.
+                            column.read().nullable() || column.read().generated(),
                             false,
                             written.nativeType());
                     return column.to(shaped);

@@ -141,7 +141,8 @@ final class Translation {
             return;
         }
         if (obstacle.isPresent()) {
-            carried.add(Caveat.changed(index.kind(), label, "becomes a plain one on the same columns"));
+            carried.add(Caveat.changed(
+                    index.kind(), label, "takes its columns whole, without its prefix, method or options"));
         }
         boolean demoted = index.role() == Index.Role.PRIMARY_KEY;
         if (demoted) {

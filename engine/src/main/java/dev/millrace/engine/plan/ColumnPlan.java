@@ -1,5 +1,6 @@
 package dev.millrace.engine.plan;
 
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
@@ -77,8 +78,20 @@ public record ColumnPlan(Column read, Column written, Change change, boolean ret
             change = Change.WIDEN;
         } else if (mayWiden && hasOutgrown(offered, existing)) {
             DataType wider = existing.type().widen(offered.type());
-            form = wider.equals(offered.type()) ? offered : offered.typed(wider, offered.typing());
-            change = Change.WIDEN;
+            boolean isOffered = wider.equals(offered.type());
+            if (!isOffered && choice.declared() != null) {
+                throw new UsageException("Column " + existing.name() + " is " + existing.typeName()
+                        + " in the target, and cannot become " + offered.type()
+                        + " without changing its values. Alter it by hand, or drop its table to have it made again.");
+            }
+            // A declaration that values may defy is no reason for a third type, until one has failed to fit.
+            boolean unproven = guessing
+                    && offered.typing() == Typing.INFERRED
+                    && choice.source().nativeType() != null;
+            if (isOffered || !unproven) {
+                form = isOffered ? offered : offered.typed(wider, offered.typing());
+                change = Change.WIDEN;
+            }
         }
         Column written =
                 new Column(existing.name(), form.type(), form.typing(), existing.nullable(), false, form.nativeType());

@@ -15,6 +15,10 @@ public record Default(Form form, String literal, String sql) {
         CURRENT_DATE,
         CURRENT_TIME,
         CURRENT_TIMESTAMP,
+        /** The clock in UTC, whatever the zone of the session. */
+        UTC_DATE,
+        UTC_TIME,
+        UTC_TIMESTAMP,
         RANDOM_UUID,
         EXPRESSION
     }

@@ -87,6 +87,26 @@ final class Difference {
         return List.of(inserts, updates);
     }
 
+    Step updates() {
+        return updates;
+    }
+
+    /**
+     * A condition for a row of the table being sure to get other values, once the updates that are left are done.
+     *
+     * @param unwanted what follows a list of those columns to say that they have values which it must not get
+     */
+    String movesAway(String alias, List<String> columns, String unwanted) {
+        boolean updated = isKeyed()
+                && updates.left() > 0
+                && updates.canFinishAtOnce()
+                && bench.table().columnNames().containsAll(columns);
+        return updated
+                ? "EXISTS (SELECT 1 FROM " + bench.stage().rows() + " AND " + bench.sameKey("s", alias) + " AND (("
+                        + Sql.names("s", columns) + ") " + unwanted + ") IS NOT TRUE)"
+                : "FALSE";
+    }
+
     /** Without a key, a refused row could be the new version of any row. */
     boolean deletes() {
         return mirrors && mayDelete && !hasDeleted && (isKeyed() || inserts.left() == 0);

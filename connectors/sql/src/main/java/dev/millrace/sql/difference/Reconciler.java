@@ -1,7 +1,6 @@
 package dev.millrace.sql.difference;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.MillraceException;
@@ -21,9 +20,12 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -134,14 +136,22 @@ public final class Reconciler implements Reconciliation {
         Collections.reverse(childrenFirst);
         // A new row may need the unique value of an old one, whose children in turn wait for the new row.
         boolean tangled = !steps().isEmpty()
-                && childrenFirst.stream().noneMatch(table -> table.relation().cascades());
+                && childrenFirst.stream()
+                        .allMatch(table -> cascade(table, childrenFirst, true).isEmpty());
         if (childrenFirst.isEmpty() || (tangled && together(childrenFirst, steps()) == null)) {
             return;
         }
         for (List<Difference> tables : cyclic
                 ? List.of(childrenFirst)
                 : childrenFirst.stream().map(List::of).toList()) {
-            tables.forEach(table -> refuseCascade(table, tables));
+            for (Difference table : tables) {
+                Optional<TableName> child = cascade(table, tables, false);
+                if (child.isPresent()) {
+                    throw cannotDelete(
+                            table,
+                            "deleting them would cascade to rows of " + child.get() + " that this run must keep");
+                }
+            }
             RefusedException refusal = together(tables, List.of());
             if (refusal != null) {
                 throw cannotDelete(tables.get(0), refusal.getMessage());
@@ -151,15 +161,29 @@ public final class Reconciler implements Reconciliation {
 
     /** Does some deletes and then the rest of some steps, all or none, with foreign keys checked only at the end. */
     private @Nullable RefusedException together(List<Difference> deleting, List<Step> all) {
-        List<Step> steps = all.stream().filter(Step::canFinishAtOnce).toList();
-        List<String> statements = Stream.concat(
+        // A cascade may fire at once, so children move to their new parents before the old ones go.
+        Set<Step> movers = deleting.stream()
+                .flatMap(table -> table.relation().references().stream())
+                .filter(Relation.ForeignKey::cascades)
+                .map(key -> differences.get(key.child()))
+                .filter(Objects::nonNull)
+                .map(Difference::updates)
+                .collect(Collectors.toSet());
+        Map<Boolean, List<Step>> byMoving =
+                all.stream().filter(Step::canFinishAtOnce).collect(Collectors.partitioningBy(movers::contains));
+        List<Step> first = requireNonNull(byMoving.get(true));
+        List<Step> last = requireNonNull(byMoving.get(false));
+        List<String> statements = Stream.of(
+                        first.stream().map(Step::rest),
                         deleting.stream().map(Difference::deleteStatement),
-                        steps.stream().map(Step::rest))
+                        last.stream().map(Step::rest))
+                .flatMap(Function.identity())
                 .toList();
         return statements.isEmpty()
                 ? null
                 : session.attempt(() -> {
-                    boolean alone = statements.size() == 1 && steps.isEmpty() && !(cyclic && dialect.checksEachRow());
+                    boolean alone =
+                            statements.size() == 1 && deleting.size() == 1 && !(cyclic && dialect.checksEachRow());
                     Iterator<Long> counts = (alone
                                     ? List.of(session.execute(statements.get(0)))
                                     : dialect.executeTogether(
@@ -169,26 +193,34 @@ public final class Reconciler implements Reconciliation {
                                                     .map(Workbench::relation)
                                                     .toList()))
                             .iterator();
+                    first.forEach(step -> step.completed(counts.next()));
                     deleting.forEach(table -> table.deleted(counts.next()));
-                    steps.forEach(step -> step.completed(counts.next()));
+                    last.forEach(step -> step.completed(counts.next()));
                 });
     }
 
-    /** Children that were to go have gone, unless they go in the same statement. Any that is left must stay. */
-    private void refuseCascade(Difference parent, List<Difference> deleting) {
-        for (Relation.ForeignKey key : parent.relation().references()) {
-            String stays = deleting.stream()
-                    .filter(table -> table.name().equals(key.child()))
-                    .map(child -> " AND NOT (" + child.isGone("c") + ")")
-                    .collect(joining());
-            if (key.cascades()
-                    && session.any(Sql.name(key.child()) + " c WHERE (" + Sql.names("c", key.childColumns())
-                            + ") IN (SELECT " + Sql.names("t", key.parentColumns()) + " FROM "
-                            + parent.relation().sql() + " t WHERE " + parent.isGone("t") + ")" + stays)) {
-                throw cannotDelete(
-                        parent, "deleting them would cascade to rows of " + key.child() + " that this run must keep");
-            }
-        }
+    /**
+     * A table with rows that must stay, and that deleting a parent's rows would cascade to. Children that were to go have gone, unless they go in the same statement.
+     *
+     * @param moving whether rows that wait to be updated are, before the deletes
+     */
+    private Optional<TableName> cascade(Difference parent, List<Difference> deleting, boolean moving) {
+        return parent.relation().references().stream()
+                .filter(Relation.ForeignKey::cascades)
+                .filter(key -> {
+                    String gone = "IN (SELECT " + Sql.names("t", key.parentColumns()) + " FROM "
+                            + parent.relation().sql() + " t WHERE " + parent.isGone("t") + ")";
+                    Difference child = differences.get(key.child());
+                    String stays =
+                            (child != null && deleting.contains(child) ? " AND NOT (" + child.isGone("c") + ")" : "")
+                                    + (child != null && moving
+                                            ? " AND NOT (" + child.movesAway("c", key.childColumns(), gone) + ")"
+                                            : "");
+                    return session.any(Sql.name(key.child()) + " c WHERE (" + Sql.names("c", key.childColumns()) + ") "
+                            + gone + stays);
+                })
+                .map(Relation.ForeignKey::child)
+                .findFirst();
     }
 
     private static MillraceException cannotDelete(Difference table, String reason) {

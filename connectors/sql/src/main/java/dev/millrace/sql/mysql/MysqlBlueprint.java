@@ -24,12 +24,15 @@ import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A new table in MySQL. Rows are stored in the order of the primary key, so it has that from the start. */
@@ -180,7 +183,17 @@ final class MysqlBlueprint extends Blueprint {
             pieces.add(new Piece("next value", requireNonNull(numbered), "AUTO_INCREMENT = " + identity.next()));
         }
         comment("", structure.comment()).ifPresent(pieces::add);
-        return " ENGINE = InnoDB ROW_FORMAT = DYNAMIC" + words(pieces, kept);
+        // Columns that the application adds later take this, so it should be what their fellows have.
+        String collation = table.columns().stream()
+                .map(column -> stored(column.name()))
+                .filter(type -> !type.charset().isEmpty() && !type.charset().equals("ascii"))
+                .collect(Collectors.groupingBy(MysqlType::collation, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .map(common -> " COLLATE " + common.getKey())
+                .orElse("");
+        return " ENGINE = InnoDB ROW_FORMAT = DYNAMIC" + collation + words(pieces, kept);
     }
 
     @Override
@@ -206,6 +219,11 @@ final class MysqlBlueprint extends Blueprint {
             case TIME -> "(CURRENT_TIME" + digits + ")";
             default -> type.isTemporal() ? "CURRENT_TIMESTAMP" + digits : "(CURRENT_TIMESTAMP)";
         };
+    }
+
+    @Override
+    protected String nowInUtc(Column column, Kind kind) {
+        return "(UTC_" + kind + "())";
     }
 
     @Override

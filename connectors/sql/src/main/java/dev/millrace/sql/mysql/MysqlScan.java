@@ -123,7 +123,10 @@ final class MysqlScan implements Scan {
     void read(Split split, String conditions, Emitter emitter) {
         String[] position = split.position().split(";", -1);
         List<Column> columns = request.columns();
-        String values = stored().stream().map(RowDecoder::expression).collect(joining(", "));
+        boolean verbatim = request.selection().targetSystem().equals(MysqlType.SYSTEM);
+        String values = stored().stream()
+                .map(column -> RowDecoder.expression(column, verbatim))
+                .collect(joining(", "));
         RowDecoder decoder = new RowDecoder(
                 request.selection().table().toString(),
                 columns,

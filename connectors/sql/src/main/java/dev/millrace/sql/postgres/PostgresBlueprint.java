@@ -73,6 +73,12 @@ final class PostgresBlueprint extends Blueprint {
     }
 
     @Override
+    protected String nowInUtc(Column column, Kind kind) {
+        return "(now() AT TIME ZONE 'UTC')::"
+                + (kind == Kind.TIMESTAMP ? "timestamp(0)" : kind == Kind.TIME ? "time(0)" : "date");
+    }
+
+    @Override
     protected Optional<String> randomUuid() {
         return Optional.of("gen_random_uuid()");
     }

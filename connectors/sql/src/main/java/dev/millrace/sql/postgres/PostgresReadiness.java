@@ -6,6 +6,7 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import dev.millrace.sql.target.Findings;
 import java.util.List;
 import java.util.stream.Stream;
@@ -24,6 +25,10 @@ record PostgresReadiness(Session session, Findings findings) {
                 && !holds("has_database_privilege(current_database(), 'TEMPORARY')")) {
             findings.lacks(List.of("TEMPORARY"), "the database");
         }
+        requests.forEach(request -> request.table().columnNames().stream()
+                .filter(PostgresTypes.SYSTEM_COLUMNS::contains)
+                .forEach(column -> findings.problems()
+                        .add(PostgresTypes.taken(request.table().name(), column))));
         requests.stream().filter(request -> request.existing() != null).forEach(this::checkTable);
     }
 

@@ -3,6 +3,7 @@ package dev.millrace.sql.postgres;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.Table;
@@ -82,6 +83,11 @@ final class PostgresTables implements TableDialect {
 
     @Override
     public synchronized void prepare(Session session, LoadRequest request) {
+        for (String column : request.table().columnNames()) {
+            if (PostgresTypes.SYSTEM_COLUMNS.contains(column)) {
+                throw new UsageException(PostgresTypes.taken(request.table().name(), column));
+            }
+        }
         for (Step step : steps(session, request)) {
             try {
                 session.execute(step.sql());

@@ -9,6 +9,7 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.structure.Caveat;
 import dev.millrace.sdk.structure.ForeignKey;
 import dev.millrace.sdk.structure.Identity;
+import dev.millrace.sdk.structure.Structure;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
@@ -46,6 +47,16 @@ final class SqliteBlueprint extends Blueprint {
         }
         structure.comments().keySet().forEach(column -> lacks("comment", column));
         lacksDeferredKeys();
+        table.columns().stream()
+                .filter(column -> column.type().kind() == Kind.DECIMAL
+                        && !structure.equals(Structure.NONE)
+                        && type(column).startsWith("DECIMAL TEXT"))
+                .forEach(
+                        column -> note(
+                                Caveat.changed(
+                                        "number",
+                                        column.name(),
+                                        "is stored and compared as text, to keep every digit; --type with int64 or double avoids that")));
     }
 
     /** Whether a column is to number itself, which only a sole key declared INTEGER does. */
@@ -123,6 +134,11 @@ final class SqliteBlueprint extends Blueprint {
             case TIMESTAMP -> "CURRENT_TIMESTAMP";
             default -> "(CURRENT_TIMESTAMP || '+00:00')";
         };
+    }
+
+    @Override
+    protected String nowInUtc(Column column, Kind kind) {
+        return now(column, kind);
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the structure of a SQLite file's tables. */
 final class SqliteStructures {
+    private static final Map<String, String> UTC_CLOCKS =
+            Map.of("current_date", "utc_date", "current_time", "utc_time", "current_timestamp", "utc_timestamp");
+
     private final Session session;
     private final TableName name;
     private final TableText text;
@@ -117,7 +121,9 @@ final class SqliteStructures {
                     String plain = word
                             ? Sql.literal(Tokens.unquote(tokens.get(0)))
                             : sql.substring(1, sql.length() - 1).strip();
-                    Defaults.parse(plain, word || tokens.size() == 1 ? plain : "(" + plain + ")")
+                    Defaults.parse(
+                                    UTC_CLOCKS.getOrDefault(plain.toLowerCase(Locale.ROOT), plain),
+                                    word || tokens.size() == 1 ? plain : "(" + plain + ")")
                             .ifPresent(value -> table.add(column.getKey(), value));
                 });
     }

@@ -181,12 +181,16 @@ public abstract class Blueprint {
             return Optional.of(value.sql());
         }
         Kind kind = column.type().kind();
+        Kind clock = kind == Kind.DATE || kind.hasClock() ? kind : Kind.TIMESTAMP;
         return switch (value.form()) {
             case LITERAL -> respell(value.literal(), column.type()).map(text -> literal(column, text));
             case RANDOM_UUID -> randomUuid();
             case CURRENT_DATE -> Optional.of(now(column, Kind.DATE));
             case CURRENT_TIME -> Optional.of(now(column, Kind.TIME));
-            default -> Optional.of(now(column, kind == Kind.DATE || kind.hasClock() ? kind : Kind.TIMESTAMP));
+            case UTC_DATE -> Optional.of(nowInUtc(column, Kind.DATE));
+            case UTC_TIME -> Optional.of(nowInUtc(column, Kind.TIME));
+            case UTC_TIMESTAMP -> Optional.of(kind == Kind.TIMESTAMPTZ ? now(column, kind) : nowInUtc(column, clock));
+            default -> Optional.of(now(column, clock));
         };
     }
 
@@ -221,6 +225,12 @@ public abstract class Blueprint {
             case TIMESTAMP -> "LOCALTIMESTAMP";
             default -> "CURRENT_TIMESTAMP";
         };
+    }
+
+    /** The date, time or timestamp that it is in UTC. */
+    protected String nowInUtc(Column column, Kind kind) {
+        note(Caveat.changed("default", column.name(), "goes by the target's time zone, not UTC"));
+        return now(column, kind);
     }
 
     protected Optional<String> randomUuid() {

@@ -45,17 +45,19 @@ public final class Defaults {
 
     private static Default.Form function(String call) {
         return switch (call.replaceFirst("\\(\\d?\\)$", "")) {
-            case "current_date", "curdate", "date('now')" -> Default.Form.CURRENT_DATE;
-            case "current_time", "curtime", "localtime", "time('now')" -> Default.Form.CURRENT_TIME;
+            case "current_date", "curdate" -> Default.Form.CURRENT_DATE;
+            case "current_time", "curtime", "localtime" -> Default.Form.CURRENT_TIME;
             case "current_timestamp",
                     "localtimestamp",
                     "now",
-                    "datetime('now')",
                     "datetime('now', 'localtime')",
                     "datetime('now','localtime')",
                     "transaction_timestamp",
                     "statement_timestamp",
                     "clock_timestamp" -> Default.Form.CURRENT_TIMESTAMP;
+            case "utc_date", "date('now')" -> Default.Form.UTC_DATE;
+            case "utc_time", "time('now')" -> Default.Form.UTC_TIME;
+            case "utc_timestamp", "datetime('now')" -> Default.Form.UTC_TIMESTAMP;
             case "gen_random_uuid", "uuid_generate_v4", "uuid", "uuid_v4" -> Default.Form.RANDOM_UUID;
             default -> Default.Form.EXPRESSION;
         };

@@ -46,7 +46,7 @@ interface Limit {
                         between(
                                 1_000_000,
                                 (server.lastTimestamp() + 1) * 1_000_000 - 1,
-                                "is outside the range of MySQL's TIMESTAMP; for a DATETIME in UTC, use --type COLUMN=timestamp");
+                                "is outside the range of MySQL's TIMESTAMP; --type COLUMN=timestamp gives a new table a DATETIME in UTC");
                     case "year" ->
                         (values, row) -> values.getLong(row) == 0 || values.getLong(row) > 1900
                                 ? null

@@ -1,5 +1,6 @@
 package dev.millrace.sql.mysql.read;
 
+import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -84,6 +85,11 @@ public final class RowDecoder implements RowStream.Rows {
 
     /** What to select so that a column arrives exactly. */
     public static String expression(Column column) {
+        return expression(column, false);
+    }
+
+    /** The same, for rows that are to be stored in the same character set again if {@code verbatim}. */
+    public static String expression(Column column, boolean verbatim) {
         MysqlType type = MysqlType.of(column).orElseThrow();
         String name = Spelling.name(column.name());
         if (type.charset().equals("ascii")) {
@@ -92,8 +98,12 @@ public final class RowDecoder implements RowStream.Rows {
         if (type.charset().matches("(?!utf|ucs|latin1$).+")) {
             // The server would send a question mark for a byte that stands for no character. This is not UTF-8 instead.
             String converted = "CONVERT(" + name + " USING utf8mb4)";
-            return "if(" + converted + " LIKE '%?%' AND " + name + " NOT LIKE '%?%', concat(X'ff', CAST(" + name
-                    + " AS BINARY)), CAST(" + converted + " AS BINARY))";
+            String bytes = "CAST(" + name + " AS BINARY)";
+            // Some sets have two codes for a character, and only one would come back.
+            String lost = verbatim
+                    ? "CAST(CONVERT(" + converted + " USING " + type.charset() + ") AS BINARY) <> " + bytes
+                    : converted + " LIKE '%?%' AND " + name + " NOT LIKE '%?%'";
+            return "if(" + lost + ", concat(X'ff', " + bytes + "), CAST(" + converted + " AS BINARY))";
         }
         return switch (type.name()) {
             case "bit" -> "CAST(" + name + " AS UNSIGNED)";
@@ -234,7 +244,7 @@ public final class RowDecoder implements RowStream.Rows {
         } else if (wires[index] == Wire.BYTES || Utf8.length(packet, from, to) >= 0) {
             out.addBytes(packet, from, to);
         } else {
-            wrong = "has bytes that are no characters of its character set";
+            wrong = "has bytes that are no characters, or do not come back the same from Unicode";
         }
         if (wrong != null) {
             refuse(index, Arrays.copyOfRange(packet, packet[from] == (byte) 0xFF ? from + 1 : from, to), wrong);

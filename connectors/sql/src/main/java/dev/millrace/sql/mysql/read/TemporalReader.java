@@ -140,7 +140,8 @@ public final class TemporalReader {
             out.addNull();
             return null;
         }
-        String problem = "is no day of the calendar; use --from zero-dates=" + (zero ? "null or =" : "") + "text";
+        String problem = "is no day of the calendar; --from zero-dates=text keeps it"
+                + (zero ? ", and zero-dates=null loads NULL, unless the table is there with NOT NULL" : "");
         return zeroDates == ZeroDates.TEXT ? misfit("is no day of the calendar") : problem;
     }
 
@@ -153,7 +154,8 @@ public final class TemporalReader {
     }
 
     private @Nullable String parse(Vector out) {
-        return codec.parse(text.array(), 0, text.size(), out);
+        String problem = codec.parse(text.array(), 0, text.size(), out);
+        return problem == null ? null : misfit(problem);
     }
 
     private static long clock(byte[] packet, int at, boolean fraction) {

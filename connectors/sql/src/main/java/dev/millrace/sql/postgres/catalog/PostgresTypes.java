@@ -4,11 +4,13 @@ import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.NativeType;
+import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -20,6 +22,7 @@ public final class PostgresTypes {
     public static final String SYSTEM = "postgres";
 
     public static final int MAX_NAME_BYTES = 63;
+    public static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
     // Built-in types with a limit that rounds or cuts a value on its way in, which only the server can foresee.
     private static final Pattern ROUNDING = Pattern.compile(
@@ -48,6 +51,12 @@ public final class PostgresTypes {
             int innerModifier,
             boolean sendable,
             @Nullable String extension) {}
+
+    /** What to say of a column that has the name of one of PostgreSQL's own. */
+    public static String taken(TableName table, String column) {
+        return "Column " + column + " of " + table
+                + " has a name that PostgreSQL keeps for itself. Give it another with --rename OLD=NEW.";
+    }
 
     /** The type that a new column gets. */
     public static String declare(Column column) {

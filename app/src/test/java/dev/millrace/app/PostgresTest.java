@@ -160,4 +160,13 @@ class PostgresTest extends CommandTest {
         assertThat(target.row("SELECT count(DISTINCT id), count(*), sum(balance) FROM accounts"))
                 .isEqualTo("119999|120000|12000000");
     }
+
+    @Test
+    void aTableThatCannotBePlannedStopsTheRunAndSaysHowToCopyTheOthers() {
+        ScratchDatabase source =
+                ScratchDatabase.postgres().execute("CREATE TABLE a (n int); CREATE TABLE b (other int)");
+        ScratchDatabase target = ScratchDatabase.postgres();
+        sync(source, target, "--where", "n > 0").exits(1).says("--exclude b");
+        assertThat(target.tables()).isEmpty();
+    }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Rules;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
@@ -102,7 +103,7 @@ public final class Planner {
         selections.forEach(selection -> problems.check(() -> {
             TableName name = requireNonNull(targets.get(selection));
             Optional<ExistingTable> existing = target.inspect(name);
-            Table table = source.describe(selection, choices.hints(existing));
+            Table table = describe(selection, existing, targets.size() > 1);
             tables.add(table);
             if (!table.columns().isEmpty()) {
                 planning.add(() -> plan(selection, table, name, existing.orElse(null), true, problems));
@@ -114,6 +115,22 @@ public final class Planner {
         return planning.stream()
                 .flatMap(table -> problems.attempt(table).stream())
                 .toList();
+    }
+
+    /** The others do not go on without it: flags that name columns could not be checked, nor foreign keys to it made. */
+    private Table describe(Selection selection, Optional<ExistingTable> existing, boolean oneOfMany) {
+        try {
+            return source.describe(selection, choices.hints(existing));
+        } catch (TransientException | UsageException other) {
+            throw other;
+        } catch (MillraceException failure) {
+            throw oneOfMany && loading
+                    ? new MillraceException(
+                            failure.getMessage() + " To copy the other tables, add --exclude " + selection.table()
+                                    + ".",
+                            failure)
+                    : failure;
+        }
     }
 
     private static <T> T orThrow(Function<Problems, T> work) {

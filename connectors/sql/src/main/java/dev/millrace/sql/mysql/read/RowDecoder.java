@@ -1,6 +1,5 @@
 package dev.millrace.sql.mysql.read;
 
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 

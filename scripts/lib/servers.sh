@@ -105,17 +105,17 @@ start_mariadb() {
   unprivileged tee "$folder/init.sql" > /dev/null <<< "CREATE USER IF NOT EXISTS millrace IDENTIFIED BY '$password';
     GRANT ALL ON *.* TO millrace WITH GRANT OPTION;"
   # The zone is not UTC and the character set is Latin-1, so that code which depends on either is caught.
-  on_free_port launch_mariadb "$server" --no-defaults --basedir="$base" --datadir="$folder/data" --tmpdir="$folder" \
+  mariadb_command=("$server" --no-defaults --basedir="$base" --datadir="$folder/data" --tmpdir="$folder" \
     --bind-address=127.0.0.1 --socket="$folder/socket" --pid-file="$folder/pid" --log-error="$folder/error.log" \
-    --init-file="$folder/init.sql" --skip-name-resolve --default-time-zone=+05:45 --max-connections=200 "$@" ||
-    fail "MariaDB did not start:"$'\n'"$(tail -n 5 "$folder/error.log")"
+    --init-file="$folder/init.sql" --skip-name-resolve --default-time-zone=+05:45 --max-connections=200 "$@")
+  on_free_port launch_mariadb || fail "MariaDB did not start:"$'\n'"$(tail -n 5 "$folder/error.log")"
   export MILLRACE_TEST_MARIADB=mysql://millrace:$password@127.0.0.1:$port/mysql
 }
 
 launch_mariadb() {
   local folder=${server_folders[mariadb]}
   rm -f "$folder/error.log"
-  unprivileged "$@" --port="$port" &> /dev/null &
+  unprivileged "${mariadb_command[@]}" --port="$port" &> /dev/null &
   until grep -qs 'ready for connections' "$folder/error.log"; do
     kill -0 $! 2> /dev/null || return 1
     sleep 0.1

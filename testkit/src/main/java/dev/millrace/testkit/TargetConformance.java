@@ -10,6 +10,7 @@ import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.flow.Pick;
 import dev.millrace.engine.flow.Rules;
 import dev.millrace.engine.flow.Side;
+import dev.millrace.engine.flow.Upkeep;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.run.Sync;
 import dev.millrace.sdk.error.MillraceException;
@@ -144,6 +145,7 @@ public abstract class TargetConformance {
                 Pick.EVERYTHING,
                 Mapping.UNCHANGED,
                 Rules.DEFAULT,
+                Upkeep.WHOLE,
                 Pace.full(),
                 null);
         assertThatThrownBy(() -> Flows.sync(other, flow).run())

@@ -3,6 +3,9 @@ package dev.millrace.app.cli;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.flow.Rules;
+import dev.millrace.engine.flow.Upkeep;
+import dev.millrace.sdk.change.Mechanism;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,6 +57,26 @@ final class FlowFlags {
     List<String> key = new ArrayList<>();
 
     @Option(
+            names = "--deletes",
+            paramLabel = "KIND",
+            description = "hard (default), or soft to keep a row with the time in _millrace_deleted_at.")
+    Deletes deletes = Deletes.HARD;
+
+    @Option(
+            names = "--cursor",
+            paramLabel = "COLUMN",
+            description = "Read only rows in which this time or number has risen since the last run.")
+    @Nullable
+    String cursor;
+
+    @Option(
+            names = "--changes",
+            paramLabel = "HOW",
+            description = "Read only changes: log, from the server's own, or triggers.")
+    @Nullable
+    Mechanism changes;
+
+    @Option(
             names = "--max-rejects",
             paramLabel = "N",
             description = "Publish nothing of a table with more rejects. Default: ${DEFAULT-VALUE}.")
@@ -78,7 +101,7 @@ final class FlowFlags {
             description = "Parallel readers and writers. Default: one for each core, up to 8.")
     int threads = Pace.full().threads();
 
-    Flow flow(long maxRate) {
+    Flow flow(long maxRate, boolean fullRefresh) {
         return new Flow(
                 name,
                 source.side(),
@@ -86,6 +109,7 @@ final class FlowFlags {
                 pick.pick(),
                 pick.mapping(into, schema),
                 new Rules(mode, PickFlags.names(key), maxRejects, schemaChanges, allowMassDelete),
+                new Upkeep(cursor, changes, deletes, fullRefresh),
                 new Pace(threads, maxRate),
                 targetFlags.state());
     }

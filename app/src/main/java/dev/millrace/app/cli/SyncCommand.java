@@ -3,9 +3,10 @@ package dev.millrace.app.cli;
 import dev.millrace.app.terminal.ProgressBar;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
-import dev.millrace.engine.run.Follow;
+import dev.millrace.engine.run.Following;
+import dev.millrace.engine.run.Replication;
 import dev.millrace.engine.run.Report;
-import dev.millrace.engine.run.Sync;
+import dev.millrace.engine.start.Replications;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import java.time.Duration;
@@ -42,7 +43,10 @@ final class SyncCommand implements Callable<Integer> {
     @Mixin
     FlowFlags flags;
 
-    @Option(names = "--follow", description = "Keep running, and load files as they are completed.")
+    @Option(names = "--full-refresh", description = "Set the flow's position aside, and read every row again.")
+    boolean fullRefresh;
+
+    @Option(names = "--follow", description = "Keep running, and bring changes or new files as they come.")
     boolean follow;
 
     @Option(
@@ -63,7 +67,7 @@ final class SyncCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Flow flow = flags.flow(maxRate);
+        Flow flow = flags.flow(maxRate, fullRefresh);
         Conclusion conclusion = new Conclusion(millrace, flow.target(), json);
         if (follow && !dryRun) {
             return follow(flow, conclusion);
@@ -71,7 +75,7 @@ final class SyncCommand implements Callable<Integer> {
         if (interval != null && !follow) {
             throw new UsageException("--interval applies only with --follow.");
         }
-        Sync sync = new Sync(flow, millrace.connectors, millrace.terminal::say);
+        Replication sync = Replications.once(flow, millrace.connectors, millrace.terminal::say);
         if (dryRun) {
             return conclusion.of(sync.foresee());
         }
@@ -85,17 +89,17 @@ final class SyncCommand implements Callable<Integer> {
     }
 
     private int follow(Flow flow, Conclusion conclusion) {
-        Follow following = new Follow(
+        Following following = Replications.following(
                 flow,
                 millrace.connectors,
                 millrace.terminal::say,
                 Spans.parse("--interval", Objects.requireNonNullElse(interval, "1s")));
         try (Interruption interruption = new Interruption(following::cancel, TIME_TO_STOP)) {
             millrace.terminal.say("Following " + flow.source()
-                    + (flow.rules().mode() == null
+                    + (flow.rules().mode() == null && !flow.upkeep().isIncremental()
                             ? " as a mirror, so rows go when their files do. To only add rows, use --mode append."
                             : ". Stop with Ctrl-C."));
-            following.run(new Follow.Listener() {
+            following.run(new Following.Listener() {
                 @Override
                 public void ran(Report report) {
                     conclusion.of(report);

@@ -61,7 +61,7 @@ final class VerifyCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         long start = System.nanoTime();
-        Flow flow = flags.flow(Pace.UNLIMITED);
+        Flow flow = flags.flow(Pace.UNLIMITED, false);
         Verification verification =
                 new Verification(flow, new Method(limit, serverHashes), millrace.connectors, millrace.terminal::say);
         try (Interruption interruption = new Interruption(verification::cancel, Duration.ofSeconds(20))) {

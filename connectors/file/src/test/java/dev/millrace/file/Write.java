@@ -15,6 +15,7 @@ import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.structure.Structure;
@@ -70,6 +71,8 @@ final class Write {
                 false,
                 null,
                 10,
+                null,
+                Deletes.HARD,
                 null));
     }
 
@@ -141,7 +144,7 @@ final class Write {
         Published published = new Published(
                 claim.run(), "source", "", mode, outcome.identity(), true, "", Instant.EPOCH, Counts.NONE);
         publication.commit(
-                List.of(new Checkpoint(claim, published, List.of(), false, Set.of(), mode == Mode.MIRROR, null)));
+                List.of(new Checkpoint(claim, published, List.of(), false, Set.of(), mode == Mode.MIRROR, null, null)));
         return outcome;
     }
 

@@ -16,27 +16,41 @@ public record Flow(
         Pick pick,
         Mapping mapping,
         Rules rules,
+        Upkeep upkeep,
         Pace pace,
         @Nullable Endpoint state) {
 
     /** A mirror of every table, with all defaults. */
     public static Flow of(Side source, Side target) {
-        return new Flow(null, source, target, Pick.EVERYTHING, Mapping.UNCHANGED, Rules.DEFAULT, Pace.full(), null);
+        return new Flow(
+                null,
+                source,
+                target,
+                Pick.EVERYTHING,
+                Mapping.UNCHANGED,
+                Rules.DEFAULT,
+                Upkeep.WHOLE,
+                Pace.full(),
+                null);
     }
 
     public Flow with(Pick newPick) {
-        return new Flow(name, source, target, newPick, mapping, rules, pace, state);
+        return new Flow(name, source, target, newPick, mapping, rules, upkeep, pace, state);
     }
 
     public Flow with(Mapping newMapping) {
-        return new Flow(name, source, target, pick, newMapping, rules, pace, state);
+        return new Flow(name, source, target, pick, newMapping, rules, upkeep, pace, state);
     }
 
     public Flow with(Rules newRules) {
-        return new Flow(name, source, target, pick, mapping, newRules, pace, state);
+        return new Flow(name, source, target, pick, mapping, newRules, upkeep, pace, state);
     }
 
     public Flow with(Pace newPace) {
-        return new Flow(name, source, target, pick, mapping, rules, newPace, state);
+        return new Flow(name, source, target, pick, mapping, rules, upkeep, newPace, state);
+    }
+
+    public Flow with(Upkeep newUpkeep) {
+        return new Flow(name, source, target, pick, mapping, rules, newUpkeep, pace, state);
     }
 }

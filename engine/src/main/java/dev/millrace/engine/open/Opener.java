@@ -1,6 +1,10 @@
 package dev.millrace.engine.open;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.engine.flow.Side;
+import dev.millrace.sdk.change.Capture;
+import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
@@ -14,8 +18,10 @@ import dev.millrace.sdk.target.Target;
 import java.nio.file.Path;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -41,6 +47,25 @@ public final class Opener implements AutoCloseable {
     /** Opens what has arrived at a source that is being watched. */
     public Source source(Side side, Watch.Arrival arrival) {
         return keep(arrival.open(new Lender(side, null)));
+    }
+
+    /** Opens the hold that the flow of this name, between these ends, has on its source's changes. */
+    public Capture capture(Side source, Mechanism mechanism, String flowName, Endpoint target) {
+        Connector connector = connectors.find(source.endpoint());
+        UUID id = UUID.nameUUIDFromBytes((flowName + '\0' + connectors.identify(target)).getBytes(UTF_8));
+        Capture capture = connector
+                .openCapture(
+                        source.endpoint(),
+                        sourceOptions(connector, source),
+                        new Lender(source, null),
+                        mechanism,
+                        HexFormat.of().toHexDigits(id.getLeastSignificantBits()))
+                .orElseThrow(() -> new UsageException("--changes " + mechanism + " is not available for " + source
+                        + ". The log can be read from PostgreSQL and MySQL, triggers work there and in SQLite, and"
+                        + " --cursor works in any database."));
+        closers.push(capture::close);
+        cancellers.add(capture::cancel);
+        return capture;
     }
 
     /** Opens a target as a source, with those of its options that a source has too. */

@@ -165,4 +165,22 @@ public final class ColumnChoices {
         }
         return found;
     }
+
+    /** What the flags say about a table's columns, which is the same whatever other columns come and go. */
+    String terms(Table table) {
+        List<String> renames = byColumn(mapping.renames(), table).entrySet().stream()
+                .map(rename -> rename.getKey().name() + "=" + rename.getValue())
+                .sorted()
+                .toList();
+        List<String> excluded = pick.excludedColumns().stream()
+                .flatMap(spelling -> find(spelling, table).stream())
+                .map(Column::name)
+                .sorted()
+                .toList();
+        List<String> listed =
+                each(pick.columns(), table).stream().map(Column::name).sorted().toList();
+        return (listed.isEmpty() ? "all" : listed)
+                + (excluded.isEmpty() ? "" : " but " + excluded)
+                + (renames.isEmpty() ? "" : " with " + renames);
+    }
 }

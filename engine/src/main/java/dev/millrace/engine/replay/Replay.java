@@ -7,6 +7,7 @@ import dev.millrace.engine.flow.Mapping;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.flow.Rules;
 import dev.millrace.engine.flow.Side;
+import dev.millrace.engine.flow.Upkeep;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.plan.Procedure;
@@ -142,6 +143,7 @@ public record Replay(
                         Long.MAX_VALUE,
                         procedure.schemaChanges(),
                         false),
+                Upkeep.WHOLE,
                 Pace.full(),
                 state);
         boolean remembered =

@@ -54,6 +54,7 @@ final class Attempt {
         run.leaveBehind(carrier.others());
         // All before the snapshot, or an older run could reach a table late and take it back from a newer one.
         Map<TableName, Claim> claims = claim(run.unfinished(plans));
+        run.narrowing().claimed(source, target, run.unfinished(plans));
         // Rows move on no more than the run's threads. The others publish, which is mostly waiting for a disk.
         int tablesAtOnce = Math.min(
                 threads == 1 ? 1 : 2 * threads,

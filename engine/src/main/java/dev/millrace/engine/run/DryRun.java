@@ -92,6 +92,8 @@ final class DryRun {
                 false,
                 null,
                 rules.maxRejects(),
+                null,
+                run.flow().upkeep().deletes(),
                 null);
     }
 

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a flow whenever its source has something new. {@link #run} is called once; the rest may be called from any thread. */
-public final class Follow {
+public final class Follow implements Following {
     private static final Duration SOON = Duration.ofMillis(500);
 
     private final Flow flow;
@@ -29,14 +29,6 @@ public final class Follow {
     private final CountDownLatch stopped = new CountDownLatch(1);
     private volatile @Nullable Sync current;
 
-    /** Learns how each run went. */
-    public interface Listener {
-        void ran(Report report);
-
-        /** A run could not start. What it was to load is left alone until it changes. */
-        void failed(MillraceException failure);
-    }
-
     public Follow(Flow flow, Connectors connectors, Consumer<String> notices, Duration interval) {
         this.flow = flow;
         this.connectors = connectors;
@@ -44,11 +36,7 @@ public final class Follow {
         this.interval = interval;
     }
 
-    /**
-     * Goes on until it is cancelled.
-     *
-     * @throws UsageException if the flow is wrong whatever arrives
-     */
+    @Override
     public void run(Listener listener) {
         Connector connector = connectors.find(flow.source().endpoint());
         Watch watch = connector
@@ -114,7 +102,7 @@ public final class Follow {
         }
     }
 
-    /** Makes {@link #run} return soon, with every table either published or as it was. */
+    @Override
     public void cancel() {
         stopped.countDown();
         Sync sync = current;

@@ -5,6 +5,9 @@ import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.target.Target;
+import java.util.List;
+import java.util.Optional;
 
 /** Limits a run to a part of its flow, as a repair does. Several threads call it at once. */
 public interface Narrowing {
@@ -13,6 +16,14 @@ public interface Narrowing {
 
     /** Whether to load a table. One that is left out is neither claimed nor looked at. */
     boolean includes(Selection selection);
+
+    /** Hears of the tables that an attempt is about to load, once they are claimed and before any is scanned. */
+    default void claimed(Source source, Target target, List<TablePlan> plans) {}
+
+    /** The position to publish with a table, once its rows are read. */
+    default Optional<String> position(TablePlan plan) {
+        return Optional.empty();
+    }
 
     /** The rows to load. It is called after the table is claimed, so no earlier run of the flow can still publish. */
     default Scan scan(Source source, TablePlan plan, ScanRequest request) {

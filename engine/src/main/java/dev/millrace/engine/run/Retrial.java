@@ -58,6 +58,6 @@ public record Retrial(
                 load.time(),
                 load.counts());
         return new Checkpoint(
-                claim, published, rejects, false, corrected.map(Set::of).orElse(Set.of()), false, settlement);
+                claim, published, rejects, false, corrected.map(Set::of).orElse(Set.of()), false, settlement, null);
     }
 }

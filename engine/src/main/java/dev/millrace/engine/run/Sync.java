@@ -7,21 +7,19 @@ import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
-import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import java.time.Duration;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a flow. {@link #run} is called once; the other methods may be called from any thread. */
-public final class Sync {
+/** A run that loads tables: whole, or as a {@link Narrowing} says. */
+public final class Sync implements Replication {
     private static final int MAX_RETRIES = 8;
     private static final Duration FIRST_DELAY = Duration.ofMillis(200);
     private static final Duration LONGEST_DELAY = Duration.ofSeconds(10);
@@ -72,12 +70,7 @@ public final class Sync {
         run = new Run(flow, connectors.nameOf(flow), same, retrial, narrowing, notices);
     }
 
-    /**
-     * Brings the target up to date. A table that fails does not stop the others, and is in the report with its failure.
-     *
-     * @throws MillraceException if the run could not start
-     * @throws CancellationException if it was cancelled before it started
-     */
+    @Override
     public Report run() {
         long start = System.nanoTime();
         RetryPolicy<Void> policy = RetryPolicy.<Void>builder()
@@ -105,20 +98,17 @@ public final class Sync {
         return run.report(Duration.ofNanos(System.nanoTime() - start));
     }
 
-    /**
-     * Says what {@link #run} would do, in its place, and changes nothing.
-     *
-     * @throws MillraceException if either end cannot be opened
-     */
+    @Override
     public Outlook foresee() {
         return withBothEnds((source, target) -> new DryRun(run, source, target).outlook());
     }
 
-    /** Makes {@link #run} return soon, with every table either published or as it was. */
+    @Override
     public void cancel() {
         run.control().cancel();
     }
 
+    @Override
     public Progress progress() {
         return run.progress();
     }

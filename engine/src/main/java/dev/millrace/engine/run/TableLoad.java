@@ -11,6 +11,7 @@ import dev.millrace.engine.move.Tally;
 import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.Procedure;
 import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.engine.plan.Terms;
 import dev.millrace.sdk.batch.Recipe;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
@@ -159,7 +160,9 @@ final class TableLoad {
                         run.retrial()
                                 .filter(retrial -> retrial.settlement().asLatest())
                                 .map(retrial -> attempt.target().state().loaded(name()))
-                                .orElse(null)));
+                                .orElse(null),
+                        run.flow().upkeep().deletes(),
+                        null));
         Tally tally = new Tally(name(), rules.maxRejects());
         Pass started = new Pass(scan, load, tally, new Pipeline(plan, scan, load, tally, run.control(), rejecting()));
         pass = started;
@@ -219,11 +222,11 @@ final class TableLoad {
         Published published = new Published(
                 run.id(),
                 plan.origin(),
-                plan.definition(),
+                Terms.definition(run.flow(), plan),
                 rules.effectiveMode(),
                 outcome.identity(),
                 plan.created(),
-                positionOf(fingerprints),
+                run.narrowing().position(plan).orElseGet(() -> positionOf(fingerprints)),
                 Instant.now(),
                 counts);
         boolean replaces = plan.startsEmpty()
@@ -235,7 +238,7 @@ final class TableLoad {
         return run.retrial()
                 .map(retrial -> retrial.checkpoint(claim, published, rejects))
                 .orElseGet(() -> new Checkpoint(
-                        claim, published, rejects, !outcome.olderRows().isEmpty(), known, replaces, null));
+                        claim, published, rejects, !outcome.olderRows().isEmpty(), known, replaces, null, null));
     }
 
     private static String positionOf(Set<String> fingerprints) {

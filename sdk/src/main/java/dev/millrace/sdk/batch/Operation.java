@@ -4,6 +4,10 @@ package dev.millrace.sdk.batch;
 public enum Operation {
     /** The target should have this row. */
     WRITE,
-    /** The source has this key but its row was rejected, so the target's row stays. Other columns are NULL. */
-    KEEP
+    /** The source has this key, and the target's row stays as it is. Other columns are NULL, but for a witness. */
+    KEEP,
+    /** As {@link #WRITE}, for a key that is thought to be new. Only in a stream of changes. */
+    INSERT,
+    /** The source no longer has this key. Other columns mean nothing. Only in a stream of changes. */
+    DELETE
 }

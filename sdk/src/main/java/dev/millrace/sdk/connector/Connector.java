@@ -1,5 +1,7 @@
 package dev.millrace.sdk.connector;
 
+import dev.millrace.sdk.change.Capture;
+import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import java.util.List;
@@ -47,6 +49,17 @@ public interface Connector {
      * @param whole whether each run needs all the content, as a mirror does, or only what is new
      */
     default Optional<Watch> watch(Endpoint endpoint, Options options, boolean whole) {
+        return Optional.empty();
+    }
+
+    /**
+     * Opens a flow's hold on a source's changes, if the source has this mechanism.
+     *
+     * @param options the source's
+     * @param flow 16 hex digits that are the same in every run of one flow, and differ between flows
+     */
+    default Optional<Capture> openCapture(
+            Endpoint endpoint, Options options, Context context, Mechanism mechanism, String flow) {
         return Optional.empty();
     }
 

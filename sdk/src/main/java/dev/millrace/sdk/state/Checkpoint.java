@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprints name the content that was loaded, and the rows that its rejects would have replaced
  * @param replacesContent whether the table now holds this load's rows alone, so that earlier fingerprints are void
  * @param settlement null unless the load is a replay
+ * @param overtaken null unless the load has only the rows that changed. Then the earlier rejects stay, but for those
+ *     with these keys.
  */
 public record Checkpoint(
         Claim claim,
@@ -20,8 +22,10 @@ public record Checkpoint(
         boolean rejectsAreLatest,
         Set<String> fingerprints,
         boolean replacesContent,
-        @Nullable Settlement settlement) {
+        @Nullable Settlement settlement,
+        @Nullable Set<String> overtaken) {
     public Checkpoint under(Claim other) {
-        return new Checkpoint(other, published, rejects, rejectsAreLatest, fingerprints, replacesContent, settlement);
+        return new Checkpoint(
+                other, published, rejects, rejectsAreLatest, fingerprints, replacesContent, settlement, overtaken);
     }
 }

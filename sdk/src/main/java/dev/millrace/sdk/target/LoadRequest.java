@@ -1,8 +1,10 @@
 package dev.millrace.sdk.target;
 
+import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.structure.Structure;
 import java.util.Set;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * @param resumeKey equal only for loads of the same rows in the same form; null if the source cannot repeat itself
  * @param maxRejects how many refusals are worth looking for
  * @param replaceable in a replay, the {@link Outcome#olderRows} that alone may be changed; null if any row may
+ * @param witness null, or a column that {@link Operation#KEEP} rows may have a value in. If the table lacks such a row
+ *     or has another value there, publishing throws {@link OutOfStepException}.
  */
 public record LoadRequest(
         Claim claim,
@@ -42,4 +46,6 @@ public record LoadRequest(
         boolean careful,
         @Nullable String resumeKey,
         long maxRejects,
-        @Nullable Set<String> replaceable) {}
+        @Nullable Set<String> replaceable,
+        Deletes deletes,
+        @Nullable String witness) {}

@@ -25,8 +25,11 @@ public record ScratchDatabase(String endpoint, String jdbcUrl) {
 
     /** The same, with options of CREATE DATABASE. */
     public static ScratchDatabase postgres(String options) {
+        return postgres(server("POSTGRES"), options);
+    }
+
+    static ScratchDatabase postgres(URI server, String options) {
         String name = newName();
-        URI server = server("POSTGRES");
         onServer(server, "postgres").execute("CREATE DATABASE " + name + " " + options);
         return onServer(server, name);
     }

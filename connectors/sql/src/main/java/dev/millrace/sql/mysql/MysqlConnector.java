@@ -1,5 +1,7 @@
 package dev.millrace.sql.mysql;
 
+import dev.millrace.sdk.change.Capture;
+import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
@@ -15,6 +17,7 @@ import dev.millrace.sql.mysql.read.ZeroDates;
 import dev.millrace.sql.target.Database;
 import dev.millrace.sql.target.SqlTarget;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** MySQL 8 and MariaDB 10.6, and later. */
@@ -65,12 +68,30 @@ public final class MysqlConnector implements Connector {
 
     @Override
     public Source openSource(Endpoint endpoint, Options options, Context context) {
+        return new MysqlSource(sessions(endpoint, options, false), zeroDates(options), context);
+    }
+
+    private static ZeroDates zeroDates(Options options) {
         String policy = options.text(ZERO_DATES).orElseThrow();
-        ZeroDates zeroDates = Stream.of(ZeroDates.values())
+        return Stream.of(ZeroDates.values())
                 .filter(each -> each.name().equalsIgnoreCase(policy))
                 .findFirst()
                 .orElseThrow(() -> ZERO_DATES.invalid(policy, "reject, null or text"));
-        return new MysqlSource(sessions(endpoint, options, false), zeroDates, context);
+    }
+
+    @Override
+    public Optional<Capture> openCapture(
+            Endpoint endpoint, Options options, Context context, Mechanism mechanism, String flow) {
+        return switch (mechanism) {
+            case LOG ->
+                MysqlLog.open(
+                        MysqlUrl.parse(endpoint, System.getenv()),
+                        options.text(PASSWORD),
+                        zeroDates(options),
+                        flow,
+                        context);
+            case TRIGGERS -> Optional.empty();
+        };
     }
 
     @Override

@@ -190,7 +190,7 @@ final class MysqlSource extends SqlSource {
         return new Column(column.name(), type, Typing.INFERRED, nullable, column.generated(), column.nativeType());
     }
 
-    private Snapshot snapshot() {
+    synchronized Snapshot snapshot() {
         if (snapshot == null) {
             List<TableName> large = described.values().stream()
                     .filter(source -> source.ranges().isUsable() && source.bytes() > MysqlScan.SPLIT_BYTES)

@@ -1,5 +1,7 @@
 package dev.millrace.sql.postgres;
 
+import dev.millrace.sdk.change.Capture;
+import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
@@ -13,6 +15,7 @@ import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import dev.millrace.sql.target.Database;
 import dev.millrace.sql.target.SqlTarget;
 import java.util.List;
+import java.util.Optional;
 
 /** PostgreSQL 12 and later. */
 public final class PostgresConnector implements Connector {
@@ -66,6 +69,15 @@ public final class PostgresConnector implements Connector {
     }
 
     @Override
+    public Optional<Capture> openCapture(
+            Endpoint endpoint, Options options, Context context, Mechanism mechanism, String flow) {
+        return switch (mechanism) {
+            case LOG -> PostgresLog.open(driver(endpoint, options), flow, context);
+            case TRIGGERS -> Optional.empty();
+        };
+    }
+
+    @Override
     public Target openTarget(Endpoint endpoint, Options options, Context context) {
         Sessions sessions = sessions(endpoint, options);
         PostgresTables tables = sessions.with(session -> new PostgresTables(session, context));
@@ -74,6 +86,10 @@ public final class PostgresConnector implements Connector {
     }
 
     private static Sessions sessions(Endpoint endpoint, Options options) {
-        return new Sessions(new PostgresDriver(PostgresUrl.parse(endpoint, System.getenv()), options.text(PASSWORD)));
+        return new Sessions(driver(endpoint, options));
+    }
+
+    private static PostgresDriver driver(Endpoint endpoint, Options options) {
+        return new PostgresDriver(PostgresUrl.parse(endpoint, System.getenv()), options.text(PASSWORD));
     }
 }

@@ -206,6 +206,17 @@ final class PostgresSource extends SqlSource {
                 .orElseThrow();
     }
 
+    /** Has readers see what another session has exported. This source keeps that snapshot alive from now on. */
+    synchronized void adopt(String exported) {
+        snapshot = exported;
+        snapshot = reader(beginReading()).strings("SELECT pg_export_snapshot()").get(0);
+    }
+
+    /** The server process that holds the locks on the described tables. */
+    synchronized long lockHolder() {
+        return coordinator.number("SELECT pg_backend_pid()");
+    }
+
     /** The statements that put a session on the snapshot, which is taken when it is first needed. */
     private synchronized String beginReading() {
         if (snapshot == null) {

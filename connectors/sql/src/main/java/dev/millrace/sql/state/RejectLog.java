@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -103,6 +104,33 @@ final class RejectLog {
         }
         Published published = checkpoint.published();
         boolean any = published.counts().rejected() > 0;
+        Set<String> overtaken = checkpoint.overtaken();
+        if (overtaken != null) {
+            session.executeAll(
+                    "DELETE FROM " + ofFlow + OLD + " AND row_key = ?",
+                    overtaken.stream()
+                            .map(key -> Stream.concat(owner.stream(), Stream.of(key))
+                                    .toList())
+                            .toList());
+        } else {
+            dropOvertaken(checkpoint);
+        }
+        if (any && checkpoint.rejectsAreLatest()) {
+            execute(
+                    "UPDATE " + table + " SET latest = " + dialect.truth(true) + StateTables.OF_FLOW + NEW
+                            + among("row_key", NEW + " GROUP BY row_key HAVING count(*) = 1"),
+                    owner,
+                    owner);
+        }
+        execute(
+                "UPDATE " + table + " SET run = ?, \"position\" = ?" + StateTables.OF_FLOW + NEW,
+                List.of(published.run(), published.position()),
+                owner);
+    }
+
+    private void dropOvertaken(Checkpoint checkpoint) {
+        Published published = checkpoint.published();
+        boolean any = published.counts().rejected() > 0;
         // A mirror, or a merge of the same content, has just found its rejects afresh.
         if (any && published.mode() != Mode.APPEND) {
             inherit(StoredReject.Status.EXPORTED, "'EXPORTED'");
@@ -126,17 +154,6 @@ final class RejectLog {
                     "UPDATE " + table + " SET latest = " + dialect.truth(false) + StateTables.OF_TABLE + latest(),
                     owner.subList(1, 3));
         }
-        if (any && checkpoint.rejectsAreLatest()) {
-            execute(
-                    "UPDATE " + table + " SET latest = " + dialect.truth(true) + StateTables.OF_FLOW + NEW
-                            + among("row_key", NEW + " GROUP BY row_key HAVING count(*) = 1"),
-                    owner,
-                    owner);
-        }
-        execute(
-                "UPDATE " + table + " SET run = ?, \"position\" = ?" + StateTables.OF_FLOW + NEW,
-                List.of(published.run(), published.position()),
-                owner);
     }
 
     private void inherit(StoredReject.Status status, String from) {

@@ -1,0 +1,51 @@
+package dev.millrace.sdk.change;
+
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.schema.TableName;
+import java.time.Instant;
+
+/**
+ * Takes a source's changes, in the order of their commits. For one thread. Any call may block while the target is
+ * behind, and throws once the run has stopped.
+ */
+public interface ChangeSink {
+
+    /** Takes one table's changes. */
+    interface TableSink {
+        /**
+         * Where the next row goes. Add a value to each vector, reject row {@link Batch#size} if it is unreadable, and
+         * call {@link #end} instead of {@link Batch#endRow}. Ask again for each row.
+         */
+        Batch batch();
+
+        /** Says that the NULL which this column has in the current row stands for the value that it had before. */
+        void unchanged(int column);
+
+        void end(Change change);
+
+        /** Takes whole rows, as a scan emits them, that all had one kind of change. */
+        void addAll(Batch rows, Change change);
+    }
+
+    /** Always the same object for one table. */
+    TableSink table(TableName table);
+
+    /**
+     * Says that a table has changed in a way that rows do not show, as by TRUNCATE. The engine loads it again, and
+     * needs no more of its changes. It may throw to end the reading.
+     *
+     * @param reason the end of a sentence: "it was truncated"
+     */
+    void reload(TableName table, String reason);
+
+    /** Whether so much has been taken that the end of the current transaction should be marked. */
+    boolean wantsMark();
+
+    /**
+     * Says that all changes up to a position have been given, and that no transaction has been given in part. Call it
+     * also whenever nothing more is at hand, and at least every few seconds while there are no changes.
+     *
+     * @param time when the source was at that position, as nearly as is known
+     */
+    void mark(String position, Instant time);
+}

@@ -1,0 +1,109 @@
+package dev.millrace.testkit.scratch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A server of a test's own that keeps a change log, and that the test may crash or restore. */
+public final class ScratchServer implements AutoCloseable {
+    private final Process keeper;
+    private final BufferedReader answers;
+    private final URI address;
+
+    private ScratchServer(List<String> arguments) {
+        Path root = Path.of("").toAbsolutePath();
+        while (!Files.exists(root.resolve("scripts/server"))) {
+            root = requireNonNull(root.getParent(), "scripts/server is in no folder above this one");
+        }
+        List<String> command =
+                new ArrayList<>(List.of(root.resolve("scripts/server").toString()));
+        command.addAll(arguments);
+        try {
+            keeper = new ProcessBuilder(command).redirectErrorStream(true).start();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        answers = keeper.inputReader(UTF_8);
+        address = URI.create(answer());
+    }
+
+    public static ScratchServer postgres() {
+        return new ScratchServer(
+                List.of("postgres", "wal_level=logical", "max_replication_slots=100", "max_wal_senders=20"));
+    }
+
+    /** Takes more options, such as {@code --binlog-format=MIXED} */
+    public static ScratchServer mariadb(String... settings) {
+        return new ScratchServer(Stream.concat(
+                        Stream.of(
+                                "mariadb",
+                                "--log-bin=binlog",
+                                "--binlog-format=ROW",
+                                "--server-id=1",
+                                "--sync-binlog=1"),
+                        Stream.of(settings))
+                .toList());
+    }
+
+    /** A new, empty database. */
+    public ScratchDatabase database() {
+        return address.getScheme().equals("postgres")
+                ? ScratchDatabase.postgres(address, "")
+                : ScratchDatabase.mariadb(address);
+    }
+
+    /** Stops the server without warning, and starts it again on the same port. */
+    public void crash() {
+        tell("crash");
+    }
+
+    /** Crashes the server, and keeps a copy of its files. */
+    public void save() {
+        tell("save");
+    }
+
+    /** Crashes the server, and starts it from the copy. */
+    public void restore() {
+        tell("restore");
+    }
+
+    @Override
+    public void close() throws IOException {
+        keeper.getOutputStream().close();
+        keeper.onExit().join();
+    }
+
+    private synchronized void tell(String order) {
+        try {
+            keeper.getOutputStream().write((order + "\n").getBytes(UTF_8));
+            keeper.getOutputStream().flush();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        answer();
+    }
+
+    private String answer() {
+        StringBuilder said = new StringBuilder();
+        try {
+            for (String line = answers.readLine(); line != null; line = answers.readLine()) {
+                if (line.startsWith("ready ")) {
+                    return line.substring("ready ".length());
+                }
+                said.append('\n').append(line);
+            }
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        throw new IllegalStateException("The server did not start:" + said);
+    }
+}

@@ -28,6 +28,7 @@ class CrashTest extends CommandTest {
     private static final long SEED = Long.getLong("seed", 20270101);
     private static final int ROUNDS = Integer.getInteger("rounds", 3);
     private static final int ROWS = 150_000;
+    private static final int SPARSE_ROWS = 12_000;
     private static final String PADDING = "x".repeat(150);
     private static final String SUMS =
             "SELECT count(*), count(DISTINCT id), coalesce(sum(id), 0), coalesce(sum(n), 0) FROM items";
@@ -57,8 +58,12 @@ class CrashTest extends CommandTest {
         }
 
         String expected() {
-            int rows = ROWS + (this == APPEND ? 1 : 0);
-            return rows + "|" + rows + "|" + (long) ROWS * (ROWS + 1) / 2 + "|" + 7L * ROWS;
+            return expected(ROWS);
+        }
+
+        String expected(long loaded) {
+            long rows = loaded + (this == APPEND ? 1 : 0);
+            return rows + "|" + rows + "|" + loaded * (loaded + 1) / 2 + "|" + 7 * loaded;
         }
     }
 
@@ -118,7 +123,7 @@ class CrashTest extends CommandTest {
     @MethodSource("onEachServer")
     void aRunRecoversFromACutAtAnyCommitOrByte(Engine engine, Scenario scenario) throws Exception {
         // A database has no fingerprint, so only the outcome of the commit itself can keep an append from doubling.
-        ScratchDatabase source = sourceDatabase();
+        ScratchDatabase source = sparseSource();
         ScratchDatabase target = database(engine);
         try (CuttingProxy proxy = new CuttingProxy(target)) {
             scenario.reset(target);
@@ -140,8 +145,8 @@ class CrashTest extends CommandTest {
                 cuts += result.err().contains("Trying again") ? 1 : 0;
                 assertThat(result.total("written"))
                         .as("seed %d, %s", SEED, point)
-                        .isEqualTo(ROWS);
-                assertThat(target.row(SUMS)).as("seed %d, %s", SEED, point).isEqualTo(scenario.expected());
+                        .isEqualTo(SPARSE_ROWS);
+                assertThat(target.row(SUMS)).as("seed %d, %s", SEED, point).isEqualTo(scenario.expected(SPARSE_ROWS));
                 assertThat(target.tables()).containsExactly("items");
             }
             assertThat(cuts).as("runs that were cut").isGreaterThanOrEqualTo(6 + ROUNDS);
@@ -300,8 +305,18 @@ class CrashTest extends CommandTest {
     }
 
     private static ScratchDatabase sourceDatabase() {
+        return sourceDatabase(ROWS, 100);
+    }
+
+    /** Few rows, on enough pages to make several splits. */
+    private static ScratchDatabase sparseSource() {
+        return sourceDatabase(SPARSE_ROWS, 10);
+    }
+
+    private static ScratchDatabase sourceDatabase(int rows, int fillFactor) {
         return ScratchDatabase.postgres()
-                .execute("CREATE TABLE items AS SELECT id::bigint, 7::bigint AS n, '" + PADDING
-                        + "'::text AS padding FROM generate_series(1, " + ROWS + ") id");
+                .execute("CREATE TABLE items WITH (fillfactor = " + fillFactor
+                        + ") AS SELECT id::bigint, 7::bigint AS n, '" + PADDING
+                        + "'::text AS padding FROM generate_series(1, " + rows + ") id");
     }
 }

@@ -61,6 +61,7 @@ final class Write {
                 Structure.NONE,
                 existing,
                 Set.of(),
+                Set.of(),
                 mode,
                 null,
                 true,

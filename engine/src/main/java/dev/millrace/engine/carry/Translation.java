@@ -10,6 +10,7 @@ import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.structure.Caveat;
 import dev.millrace.sdk.structure.Clause;
 import dev.millrace.sdk.structure.Default;
@@ -29,6 +30,8 @@ import java.util.stream.IntStream;
 /** Puts one table's structure into the target's names, and leaves out what has lost its meaning there. */
 final class Translation {
     private static final String FOREIGN = "only the source's kind of database has it";
+
+    private static final String KEPT_ROWS = "softly deleted rows keep their values";
 
     private final TablePlan plan;
     private final Map<TableName, TablePlan> bySource;
@@ -144,6 +147,10 @@ final class Translation {
             carried.add(Caveat.changed(
                     index.kind(), label, "takes its columns whole, without its prefix, method or options"));
         }
+        if (index.isUnique() && plan.deletes() == Deletes.SOFT && !isMatchedBy(plan, written)) {
+            carryWithoutUniqueness(index, label, written);
+            return;
+        }
         boolean demoted = index.role() == Index.Role.PRIMARY_KEY;
         if (demoted) {
             carried.add(Caveat.changed(index.kind(), label, "becomes a unique key, since --key names another"));
@@ -154,11 +161,33 @@ final class Translation {
         if (role == Index.Role.UNIQUE_KEY) {
             names.keepFromConstraints(plan.name(), name);
         }
-        List<Index.Part> parts = IntStream.range(0, written.size())
+        carried.add(new Index(
+                name, role, parts(index, written), index.deferral(), obstacle.isPresent() ? "" : index.sql()));
+    }
+
+    /** A row that is deleted softly keeps its values, which the source may then give to another. */
+    private void carryWithoutUniqueness(Index index, String label, List<String> written) {
+        if (written.isEmpty()) {
+            leave(index.kind(), label, KEPT_ROWS);
+            return;
+        }
+        carried.add(Caveat.changed(index.kind(), label, "becomes a plain index, as " + KEPT_ROWS));
+        carried.add(new Index(
+                name(StructureRules.Named.INDEX, index.kind(), index.name(), written, "idx"),
+                Index.Role.PLAIN,
+                parts(index, written)));
+    }
+
+    /** Whether these columns include the whole key that a table's rows are matched by, so that no two rows can share them. */
+    private static boolean isMatchedBy(TablePlan plan, List<String> written) {
+        return !plan.key().isEmpty() && written.containsAll(plan.key());
+    }
+
+    private static List<Index.Part> parts(Index index, List<String> written) {
+        return IntStream.range(0, written.size())
                 .mapToObj(part -> new Index.Part(
                         written.get(part), index.parts().get(part).descending()))
                 .toList();
-        carried.add(new Index(name, role, parts, index.deferral(), obstacle.isPresent() ? "" : index.sql()));
     }
 
     private void carry(ForeignKey key) {
@@ -174,6 +203,10 @@ final class Translation {
             leave(ForeignKey.KIND, label, "a column of it is left out");
             return;
         }
+        if (parent.deletes() == Deletes.SOFT && !isMatchedBy(parent, to)) {
+            leave(ForeignKey.KIND, label, "the unique key that it refers to cannot hold, as " + KEPT_ROWS);
+            return;
+        }
         String name = name(StructureRules.Named.FOREIGN_KEY, ForeignKey.KIND, key.name(), from, "fkey");
         carried.add(new ForeignKey(
                 name, from, parent.name(), to, key.onUpdate(), key.onDelete(), key.deferral(), key.matchFull()));
@@ -181,6 +214,10 @@ final class Translation {
 
     private void carry(Clause clause) {
         String kind = clause.form().kind();
+        if (clause.form() == Clause.Form.EXCLUSION && plan.deletes() == Deletes.SOFT) {
+            leave(kind, clause.label(), KEPT_ROWS);
+            return;
+        }
         if (clause.isConstraint()) {
             obstacle(clause.sql()).ifPresentOrElse(reason -> leave(kind, clause.label(), reason), () -> {
                 StructureRules.Named named =

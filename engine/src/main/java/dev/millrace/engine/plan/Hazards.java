@@ -4,21 +4,58 @@ import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.target.ExistingTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Plans that would run, but could leave the wrong rows. */
 public final class Hazards {
+    private static final List<String> BEYOND_THE_ROW = List.of(
+            "select",
+            "current_date",
+            "current_time",
+            "current_timestamp",
+            "localtime",
+            "localtimestamp",
+            "utc_date",
+            "utc_time",
+            "utc_timestamp");
+    private static final Pattern CLOCK = Pattern.compile(
+            "(?i)\\b(now|curdate|curtime|sysdate|rand|random|(clock|statement|transaction)_timestamp)\\s*\\(|\\b(unix_timestamp|unixepoch|julianday|date|datetime)\\s*\\(\\s*\\)|'(now|today|yesterday|tomorrow)'");
+
     private Hazards() {}
+
+    /** A change shows that a row has entered or left a filter only if the filter looks at nothing but what the change has. */
+    static void requireFilterOnRowAlone(TablePlan plan) {
+        String filter = plan.selection().filter();
+        if (filter == null) {
+            return;
+        }
+        Optional<String> beyond = Mentions.in(filter.replaceAll("\"[^\"]*\"|`[^`]*`", ""), BEYOND_THE_ROW).stream()
+                .findFirst()
+                .or(() -> CLOCK.matcher(filter)
+                        .results()
+                        .map(found -> found.group().replaceFirst("\\s*\\(.*", "()"))
+                        .findFirst());
+        if (beyond.isPresent()) {
+            throw new UsageException(
+                    "--where has " + beyond.get() + ", so a row of " + plan.name()
+                            + " could enter or leave it without changing, which --changes cannot see. Filter by the row's own columns and fixed values, or sync without --changes.");
+        }
+        plan.uncopiedFilterColumn().ifPresent(column -> {
+            throw new UsageException("--changes tells whether a row matches --where by its copied columns, and column "
+                    + column + " of " + plan.name() + " is left out. Copy that column.");
+        });
+    }
 
     /** A mirror deletes only rows that the filter would let through, so the target must have what the filter looks at. */
     public static void requireFilterColumns(TablePlan plan) {
-        for (String column : plan.filterColumns()) {
-            if (plan.readColumns().stream().noneMatch(read -> read.name().equals(column))) {
-                throw new UsageException(
-                        "A mirror deletes only rows that match --where, which needs column " + column + " in "
-                                + plan.name()
-                                + ". Copy that column, or use --mode merge, or use --query to make the whole table equal to a result.");
-            }
-        }
+        plan.uncopiedFilterColumn().ifPresent(column -> {
+            throw new UsageException(
+                    "A mirror deletes only rows that match --where, which needs column " + column + " in "
+                            + plan.name()
+                            + ". Copy that column, or use --mode merge, or use --query to make the whole table equal to a result.");
+        });
     }
 
     /** Keys that were parsed may not turn back into the text that the source has, and their rows would be added again. */

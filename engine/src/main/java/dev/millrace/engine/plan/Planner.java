@@ -13,6 +13,7 @@ import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Target;
@@ -152,6 +153,14 @@ public final class Planner {
         if (loading && !matchesRows() && !flow.rules().key().isEmpty()) {
             throw new UsageException("--key does not apply: " + flow.target() + " has no keys.");
         }
+        if (flow.upkeep().deletes() == Deletes.SOFT && mode != Mode.MIRROR) {
+            throw new UsageException("--deletes soft needs --mode mirror: --mode " + mode
+                    + " deletes nothing. Leave out one of the two.");
+        }
+        if (flow.upkeep().deletes() == Deletes.SOFT && !matchesRows()) {
+            throw new UsageException("--deletes soft needs a database as the target: " + flow.target()
+                    + " is replaced whole, and cannot keep a deleted row.");
+        }
     }
 
     /** What the flow reads, in order, each with its name in the target. */
@@ -219,9 +228,26 @@ public final class Planner {
             problems.add(new UsageException(
                     "--mode merge needs a key, and " + name + " has none. Name its columns with --key."));
         }
-        TablePlan plan = new TablePlan(selection, origin.orElse(""), table, name, columns, key, existing, created);
+        TablePlan plan = new TablePlan(
+                selection,
+                origin.orElse(""),
+                table,
+                name,
+                columns,
+                key,
+                existing,
+                created,
+                Set.of(),
+                flow.upkeep().deletes());
         if (!loading) {
             return plan;
+        }
+        if (plan.deletes() == Deletes.SOFT && key.isEmpty() && matchesRows()) {
+            problems.add(new UsageException("--deletes soft needs a key, and " + name
+                    + " has none. Name its columns with --key, or leave the table out with --exclude."));
+        }
+        if (flow.upkeep().mechanism() != null) {
+            Hazards.requireFilterOnRowAlone(plan);
         }
         if (flow.rules().effectiveMode() != Mode.MIRROR) {
             Hazards.requireKeyKeepsItsSpelling(plan);
@@ -230,7 +256,38 @@ public final class Planner {
         } else if (ownership != null && selection.filter() != null) {
             ownership.requireNothingOutside(plan);
         }
-        return plan;
+        return relax(plan, problems);
+    }
+
+    /** Only a source's own table says what may be NULL. A file or a query allows it everywhere. */
+    private TablePlan relax(TablePlan plan, Problems problems) {
+        ExistingTable existing = plan.existing();
+        Rules.SchemaChanges policy = flow.rules().schemaChanges();
+        if (existing == null
+                || !plan.created()
+                || !mayWiden
+                || !matchesRows()
+                || policy == Rules.SchemaChanges.IGNORE
+                || source.traits().fileLike()
+                || plan.selection().query() != null) {
+            return plan;
+        }
+        TablePlan relaxed = Relaxation.of(plan, existing.table(), target);
+        for (String column : relaxed.relaxed()) {
+            String subject = "Column " + column + " of " + plan.name();
+            if (policy == Rules.SchemaChanges.FAIL) {
+                problems.add(
+                        new MillraceException(
+                                subject
+                                        + " would have to allow NULL, and --schema-changes is fail. Alter the table, or use --schema-changes add or ignore."));
+            } else {
+                notices.accept(subject + " is to allow NULL, as its source "
+                        + (plan.table().column(column).isPresent()
+                                ? "does."
+                                : "is gone. It keeps the values that it has."));
+            }
+        }
+        return relaxed;
     }
 
     /** Whether the target can find a row by its key. One that cannot is replaced whole by a mirror. */

@@ -8,6 +8,7 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.RepeatedKeys;
@@ -15,6 +16,7 @@ import dev.millrace.sdk.target.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param source the table as the source described it
  * @param key the target's names for the columns that rows are matched by
  * @param created whether Millrace made the target table, or is about to
+ * @param relaxed the target's columns that are to lose their NOT NULL
  */
 public record TablePlan(
         Selection selection,
@@ -35,7 +38,9 @@ public record TablePlan(
         List<ColumnPlan> columns,
         List<String> key,
         @Nullable ExistingTable existing,
-        boolean created) {
+        boolean created,
+        Set<String> relaxed,
+        Deletes deletes) {
 
     /** The target table as the batches will fill it. */
     public Table table() {
@@ -44,7 +49,7 @@ public record TablePlan(
     }
 
     public TablePlan with(List<ColumnPlan> newColumns) {
-        return new TablePlan(selection, origin, source, name, newColumns, key, existing, created);
+        return new TablePlan(selection, origin, source, name, newColumns, key, existing, created, relaxed, deletes);
     }
 
     /** One of its columns as the source described it. */
@@ -61,6 +66,11 @@ public record TablePlan(
                 .filter(column -> column.change() == ColumnPlan.Change.WIDEN)
                 .map(column -> column.written().name())
                 .collect(Collectors.toSet());
+    }
+
+    /** Whether the definition of a table that is there must change. */
+    public boolean alters() {
+        return !relaxed.isEmpty() || columns.stream().anyMatch(column -> column.change() != ColumnPlan.Change.NONE);
     }
 
     /** Whether the target has no rows yet. */
@@ -92,6 +102,13 @@ public record TablePlan(
     /** The source's columns whose names stand in the filter, outside its strings and comments. */
     List<String> filterColumns() {
         return Mentions.in(filter(), source.columnNames());
+    }
+
+    Optional<String> uncopiedFilterColumn() {
+        return filterColumns().stream()
+                .filter(column ->
+                        readColumns().stream().noneMatch(read -> read.name().equals(column)))
+                .findFirst();
     }
 
     /** The part of the target that a filtered run is responsible for. */

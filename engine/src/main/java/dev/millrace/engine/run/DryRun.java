@@ -82,6 +82,7 @@ final class DryRun {
                 structure,
                 plan.existing(),
                 plan.widened(),
+                plan.relaxed(),
                 rules.effectiveMode(),
                 null,
                 plan.created(),
@@ -108,9 +109,7 @@ final class DryRun {
         if (plan.existing() == null) {
             return Outlook.Action.CREATE;
         }
-        return plan.columns().stream().allMatch(column -> column.change() == ColumnPlan.Change.NONE)
-                ? Outlook.Action.REFRESH
-                : Outlook.Action.ALTER;
+        return plan.alters() ? Outlook.Action.ALTER : Outlook.Action.REFRESH;
     }
 
     /** The columns that take less than their source allows. */

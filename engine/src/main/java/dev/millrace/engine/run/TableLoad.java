@@ -147,6 +147,7 @@ final class TableLoad {
                         carrier.structure(plan),
                         plan.existing(),
                         plan.widened(),
+                        plan.relaxed(),
                         rules.effectiveMode(),
                         plan.scope(source),
                         plan.created(),

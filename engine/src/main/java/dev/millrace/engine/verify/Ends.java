@@ -12,6 +12,7 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.TableState;
@@ -65,7 +66,7 @@ final class Ends implements AutoCloseable {
                 Hazards.requireFilterColumns(plan);
             }
             if (TablePair.isComparable(plan)) {
-                readBack.describe(plan.name());
+                readBack.describe(plan);
             }
         }
         return plans;
@@ -106,7 +107,14 @@ final class Ends implements AutoCloseable {
         List<String> missingColumns = Layout.names(plan.columns().stream()
                 .filter(column -> !shapeless && column.change() == ColumnPlan.Change.ADD)
                 .toList());
-        return new Verdict.Compared(plan.selection(), plan.name(), mode, existing != null, missingColumns, rows);
+        return new Verdict.Compared(
+                plan.selection(),
+                plan.name(),
+                mode,
+                existing != null,
+                missingColumns,
+                rows,
+                ReadBack.marksDeletes(plan) ? Deletes.SOFT : plan.deletes());
     }
 
     /** Whether the target can find a row by its key, as a file cannot. */

@@ -1,12 +1,14 @@
 package dev.millrace.engine.verify;
 
 import dev.millrace.engine.open.Opener;
+import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.target.Target;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +46,8 @@ final class ReadBack implements AutoCloseable {
     }
 
     /** Describes a table that exists. A database's are all to be described before any is scanned. */
-    synchronized Stored describe(TableName name) {
+    synchronized Stored describe(TablePlan plan) {
+        TableName name = plan.name();
         if (readers == null) {
             readers = Readers.of(opener.readBack(job.flow().target()), job.threads());
         }
@@ -53,10 +56,17 @@ final class ReadBack implements AutoCloseable {
             Source source = open.source();
             String system = target.traits().system();
             boolean file = source.traits().fileLike();
+            String live = !file && marksDeletes(plan) ? source.nameInFilter(Deletes.COLUMN) + " IS NULL" : null;
             Selection selection = new Selection(
-                    file ? fileOf(name, source) : name, null, null, file || system.equals(sourceSystem) ? system : "");
+                    file ? fileOf(name, source) : name, null, live, file || system.equals(sourceSystem) ? system : "");
             return new Stored(open, selection, source.describe(selection));
         });
+    }
+
+    /** Whether a table keeps deleted rows, which count as absent. */
+    static boolean marksDeletes(TablePlan plan) {
+        return plan.existing() != null
+                && plan.existing().table().column(Deletes.COLUMN).isPresent();
     }
 
     void cancel() {

@@ -2,6 +2,7 @@ package dev.millrace.engine.verify;
 
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Rules;
+import dev.millrace.engine.flow.Upkeep;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.run.Progress;
@@ -11,14 +12,15 @@ import dev.millrace.engine.run.TableReport;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,16 +34,14 @@ final class Repair {
     }
 
     Report run(List<Verdict> verdicts) {
-        Map<Mode, List<Verdict.Compared>> byMode = new TreeMap<>();
+        Map<List<Object>, List<Verdict.Compared>> alike = new LinkedHashMap<>();
         for (Verdict verdict : verdicts) {
             if (verdict instanceof Verdict.Compared compared && isRepairable(compared)) {
-                byMode.computeIfAbsent(compared.mode(), first -> new ArrayList<>())
+                alike.computeIfAbsent(List.of(compared.mode(), compared.deletes()), first -> new ArrayList<>())
                         .add(compared);
             }
         }
-        return Report.join(byMode.entrySet().stream()
-                .map(tables -> sync(tables.getKey(), tables.getValue()))
-                .toList());
+        return Report.join(alike.values().stream().map(this::sync).toList());
     }
 
     /** Empty unless a sync is under way. */
@@ -72,11 +72,14 @@ final class Repair {
         return !table.exists() || rows.count(Flaw.MISSING) > 0;
     }
 
-    private Report sync(Mode mode, List<Verdict.Compared> tables) {
+    private Report sync(List<Verdict.Compared> tables) {
+        Mode mode = tables.get(0).mode();
+        Upkeep upkeep = job.flow().upkeep();
+        Deletes deletes = mode == Mode.MIRROR ? tables.get(0).deletes() : Deletes.HARD;
         Set<Selection> selections = tables.stream().map(Verdict::selection).collect(Collectors.toSet());
         try (MissingRows missing = new MissingRows(job, selections)) {
             Sync sync = new Sync(
-                    flowIn(mode),
+                    flowIn(mode).with(new Upkeep(upkeep.cursor(), upkeep.mechanism(), deletes, false)),
                     job.connectors(),
                     job.notices(),
                     mode == Mode.APPEND ? missing : selections::contains);

@@ -42,8 +42,8 @@ record TablePair(Job job, Layout layout, Mode mode, Readers source, ReadBack rea
      */
     Differences compare(Scan scan, @Nullable ObjLongConsumer<Entry> onMissing) {
         Scope scope = mode == Mode.MIRROR ? scope() : null;
-        Feeds feeds = new Feeds(
-                layout, scan, readBack.describe(layout.plan().name()), scope == null ? List.of() : scope.columns());
+        Feeds feeds =
+                new Feeds(layout, scan, readBack.describe(layout.plan()), scope == null ? List.of() : scope.columns());
         Extras extras = scope != null
                 ? new ExtrasInScope(scope, feeds.askedTypes())
                 : mode == Mode.MIRROR ? Extras.ALL : Extras.NONE;

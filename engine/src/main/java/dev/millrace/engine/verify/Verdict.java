@@ -2,6 +2,7 @@ package dev.millrace.engine.verify;
 
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import java.util.List;
 
@@ -26,6 +27,7 @@ public sealed interface Verdict {
      *
      * @param exists whether the target has it
      * @param missingColumns those that the target lacks; rows are compared by the others
+     * @param deletes soft if the table marks its deleted rows, so that a repair must too
      */
     record Compared(
             Selection selection,
@@ -33,7 +35,8 @@ public sealed interface Verdict {
             Mode mode,
             boolean exists,
             List<String> missingColumns,
-            Differences rows)
+            Differences rows,
+            Deletes deletes)
             implements Verdict {
         @Override
         public boolean isEqual() {

@@ -96,6 +96,11 @@ public interface Source extends AutoCloseable {
         return all;
     }
 
+    /** A column's name as it is written in a filter. */
+    default String nameInFilter(String column) {
+        return '"' + column.replace("\"", "\"\"") + '"';
+    }
+
     /** Makes calls that are blocked in other threads fail soon. Only {@link #close} follows. */
     default void cancel() {}
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param existing the table as the plan saw it, or null to create it. If it has since come, gone or gained rows that
  *     matter, the target throws {@link TransientException} and the engine plans again.
  * @param widened the columns whose type is to change to the one in {@code table}
+ * @param relaxed the columns of {@code existing} that are to lose their NOT NULL, whether or not {@code table} has them
  * @param created whether Millrace made the table, or is about to
  * @param keepOrder whether rows should stay in the source's order, where the target has an order
  * @param linked whether other tables will be published together with this one
@@ -36,6 +37,7 @@ public record LoadRequest(
         Structure structure,
         @Nullable ExistingTable existing,
         Set<String> widened,
+        Set<String> relaxed,
         Mode mode,
         @Nullable Scope scope,
         boolean created,

@@ -73,6 +73,11 @@ public interface Target extends AutoCloseable {
         return Fit.BY_TYPE;
     }
 
+    /** The columns of a table that was inspected in which a new row must be given a value. */
+    default List<String> demandedColumns(TableName table) {
+        return List.of();
+    }
+
     /** Present if new tables can have more than columns and a key, and so want a {@link LoadRequest#structure}. */
     default Optional<StructureRules> structureRules() {
         return Optional.empty();

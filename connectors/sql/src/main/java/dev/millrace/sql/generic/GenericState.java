@@ -79,10 +79,12 @@ record GenericState(Features features, TypeNames types) implements StateDialect 
 
     @Override
     public void create(Session session, TableName table, String columns) {
+        // A name that the database made up could be one that a carried constraint has.
+        String named = columns.replace("PRIMARY KEY", "CONSTRAINT " + Sql.name(table.name() + "_pk") + " PRIMARY KEY");
         Metadata metadata = new Metadata(session, features);
         ensure(
                 () -> metadata.find(table).isPresent(),
-                () -> session.execute("CREATE TABLE " + Sql.name(table) + " (" + columns + ")"));
+                () -> session.execute("CREATE TABLE " + Sql.name(table) + " (" + named + ")"));
     }
 
     @Override

@@ -162,7 +162,8 @@ record GenericTables(Sessions sessions, Features features, TypeNames types, Cont
 
     @Override
     public void createStage(Session session, TableName name, String columns, boolean durable) {
-        session.execute("CREATE TABLE " + Sql.name(name) + " (" + columns + ", " + StageColumns.declare(types) + ")");
+        session.execute(
+                "CREATE TABLE " + Sql.name(name) + " (" + columns + ", " + StageColumns.declare(types, name) + ")");
     }
 
     @Override

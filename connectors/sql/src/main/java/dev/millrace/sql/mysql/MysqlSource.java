@@ -74,6 +74,11 @@ final class MysqlSource extends SqlSource {
     }
 
     @Override
+    public String nameInFilter(String column) {
+        return Spelling.name(column);
+    }
+
+    @Override
     public Traits traits() {
         return new Traits(MysqlType.SYSTEM, Integer.MAX_VALUE, true, false);
     }

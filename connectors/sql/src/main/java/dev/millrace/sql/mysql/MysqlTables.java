@@ -292,6 +292,18 @@ final class MysqlTables implements TableDialect {
     }
 
     @Override
+    public String relaxation(Session session, TableName table, String column) {
+        Matcher definition = Pattern.compile(
+                        "(?m)^  (" + Pattern.quote(Sql.name(column)) + " (?:[^'\\n]|'[^']*+')*?) NOT NULL(.*?),?$")
+                .matcher(session.query("SHOW CREATE TABLE " + Sql.name(table), row -> row.getString(2))
+                        .get(0));
+        if (!definition.find()) {
+            throw new MillraceException("Column " + column + " of " + table + " must allow NULL. Alter it by hand.");
+        }
+        return "ALTER TABLE " + Sql.name(table) + " MODIFY " + definition.group(1) + " NULL" + definition.group(2);
+    }
+
+    @Override
     public Bulk bulk(Session session, TableName into, List<Column> columns, LoadRequest request) {
         Optional<Table> existing = Optional.ofNullable(request.existing()).map(ExistingTable::table);
         List<MysqlType> stored = columns.stream()

@@ -31,11 +31,12 @@ public record Findings(Set<String> problems, Set<String> warnings) {
         };
     }
 
-    /** Whether a load adds or widens a column. */
+    /** Whether a load adds, widens or relaxes a column. */
     public static boolean alters(LoadRequest request) {
         ExistingTable existing = request.existing();
         return existing != null
                 && !(request.widened().isEmpty()
+                        && request.relaxed().isEmpty()
                         && existing.table()
                                 .columnNames()
                                 .containsAll(request.table().columnNames()));

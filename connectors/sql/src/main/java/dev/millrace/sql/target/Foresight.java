@@ -58,9 +58,12 @@ record Foresight(Database database) {
                 findings.problems().add(String.valueOf(impossible.getMessage()));
             }
         }
+        for (String column : request.relaxed()) {
+            statements.add(database.tables().relaxation(session, request.table().name(), column));
+        }
         for (String column :
                 database.tables().demandedColumns(session, request.table().name())) {
-            if (request.table().column(column).isEmpty()) {
+            if (request.table().column(column).isEmpty() && !request.relaxed().contains(column)) {
                 // Where there are rows already, the run may have none to add.
                 (existing.empty() || request.mode() == Mode.APPEND ? findings.problems() : findings.warnings())
                         .add(

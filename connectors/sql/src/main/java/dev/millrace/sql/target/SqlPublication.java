@@ -160,6 +160,9 @@ final class SqlPublication implements Publication {
         for (Column column : request.table().columns()) {
             tables.alteration(session, column, request).forEach(session::execute);
         }
+        for (String column : request.relaxed()) {
+            session.execute(tables.relaxation(session, request.table().name(), column));
+        }
     }
 
     private void create(SqlLoad load) {

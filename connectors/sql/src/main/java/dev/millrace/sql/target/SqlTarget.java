@@ -46,6 +46,11 @@ public final class SqlTarget implements Target {
     }
 
     @Override
+    public List<String> demandedColumns(TableName table) {
+        return database.sessions().with(session -> database.tables().demandedColumns(session, table));
+    }
+
+    @Override
     public Optional<StructureRules> structureRules() {
         return Optional.of(database.tables().structureRules(database.sessions()));
     }

@@ -119,6 +119,11 @@ public interface TableDialect {
     /** The statements that change a column's type to a wider one. */
     List<String> widening(Session session, Column column, LoadRequest request);
 
+    /** The statement that lets a column take NULL. */
+    default String relaxation(Session session, TableName table, String column) {
+        return "ALTER TABLE " + Sql.name(table) + " ALTER COLUMN " + Sql.name(column) + " DROP NOT NULL";
+    }
+
     /** Called once rows have been written to a table that was there before. */
     default void written(Session session, Table table) {}
 

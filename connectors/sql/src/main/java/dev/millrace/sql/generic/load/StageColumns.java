@@ -28,9 +28,10 @@ public final class StageColumns {
     private StageColumns() {}
 
     /** The declarations of the columns that only this connector's stages have. */
-    public static String declare(TypeNames types) {
+    public static String declare(TypeNames types, TableName stage) {
         return DIGEST + " " + types.sortedText(DIGEST_LENGTH) + ", " + PLACE + " "
-                + types.declare(Kind.INT32).sql() + " NOT NULL PRIMARY KEY";
+                + types.declare(Kind.INT32).sql() + " NOT NULL, CONSTRAINT " + Sql.name(stage.name() + "_pk")
+                + " PRIMARY KEY (" + PLACE + ")";
     }
 
     /** The first place that follows all rows. */

@@ -1,0 +1,145 @@
+package dev.millrace.sql.postgres.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sql.jdbc.Session;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * All that the catalogue says of a table whose change could alter its rows without a trace in the log or a trigger.
+ * Its text is a few digests, each of the columns, labels or partitions up to a number. A later shape can make the same
+ * digests again, and so tell what has merely been added.
+ */
+public final class TableShape {
+    private static final String QUERY = """
+            WITH whole AS (
+              SELECT c.oid, nspname, relname FROM unnest(?::text[], ?::text[]) wanted (schema, name)
+              JOIN pg_namespace n ON nspname = schema JOIN pg_class c ON relnamespace = n.oid AND relname = name),
+            part AS (
+              SELECT oid AS whole, unnest(ARRAY(SELECT oid UNION SELECT relid FROM pg_partition_tree(oid))) AS part FROM whole),
+            fact (whole, kind, number, essence, detail, version, harmless) AS (
+              SELECT w.oid, 'c', attnum::bigint, attname || ' ' || atttypid, atttypmod || ' ' || attnotnull, a.xmin::text,
+                NOT attisdropped AND NOT EXISTS (SELECT FROM part JOIN pg_attribute p ON p.attrelid = part
+                  WHERE whole = w.oid AND p.attname = a.attname AND p.atthasmissing)
+              FROM whole w JOIN pg_attribute a ON attrelid = w.oid AND attnum > 0
+              UNION ALL
+              SELECT DISTINCT w.oid, 'l', e.oid::bigint, enumlabel::text, '', '', TRUE
+              FROM whole w JOIN pg_attribute ON attrelid = w.oid JOIN pg_type t ON t.oid = atttypid
+              JOIN pg_enum e ON enumtypid IN (t.oid, typelem, typbasetype)
+              UNION ALL
+              SELECT whole, 'p', part::bigint,
+                (SELECT coalesce(max(i.xmin::text), '') FROM pg_inherits i WHERE inhrelid = part),
+                relreplident::text || ARRAY(SELECT indexrelid FROM pg_index WHERE indrelid = part AND (indisprimary OR indisreplident) ORDER BY 1)::text,
+                relfilenode::text,
+                relfilenode IN (0, part) AND EXISTS (SELECT FROM pg_attribute a JOIN pg_attribute own USING (attrelid)
+                  WHERE attrelid = part AND a.attnum > 0 AND own.attnum = -1 AND a.xmin = own.xmin AND a.cmin = own.cmin)
+              FROM part JOIN pg_class c ON c.oid = part)
+            SELECT nspname, relname, kind, number, essence, detail, version, harmless
+            FROM fact JOIN whole w ON w.oid = fact.whole ORDER BY kind, number""";
+
+    private final List<Fact> columns = new ArrayList<>();
+    private final List<Fact> labels = new ArrayList<>();
+    private final List<Fact> parts = new ArrayList<>();
+
+    /**
+     * A column, an enum's label, or the table itself or a partition.
+     *
+     * @param essence what cannot change without changing rows
+     * @param detail what can, but has to be planned for
+     * @param version a column's last alteration, or a table's file
+     * @param harmless whether adding it changed no row: a column with no value for older rows, or a partition that was
+     *     made as one. Attaching a table touches all its columns, so none is as old as its system columns.
+     */
+    private record Fact(long number, String essence, String detail, String version, boolean harmless) {}
+
+    private TableShape() {}
+
+    /** The shapes of those tables that exist, from one query that takes no lock on a table without partitions. */
+    public static Map<TableName, TableShape> of(Session session, List<TableName> tables) {
+        Map<TableName, TableShape> shapes = new HashMap<>();
+        session.query(
+                QUERY,
+                row -> {
+                    TableShape shape = shapes.computeIfAbsent(
+                            new TableName(row.getString(1), row.getString(2)), name -> new TableShape());
+                    List<Fact> facts = switch (row.getString(3)) {
+                        case "c" -> shape.columns;
+                        case "l" -> shape.labels;
+                        default -> shape.parts;
+                    };
+                    return facts.add(new Fact(
+                            row.getLong(4), row.getString(5), row.getString(6), row.getString(7), row.getBoolean(8)));
+                },
+                tables.stream().map(TableName::schema).toArray(String[]::new),
+                tables.stream().map(TableName::name).toArray(String[]::new));
+        return shapes;
+    }
+
+    /** The object ids of the table and its partitions. */
+    public List<Long> parts() {
+        return parts.stream().map(Fact::number).toList();
+    }
+
+    /**
+     * Whether the rows that the table had under an earlier text are as they were, with NULL in any new column.
+     *
+     * @param seesTruncate whether a TRUNCATE is noticed in another way. It looks just like a VACUUM FULL here.
+     */
+    public boolean continues(String earlier, boolean seesTruncate) {
+        String[] before = earlier.split("\\.", -1);
+        long column = Long.parseLong(before[0]);
+        long part = Long.parseLong(before[2]);
+        String[] now = text(column, Long.parseLong(before[1]), part).split("\\.", -1);
+        List<Fact> newColumns =
+                columns.stream().filter(fact -> fact.number() > column).toList();
+        boolean altered = !now[4].equals(before[4]) || !newColumns.isEmpty();
+        boolean rewritten = !now[5].equals(before[5]);
+        return now[3].equals(before[3])
+                && !(rewritten && (altered || !seesTruncate))
+                && Stream.concat(newColumns.stream(), parts.stream().filter(fact -> fact.number() > part))
+                        .allMatch(Fact::harmless);
+    }
+
+    /** At most 90 digits, letters and points. */
+    @Override
+    public String toString() {
+        return text(last(columns), last(labels), last(parts));
+    }
+
+    private String text(long column, long label, long part) {
+        String essence = list(columns, column, Fact::essence)
+                + list(labels, label, Fact::essence)
+                + list(parts, part, Fact::essence);
+        return String.join(
+                ".",
+                column + "." + label + "." + part,
+                digest(essence),
+                digest(list(columns, column, Fact::version)),
+                digest(list(parts, part, Fact::version)),
+                digest(list(columns, column, Fact::detail) + list(parts, part, Fact::detail)));
+    }
+
+    private static long last(List<Fact> facts) {
+        return facts.isEmpty() ? 0 : facts.get(facts.size() - 1).number();
+    }
+
+    private static String list(List<Fact> facts, long upTo, Function<Fact, String> aspect) {
+        return facts.stream()
+                .filter(fact -> fact.number() <= upTo)
+                .map(fact -> fact.number() + " " + aspect.apply(fact) + "\0")
+                .collect(joining());
+    }
+
+    private static String digest(String text) {
+        return Long.toUnsignedString(
+                UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getLeastSignificantBits(), Character.MAX_RADIX);
+    }
+}

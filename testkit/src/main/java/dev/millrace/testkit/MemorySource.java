@@ -10,9 +10,7 @@ import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
-import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
-import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.source.Emitter;
@@ -21,7 +19,6 @@ import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.source.Split;
-import dev.millrace.sdk.target.Target;
 import dev.millrace.sdk.text.TextCodec;
 import java.util.List;
 import java.util.Map;
@@ -72,23 +69,8 @@ public final class MemorySource implements Connector, Source {
     }
 
     @Override
-    public List<Option> sourceOptions() {
-        return List.of();
-    }
-
-    @Override
-    public List<Option> targetOptions() {
-        return List.of();
-    }
-
-    @Override
     public Source openSource(Endpoint endpoint, Options options, Context context) {
         return this;
-    }
-
-    @Override
-    public Target openTarget(Endpoint endpoint, Options options, Context context) {
-        throw new UsageException(endpoint + " can only be read.");
     }
 
     @Override

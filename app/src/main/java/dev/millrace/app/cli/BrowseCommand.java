@@ -45,7 +45,8 @@ final class BrowseCommand implements Callable<Integer> {
             } else {
                 List<Selection> picked =
                         TablePicker.pick(opened, Pick.tables(List.of(table)), "", millrace.terminal::say);
-                picked.forEach(selection -> describe(opened.describe(selection), picked.size() > 1));
+                picked.forEach(
+                        selection -> describe(opened.describe(selection), picked.size() > 1, millrace.terminal.out()));
             }
         }
         return Exit.DONE;
@@ -57,8 +58,7 @@ final class BrowseCommand implements Callable<Integer> {
         text.print(millrace.terminal.out());
     }
 
-    private void describe(Table described, boolean oneOfMany) {
-        PrintWriter out = millrace.terminal.out();
+    static void describe(Table described, boolean oneOfMany, PrintWriter out) {
         if (oneOfMany) {
             out.println("\n" + Terminal.printable(described.name().toString()));
         }

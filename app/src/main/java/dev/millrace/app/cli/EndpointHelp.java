@@ -17,6 +17,7 @@ final class EndpointHelp {
     private EndpointHelp() {}
 
     static void addTo(CommandLine command, Connectors connectors) {
+        command.getSubcommands().values().forEach(inner -> addTo(inner, connectors));
         List<String> sections = new ArrayList<>(command.getHelpSectionKeys());
         sections.add(sections.indexOf(CommandLine.Model.UsageMessageSpec.SECTION_KEY_FOOTER_HEADING), SECTION);
         command.setHelpSectionKeys(sections);

@@ -148,6 +148,7 @@ public final class Millrace implements Callable<Integer> {
         commands.put("preview", PreviewCommand.class);
         commands.put("status", StatusCommand.class);
         commands.put("rejects", RejectsCommand.class);
+        commands.put("connector", ConnectorCommand.class);
         return Collections.unmodifiableMap(commands);
     }
 }

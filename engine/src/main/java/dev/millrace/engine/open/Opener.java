@@ -8,9 +8,11 @@ import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.connector.Method;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.connector.Watch;
+import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.state.StateStore;
@@ -66,6 +68,35 @@ public final class Opener implements AutoCloseable {
         closers.push(capture::close);
         cancellers.add(capture::cancel);
         return capture;
+    }
+
+    /** As {@link Connector#testConnection}. */
+    public String testConnection(Side source) {
+        Connector connector = connectors.find(source.endpoint());
+        return connector.testConnection(source.endpoint(), sourceOptions(connector, source), new Lender(source, null));
+    }
+
+    /** As {@link Connector#resetMetadata}. */
+    public boolean resetMetadata(Side source) {
+        Connector connector = connectors.find(source.endpoint());
+        return connector.resetMetadata(source.endpoint(), sourceOptions(connector, source), new Lender(source, null));
+    }
+
+    /** Calls one of the methods of a source's connector. */
+    public Method.Reply call(Side source, String name, Map<String, String> arguments) {
+        Connector connector = connectors.find(source.endpoint());
+        List<Method> methods = connector.methods();
+        Method method = methods.stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow(() ->
+                        new UsageException("The " + connector.name() + " connector has no method " + name + ". "
+                                + Suggestions.forUnknown(
+                                        name, methods.stream().map(Method::name).toList())));
+        Options checked = new Options("the method " + name, method.parameters(), arguments);
+        return method.body()
+                .apply(new Method.Call(
+                        source.endpoint(), sourceOptions(connector, source), checked, new Lender(source, null)));
     }
 
     /** Opens a target as a source, with those of its options that a source has too. */

@@ -2,6 +2,7 @@ package dev.millrace.sdk.connector;
 
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Mechanism;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import java.util.List;
@@ -32,16 +33,48 @@ public interface Connector {
     /** Loads what opening an endpoint will need, without reaching anything. It runs on a spare thread during start-up. */
     default void preload() {}
 
-    List<Option> sourceOptions();
+    default List<Option> sourceOptions() {
+        return List.of();
+    }
 
-    List<Option> targetOptions();
+    default List<Option> targetOptions() {
+        return List.of();
+    }
 
     /** Whether its source takes options beyond those declared, such as a plug-in's, and so must check them itself. */
     default boolean checksOwnOptions() {
         return false;
     }
 
+    /** Connects to a source. {@link Source#close} disconnects. */
     Source openSource(Endpoint endpoint, Options options, Context context);
+
+    /**
+     * Connects, proves that the source answers, and disconnects. It throws what a run would if it cannot.
+     *
+     * @return what answered, for people: "PostgreSQL 15.4, as app"; empty if there is nothing to tell
+     */
+    default String testConnection(Endpoint endpoint, Options options, Context context) {
+        try (Source source = openSource(endpoint, options, context)) {
+            source.tables();
+            return "";
+        }
+    }
+
+    /**
+     * Drops any descriptions of a source's tables that outlast an open {@link Source}, so that the next are current. The engine
+     * calls it when a user asks, before a full refresh, and when a capture shows that a table's shape has changed.
+     *
+     * @return whether this connector keeps any
+     */
+    default boolean resetMetadata(Endpoint endpoint, Options options, Context context) {
+        return false;
+    }
+
+    /** What else users can ask of its sources. Listing them must reach nothing. */
+    default List<Method> methods() {
+        return List.of();
+    }
 
     /**
      * Starts watching a source for new content, if it can be watched.
@@ -63,5 +96,8 @@ public interface Connector {
         return Optional.empty();
     }
 
-    Target openTarget(Endpoint endpoint, Options options, Context context);
+    /** A connector that only reads leaves this out. */
+    default Target openTarget(Endpoint endpoint, Options options, Context context) {
+        throw new UsageException(endpoint + " can only be read. Name another target.");
+    }
 }

@@ -92,6 +92,17 @@ public final class JdbcConnector implements Connector {
     }
 
     @Override
+    public String testConnection(Endpoint endpoint, Options options, Context context) {
+        return open(endpoint, options, (sessions, features) -> {
+            try (sessions) {
+                return sessions.with(session ->
+                        session.call(connection -> connection.getMetaData().getDatabaseProductName() + " "
+                                + connection.getMetaData().getDatabaseProductVersion()));
+            }
+        });
+    }
+
+    @Override
     public Target openTarget(Endpoint endpoint, Options options, Context context) {
         return open(endpoint, options, (sessions, features) -> {
             String lack = !features.savepoints()

@@ -5,12 +5,14 @@ import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.connector.Method;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
 import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.SqlMethods;
 import dev.millrace.sql.mysql.catalog.MysqlType;
 import dev.millrace.sql.mysql.catalog.Server;
 import dev.millrace.sql.mysql.read.ZeroDates;
@@ -95,6 +97,16 @@ public final class MysqlConnector implements Connector {
     }
 
     @Override
+    public String testConnection(Endpoint endpoint, Options options, Context context) {
+        return sql().ask(endpoint, options, MysqlMethods.IDENTITY);
+    }
+
+    @Override
+    public List<Method> methods() {
+        return MysqlMethods.of(sql());
+    }
+
+    @Override
     public Target openTarget(Endpoint endpoint, Options options, Context context) {
         Sessions sessions = sessions(endpoint, options, true);
         Server server = sessions.with(Server::of);
@@ -104,6 +116,10 @@ public final class MysqlConnector implements Connector {
                 Reconciler.using(new MysqlDifferences(server), context),
                 new MysqlState(server),
                 context));
+    }
+
+    private static SqlMethods sql() {
+        return new SqlMethods((endpoint, options) -> sessions(endpoint, options, false));
     }
 
     private static Sessions sessions(Endpoint endpoint, Options options, boolean writes) {

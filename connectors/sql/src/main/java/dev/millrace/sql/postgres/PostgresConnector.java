@@ -5,12 +5,14 @@ import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.connector.Method;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
 import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.SqlMethods;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import dev.millrace.sql.target.Database;
 import dev.millrace.sql.target.SqlTarget;
@@ -75,6 +77,16 @@ public final class PostgresConnector implements Connector {
             case LOG -> PostgresLog.open(driver(endpoint, options), flow, context);
             case TRIGGERS -> Optional.empty();
         };
+    }
+
+    @Override
+    public String testConnection(Endpoint endpoint, Options options, Context context) {
+        return new SqlMethods(PostgresConnector::sessions).ask(endpoint, options, PostgresMethods.IDENTITY);
+    }
+
+    @Override
+    public List<Method> methods() {
+        return PostgresMethods.of(new SqlMethods(PostgresConnector::sessions));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.millrace.sql.sqlite;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.connector.Method;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
@@ -11,6 +12,7 @@ import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
 import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.SqlMethods;
 import dev.millrace.sql.target.Database;
 import dev.millrace.sql.target.SqlTarget;
 import java.io.File;
@@ -67,11 +69,17 @@ public final class SqliteConnector implements Connector {
 
     @Override
     public Source openSource(Endpoint endpoint, Options options, Context context) {
-        Path file = file(endpoint);
-        if (!Files.isRegularFile(file)) {
-            throw new MillraceException("There is no SQLite database at " + file + ". Check the path.");
-        }
-        return new SqliteSource(new Sessions(new SqliteDriver(file, true, patience(options))));
+        return new SqliteSource(existing(endpoint, options, true));
+    }
+
+    @Override
+    public String testConnection(Endpoint endpoint, Options options, Context context) {
+        return sql(true).ask(endpoint, options, SqliteMethods.IDENTITY);
+    }
+
+    @Override
+    public List<Method> methods() {
+        return SqliteMethods.of(sql(true), sql(false));
     }
 
     @Override
@@ -84,6 +92,18 @@ public final class SqliteConnector implements Connector {
                 Reconciler.using(new SqliteDifferences(), context),
                 new SqliteState(file),
                 context));
+    }
+
+    private static SqlMethods sql(boolean readOnly) {
+        return new SqlMethods((endpoint, options) -> existing(endpoint, options, readOnly));
+    }
+
+    private static Sessions existing(Endpoint endpoint, Options options, boolean readOnly) {
+        Path file = file(endpoint);
+        if (!Files.isRegularFile(file)) {
+            throw new MillraceException("There is no SQLite database at " + file + ". Check the path.");
+        }
+        return new Sessions(new SqliteDriver(file, readOnly, patience(options)));
     }
 
     private static Duration patience(Options options) {

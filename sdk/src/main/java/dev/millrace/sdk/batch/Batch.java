@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public final class Batch implements Rows {
     private final long[] locators;
     private final Operation operation;
     private final Map<Integer, Rejection> rejections = new TreeMap<>();
+    private Set<Integer> unchanged = Set.of();
     private int size;
 
     /**
@@ -67,6 +69,7 @@ public final class Batch implements Rows {
     public Batch withColumns(List<Vector> vectors) {
         Batch batch = new Batch(vectors, locators, operation);
         batch.size = size;
+        batch.unchanged = unchanged;
         return batch;
     }
 
@@ -82,10 +85,20 @@ public final class Batch implements Rows {
             vectors.add(copy);
         }
         Batch batch = new Batch(vectors, rows.length, operation);
+        batch.unchanged = unchanged;
         for (int row : rows) {
             batch.endRow(locators[row]);
         }
         return batch;
+    }
+
+    /** The columns that an {@link Operation#PATCH} leaves as they are. They hold NULL. */
+    public Set<Integer> unchanged() {
+        return unchanged;
+    }
+
+    public void leaveUnchanged(Set<Integer> indexes) {
+        unchanged = indexes;
     }
 
     public int width() {

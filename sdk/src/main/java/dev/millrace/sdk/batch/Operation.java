@@ -8,6 +8,11 @@ public enum Operation {
     KEEP,
     /** As {@link #WRITE}, for a key that is thought to be new. Only in a stream of changes. */
     INSERT,
-    /** The source no longer has this key. Other columns mean nothing. Only in a stream of changes. */
-    DELETE
+    /** The source no longer has this key. The batch has only the key's columns, in order. Only in a stream of changes. */
+    DELETE,
+    /**
+     * As {@link #WRITE}, but the columns in {@link Batch#unchanged} keep what the target's row has. If the key has
+     * changed, more columns follow the table's, with the key that the target has the row under. Only in a stream of changes.
+     */
+    PATCH
 }

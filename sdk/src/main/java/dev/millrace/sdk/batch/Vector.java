@@ -2,6 +2,7 @@ package dev.millrace.sdk.batch;
 
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
+import java.util.stream.IntStream;
 
 /**
  * One column's values in a batch, in the form that {@link Kind} gives for each type. Values are added in row order by
@@ -24,6 +25,13 @@ public final class Vector {
         data = new ByteSink(holdsBytes ? expectedBytes : 0);
         values = new long[capacity];
         nulls = new long[(capacity + 63) / 64];
+    }
+
+    /** A full vector of NULLs. */
+    public static Vector ofNulls(DataType type, int size) {
+        Vector vector = new Vector(type, size, 0);
+        IntStream.range(0, size).forEach(row -> vector.addNull());
+        return vector;
     }
 
     public DataType type() {

@@ -50,4 +50,34 @@ public record LoadRequest(
         long maxRejects,
         @Nullable Set<String> replaceable,
         Deletes deletes,
-        @Nullable String witness) {}
+        @Nullable String witness) {
+
+    /** Whether the rows are a stream's changes, and not all that the table is to have. */
+    public boolean hasChanges() {
+        return repeatedKeys == RepeatedKeys.CHANGES;
+    }
+
+    /** The same request for a table with other columns. */
+    public LoadRequest with(Table other) {
+        return new LoadRequest(
+                claim,
+                other,
+                structure,
+                existing,
+                widened,
+                relaxed,
+                mode,
+                scope,
+                created,
+                repeatedKeys,
+                keepOrder,
+                linked,
+                small,
+                careful,
+                resumeKey,
+                maxRejects,
+                replaceable,
+                deletes,
+                witness);
+    }
+}

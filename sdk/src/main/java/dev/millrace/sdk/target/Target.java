@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.StateStore;
 import java.util.List;
@@ -105,6 +106,11 @@ public interface Target extends AutoCloseable {
      * @throws ShortcutFailedException if the loads must be done again carefully
      */
     Publication publish(List<Staged> loads);
+
+    /** A quicker way to apply changes under the claim on a flow's position, if the target has one. */
+    default Optional<ChangeWriter> changeWriter(Claim claim) {
+        return Optional.empty();
+    }
 
     /** Makes calls that are blocked in other threads fail soon. Abandoning loads must still work afterwards. */
     default void cancel() {}

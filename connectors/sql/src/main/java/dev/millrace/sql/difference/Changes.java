@@ -57,10 +57,7 @@ final class Changes {
     }
 
     String insert(String among) {
-        return "INSERT" + bench.relation().conflictRule() + " INTO "
-                + Sql.name(bench.place()) + " ("
-                + Sql.names(bench.table().columnNames()) + ")" + bench.dialect().overriding() + " SELECT "
-                + bench.columns("s") + " FROM " + rows(among);
+        return bench.insertFrom(rows(among));
     }
 
     String update(String among) {

@@ -2,6 +2,7 @@ package dev.millrace.sql.difference;
 
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.LoadRequest;
@@ -20,6 +21,7 @@ final class Difference {
     private final Workbench bench;
     private final Session session;
     private final List<Refusal> refusals = new ArrayList<>();
+    // Whether rows may have to be deleted for good. Soft deletes break no constraint, and are simply done last.
     private final boolean mirrors;
     private final @Nullable InScope scope;
     private final long rowsBefore;
@@ -39,12 +41,19 @@ final class Difference {
         mayDelete = staged.mayDelete();
         session = bench.session();
         LoadRequest request = bench.request();
-        mirrors = request.mode() == Mode.MIRROR && session.any(relation().sql());
-        rowsBefore =
-                mirrors ? session.number("SELECT count(*) FROM " + relation().sql()) : 0;
+        mirrors = request.mode() == Mode.MIRROR
+                && request.deletes() == Deletes.HARD
+                && session.any(relation().sql());
+        rowsBefore = request.mode() == Mode.MIRROR && !request.hasChanges()
+                ? session.number("SELECT count(*) FROM " + relation().sql() + " t WHERE TRUE"
+                        + (request.deletes() == Deletes.SOFT ? Stage.andIsLive("t", request) : ""))
+                : 0;
 
         if (isKeyed()) {
             bench.dialect().prepareSearch(session, bench.stage().name(), bench.key());
+            if (request.hasChanges()) {
+                refusals.addAll(Duplicates.settleChanges(bench));
+            }
             refusals.addAll(Duplicates.remove(bench, notices));
             requireUniqueTarget();
         }
@@ -157,7 +166,13 @@ final class Difference {
     /** Says what was done, and drops the working tables. */
     Reconciliation.Result finish() {
         steps().forEach(step -> refusals.addAll(step.refusals()));
-        boolean held = mirrors && !hasDeleted && session.any(relation().sql() + " t WHERE " + isGone("t"));
+        boolean soft = bench.request().deletes() == Deletes.SOFT;
+        if (soft && mayDelete) {
+            deleted = bench.markDeleted(isUnmatched("t"));
+        }
+        boolean held = soft
+                ? !mayDelete
+                : mirrors && !hasDeleted && session.any(relation().sql() + " t WHERE " + isGone("t"));
         changes.drop();
         if (surplus != null) {
             surplus.drop();
@@ -176,6 +191,9 @@ final class Difference {
     }
 
     private String isUnmatched(String alias) {
+        if (bench.request().hasChanges()) {
+            return bench.isAmong(alias, bench.stage().sql() + " d WHERE " + Stage.isDelete("d"));
+        }
         return surplus == null
                 ? "NOT EXISTS (SELECT 1 FROM " + bench.stage().sql() + " s WHERE " + bench.sameKey("s", alias) + ")"
                 : surplus.isOld(alias);

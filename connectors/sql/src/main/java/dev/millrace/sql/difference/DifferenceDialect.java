@@ -67,6 +67,18 @@ public interface DifferenceDialect {
         session.execute("DROP TABLE " + name);
     }
 
+    /** An expression for this moment, as a column of timestamps with a zone stores it. */
+    String now();
+
+    /** Has the current transaction find a table's rows by their key, and never by reading it whole. */
+    default void preferLookups(Session session) {}
+
+    /** Empties a temporary table that has held so many rows, and says how many of those still take up room. */
+    default long empty(Session session, String scratch, long rows) {
+        session.execute("DELETE FROM " + scratch);
+        return 0;
+    }
+
     /** Whether foreign keys are checked after each row, so that the order of one statement's rows matters. */
     default boolean checksEachRow() {
         return false;

@@ -3,7 +3,6 @@ package dev.millrace.sql.difference;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.Column;
-import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.RepeatedKeys;
 import dev.millrace.sql.jdbc.Session;
@@ -22,10 +21,9 @@ final class Duplicates {
         List<Column> key = bench.key().stream()
                 .map(name -> bench.table().column(name).orElseThrow())
                 .toList();
-        boolean collated = key.stream()
-                .anyMatch(column ->
-                        column.type().kind() == Kind.TEXT || column.type().kind() == Kind.NATIVE);
-        if (bench.request().repeatedKeys() == RepeatedKeys.IMPOSSIBLE && !collated) {
+
+        if (bench.request().repeatedKeys() == RepeatedKeys.IMPOSSIBLE
+                && bench.collatedKey().isEmpty()) {
             return List.of();
         }
         Session session = bench.session();
@@ -37,7 +35,8 @@ final class Duplicates {
             return List.of();
         }
         String exact = bench.exactText(spelling);
-        boolean versions = bench.request().repeatedKeys() == RepeatedKeys.SUPERSEDED;
+        boolean changes = bench.request().hasChanges();
+        boolean versions = changes || bench.request().repeatedKeys() == RepeatedKeys.SUPERSEDED;
         String losers = bench.scratch(
                 "losers",
                 "SELECT * FROM (SELECT " + bench.addressAsColumns("s")
@@ -54,11 +53,41 @@ final class Duplicates {
                         + ", given the key's columns, types and collation");
         long superseded = bench.unstage(among + ")") - merged.size();
         bench.drop(losers);
-        if (versions && superseded > 0) {
+        if (versions && !changes && superseded > 0) {
             notices.accept(
                     "The source repeats keys of " + bench.table().name() + ", such as " + String.join("; ", examples)
                             + ". The last row of each key was used. Earlier rows skipped: " + superseded + ".");
         }
         return merged;
+    }
+
+    /**
+     * Leaves the changes that still count. A changed row is refused if the table has another row under a key that
+     * differs only by collation, since the source still has that one too.
+     */
+    static List<Refusal> settleChanges(Workbench bench) {
+        List<Refusal> refusals = List.of();
+        if (!bench.collatedKey().isEmpty()) {
+            String rivals = "s." + Stage.KEEP + " IS NULL AND EXISTS (SELECT 1 FROM "
+                    + bench.relation().sql() + " t WHERE " + bench.sameKey("s", "t") + " AND "
+                    + bench.differ("s", "t", bench.collatedKey()) + Stage.andIsLive("t", bench.request()) + " AND NOT ("
+                    + bench.isAmong("t", bench.stage().sql() + " d WHERE " + Stage.isDelete("d")) + "))";
+            refusals = bench.refusals(
+                    bench.stage().sql() + " s WHERE " + rivals,
+                    "the target cannot tell this row from another by " + String.join(", ", bench.key())
+                            + ", given the key's collation");
+            if (!refusals.isEmpty()) {
+                bench.unstage(refusals.stream()
+                        .map(row -> Long.toString(row.locator()))
+                        .collect(joining(", ", "s." + Stage.LOCATOR + " IN (", ")")));
+            }
+        }
+        bench.stage()
+                .dropOvertaken(
+                        bench.session(),
+                        bench.request().deletes(),
+                        bench.sameKey("s", "d"),
+                        bench.sameSpelling("s", "d"));
+        return refusals;
     }
 }

@@ -49,6 +49,11 @@ public final class Reconciler implements Reconciliation {
         this.notices = notices;
     }
 
+    @Override
+    public Optional<DifferenceDialect> dialect() {
+        return Optional.of(dialect);
+    }
+
     /** Makes a reconciler for each publishing session. */
     public static Function<Session, Reconciliation> using(DifferenceDialect dialect, Context context) {
         return session -> new Reconciler(session, dialect, context::notice);

@@ -7,6 +7,7 @@ import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.Staged;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Makes linked tables match their stages, inside the publishing transaction. */
@@ -24,6 +25,11 @@ public interface Reconciliation {
             boolean deletesHeld,
             List<Refusal> refusals,
             Set<String> olderRows) {}
+
+    /** The dialect, if the database can join in an UPDATE and has temporary tables, which {@link InPlace} needs. */
+    default Optional<DifferenceDialect> dialect() {
+        return Optional.empty();
+    }
 
     /**
      * Takes in one table.

@@ -4,15 +4,19 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Refusal;
+import dev.millrace.sdk.target.Scope;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One table's stage and target inside the publishing transaction, with the SQL that all the steps share. */
@@ -41,6 +45,56 @@ record Workbench(
         return key().stream()
                 .map(column -> staged + "." + Sql.name(column) + " = " + stored + "." + Sql.name(column))
                 .collect(joining(" AND "));
+    }
+
+    /** The key's columns that a collation could take for equal though they are spelled differently. */
+    List<Column> collatedKey() {
+        return key().stream()
+                .map(name -> table().column(name).orElseThrow())
+                .filter(column ->
+                        column.type().kind() == Kind.TEXT || column.type().kind() == Kind.NATIVE)
+                .toList();
+    }
+
+    /** As {@link #sameKey}, whatever the collation. */
+    String sameSpelling(String staged, String stored) {
+        return sameKey(staged, stored)
+                + (collatedKey().isEmpty() ? "" : " AND NOT (" + differ(staged, stored, collatedKey()) + ")");
+    }
+
+    /** A condition for a row of the table having exactly the key of one of the rows {@code d} of a FROM. */
+    String isAmong(String alias, String from) {
+        return "(" + exactKey(alias) + ") IN (SELECT " + exactKey("d") + " FROM " + from + ")";
+    }
+
+    private String exactKey(String alias) {
+        return Sql.names(alias, key())
+                + identities(alias, collatedKey()).stream()
+                        .map(part -> ", " + part)
+                        .collect(joining());
+    }
+
+    /** Softly deletes the rows {@code t} that meet a condition and are in the load's scope, and returns their number. */
+    long markDeleted(String gone) {
+        return withinScope(
+                gone + Stage.andIsLive("t", request),
+                condition -> session.execute("UPDATE " + relation.sql() + " AS t SET " + Sql.name(Deletes.COLUMN)
+                        + " = " + dialect.now() + " WHERE " + condition));
+    }
+
+    /** Runs a statement with a condition for those of some rows {@code t} that the load may delete. */
+    long withinScope(String candidates, ToLongFunction<String> statement) {
+        Scope scope = request.scope();
+        if (scope == null) {
+            return statement.applyAsLong(candidates);
+        }
+        if (!session.any(relation.sql() + " t WHERE " + candidates)) {
+            return 0;
+        }
+        InScope inside = new InScope(this, scope, candidates);
+        long rows = statement.applyAsLong(candidates + " AND " + inside.contains("t"));
+        inside.drop();
+        return rows;
     }
 
     List<String> identities(String alias, List<Column> columns) {
@@ -93,6 +147,12 @@ record Workbench(
 
     String textOf(String alias, Column column) {
         return dialect.textOf(column, alias + "." + Sql.name(column.name()));
+    }
+
+    /** The statement that inserts the rows {@code s} of a FROM. */
+    String insertFrom(String from) {
+        return "INSERT" + relation.conflictRule() + " INTO " + Sql.name(place) + " (" + Sql.names(table().columnNames())
+                + ")" + dialect.overriding() + " SELECT " + columns("s") + " FROM " + from;
     }
 
     /** The start of a statement that deletes the table's rows {@code t}. */

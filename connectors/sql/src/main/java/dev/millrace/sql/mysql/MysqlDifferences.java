@@ -166,4 +166,9 @@ record MysqlDifferences(Server server) implements DifferenceDialect {
         return new Relation(
                 Sql.name(table), "", Set.of(), found.references(session), List.of(), found.foreignKeys(session));
     }
+
+    @Override
+    public String now() {
+        return "utc_timestamp(6)";
+    }
 }

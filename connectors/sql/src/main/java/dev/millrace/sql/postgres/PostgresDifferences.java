@@ -15,6 +15,8 @@ import java.util.StringJoiner;
 
 /** Compares and changes rows in PostgreSQL. */
 final class PostgresDifferences implements DifferenceDialect {
+    private static final long MAX_DEAD_ROWS = 2000;
+
     @Override
     public List<String> identityOf(Column column, String value) {
         DataType type = column.type();
@@ -74,5 +76,25 @@ final class PostgresDifferences implements DifferenceDialect {
         List<String> frozen = session.strings(
                 "SELECT attname FROM pg_attribute WHERE attrelid = ? AND attidentity = 'a'", found.oid());
         return new Relation(found.ownRows(), "", Set.copyOf(frozen), found.references(session), List.of(), List.of());
+    }
+
+    @Override
+    public String now() {
+        return "now()";
+    }
+
+    /** A temporary table has no statistics, and is taken for thousands of rows when it has one. */
+    @Override
+    public void preferLookups(Session session) {
+        session.execute(
+                "SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off; SET LOCAL enable_material = off");
+    }
+
+    /** Nothing vacuums a temporary table, and truncating one takes longer than reading some dead rows. */
+    @Override
+    public long empty(Session session, String scratch, long rows) {
+        boolean full = rows > MAX_DEAD_ROWS;
+        session.execute((full ? "TRUNCATE " : "DELETE FROM ") + scratch);
+        return full ? 0 : rows;
     }
 }

@@ -71,4 +71,9 @@ final class SqliteDifferences implements DifferenceDialect {
                 SqliteCatalog.deferredKeys(session, table),
                 List.of());
     }
+
+    @Override
+    public String now() {
+        return "strftime('%Y-%m-%d %H:%M:%f+00:00', 'now')";
+    }
 }

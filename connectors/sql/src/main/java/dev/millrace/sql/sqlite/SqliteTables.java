@@ -220,6 +220,7 @@ final class SqliteTables implements TableDialect {
         String insertInto = "INSERT" + SqliteCatalog.conflictRule(session, into) + " INTO " + Sql.name(into) + " ("
                 + Sql.names(columns.stream().map(Column::name).toList()) + ")";
         boolean byImage = !into.equals(request.table().name())
+                && !request.hasChanges()
                 && storage.stream().allMatch(Storage::isPlain)
                 && SqliteCatalog.isUtf8(session);
         return byImage ? new ImageBulk(insertInto, storage) : new InsertBulk(insertInto, storage);

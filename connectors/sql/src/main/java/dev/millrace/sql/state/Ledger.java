@@ -114,9 +114,11 @@ public final class Ledger {
     public void publish(Session session, Checkpoint checkpoint) {
         Published published = checkpoint.published();
         Counts counts = published.counts();
+        // Moving a position says nothing about whose rows a table holds.
+        boolean takesOver = checkpoint.overtaken() == null || counts.read() > 0;
         requireNewest(session.execute(
-                "UPDATE " + tables.state() + " SET latest = " + dialect.truth(true)
-                        + ", loading = NULL, run = ?, source = ?, definition = ?, \"mode\" = ?, \"identity\" = ?, created = ?,"
+                "UPDATE " + tables.state() + " SET " + (takesOver ? "latest = " + dialect.truth(true) + ", " : "")
+                        + "loading = NULL, run = ?, source = ?, definition = ?, \"mode\" = ?, \"identity\" = ?, created = ?,"
                         + " \"position\" = ?, published_at = ?, rows_read = ?, rows_written = ?, rows_deleted = ?, rows_skipped = ?, rows_rejected = ?"
                         + StateTables.OF_FLOW + " AND epoch = " + claim.epoch(),
                 owner(
@@ -133,10 +135,12 @@ public final class Ledger {
                         counts.deleted(),
                         counts.skipped(),
                         counts.rejected())));
-        long others = session.execute(
-                "UPDATE " + tables.state() + " SET latest = " + dialect.truth(false)
-                        + " WHERE flow <> ? AND schema_name = ? AND table_name = ?",
-                owner());
+        long others = !takesOver
+                ? 0
+                : session.execute(
+                        "UPDATE " + tables.state() + " SET latest = " + dialect.truth(false)
+                                + " WHERE flow <> ? AND schema_name = ? AND table_name = ?",
+                        owner());
         // A table that no run has had before has no older rejects.
         if (claim.epoch() > 1 || others > 0 || counts.rejected() > 0) {
             rejects(session).publish(checkpoint);

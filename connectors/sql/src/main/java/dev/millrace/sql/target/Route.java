@@ -18,7 +18,7 @@ enum Route {
 
     static Route of(LoadRequest request, Definitions definitions, BooleanSupplier needsStage) {
         ExistingTable existing = request.existing();
-        if (request.careful()) {
+        if (request.careful() || request.hasChanges() || (request.witness() != null && existing != null)) {
             return DIFFERENCE;
         }
         if (existing == null) {

@@ -34,7 +34,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One table's rows on their route into a database. */
@@ -50,6 +49,7 @@ final class SqlLoad implements Load {
     private final Ledger ledger;
     private final Stage stage;
     private final Bulk bulk;
+    private final Patches patches;
     private final @Nullable Construction construction;
     private final List<Part> resumed = new ArrayList<>();
     private final AtomicLong written = new AtomicLong();
@@ -60,6 +60,7 @@ final class SqlLoad implements Load {
         this.state = state;
         this.request = request;
         ledger = state.ledger(request.claim());
+        patches = new Patches(request);
         TableName name = request.table().name();
         stage = new Stage(
                 new TableName(name.schema(), TableName.RESERVED_PREFIX + "stage_" + Long.toHexString(ledger.token())));
@@ -108,22 +109,24 @@ final class SqlLoad implements Load {
 
     @Override
     public Rows encode(Batch batch) {
+        List<Vector> vectors = DeletionColumn.values(batch, request.table());
         if (route != Route.DIFFERENCE) {
-            return bulk.encode(batch);
+            return bulk.encode(batch.withColumns(vectors));
         }
         Vector locators = new Vector(STAGE_COLUMNS.get(0).type(), batch.size(), 0);
         Vector keeps = new Vector(STAGE_COLUMNS.get(1).type(), batch.size(), 0);
         for (int row = 0; row < batch.size(); row++) {
             locators.addLong(batch.locator(row));
-            if (batch.operation() == Operation.KEEP) {
+            if (batch.operation() == Operation.KEEP || batch.operation() == Operation.DELETE) {
                 keeps.addLong(1);
             } else {
                 keeps.addNull();
             }
         }
-        List<Vector> vectors = new ArrayList<>(
-                IntStream.range(0, batch.width()).mapToObj(batch::column).toList());
         vectors.addAll(List.of(locators, keeps));
+        if (request.hasChanges()) {
+            vectors.addAll(patches.values(batch));
+        }
         return bulk.encode(batch.withColumns(vectors));
     }
 
@@ -197,6 +200,10 @@ final class SqlLoad implements Load {
         return stage;
     }
 
+    Patches patches() {
+        return patches;
+    }
+
     /** Where a new table is made, until it gets its own name. */
     TableName hidden() {
         TableName name = stage.name();
@@ -242,6 +249,9 @@ final class SqlLoad implements Load {
         List<Column> columns = new ArrayList<>(request.table().columns());
         if (route == Route.DIFFERENCE) {
             columns.addAll(STAGE_COLUMNS);
+        }
+        if (request.hasChanges()) {
+            columns.addAll(patches.columns());
         }
         return columns;
     }
@@ -292,6 +302,7 @@ final class SqlLoad implements Load {
                         : tables.looseDeclarations(
                                 session, existing, request.table().key()));
         loose.keySet().removeAll(request.widened());
+        patches.declare(loose);
         String declarations = columns().stream()
                 .map(column -> Sql.name(column.name()) + " "
                         + loose.getOrDefault(column.name(), tables.declare(column, request)))

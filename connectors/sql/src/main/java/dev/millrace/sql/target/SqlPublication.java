@@ -1,5 +1,7 @@
 package dev.millrace.sql.target;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
@@ -7,12 +9,16 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.OutOfStepException;
 import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Publication;
+import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sql.difference.Reconciliation;
+import dev.millrace.sql.difference.Stage;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.state.SqlStateStore;
 import dev.millrace.sql.structure.Construction;
 import java.util.ArrayList;
@@ -22,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The one transaction in which linked loads become visible. */
 final class SqlPublication implements Publication {
@@ -97,6 +104,8 @@ final class SqlPublication implements Publication {
             SqlLoad load = load(staged);
             if (load.route() == Route.DIFFERENCE) {
                 requireIntact(load, staged.rows());
+                load.patches().complete(session, load.stage());
+                requireWitnessed(load);
                 reconciler.add(load.request(), place(load), load.stage(), staged);
             }
         }
@@ -199,9 +208,30 @@ final class SqlPublication implements Publication {
 
     /** An unlogged stage comes back empty from a crash of the server, and would pass for an empty source. */
     private void requireIntact(SqlLoad load, long rows) {
-        if (load.stage().count(session) != rows) {
+        // Deletes and kept keys may be all that a stage has.
+        if (load.stage().count(session) != rows
+                || (load.written().get() > 0 && !session.any(load.stage().sql()))) {
             throw new MillraceException("The staged rows of "
                     + load.request().table().name() + " were lost or changed, so nothing was published. Run again.");
+        }
+    }
+
+    private void requireWitnessed(SqlLoad load) {
+        LoadRequest request = load.request();
+        String witness = request.witness();
+        if (witness == null) {
+            return;
+        }
+        String same = Stream.concat(request.table().key().stream(), Stream.of(witness))
+                .distinct()
+                .map(Sql::name)
+                .map(name -> "s." + name + " = t." + name)
+                .collect(joining(" AND "));
+        if (session.any(load.stage().sql() + " s WHERE s." + Sql.name(Stage.KEEP) + " IS NOT NULL AND s."
+                + Sql.name(witness) + " IS NOT NULL AND NOT EXISTS (SELECT 1 FROM " + Sql.name(place(load))
+                + " t WHERE " + same + Stage.andIsLive("t", request) + ")")) {
+            throw new OutOfStepException(
+                    request.table().name(), "it lacks rows that the source has, or has them with another " + witness);
         }
     }
 
@@ -227,7 +257,12 @@ final class SqlPublication implements Publication {
                 result.deleted(),
                 result.rowsBefore(),
                 result.deletesHeld(),
-                result.refusals(),
+                result.refusals().stream()
+                        .map(row -> new Refusal(
+                                row.locator(),
+                                row.values().subList(0, DeletionColumn.loadedColumns(table)),
+                                row.reason()))
+                        .toList(),
                 identity,
                 result.olderRows());
     }

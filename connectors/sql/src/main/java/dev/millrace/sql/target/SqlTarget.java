@@ -2,7 +2,9 @@ package dev.millrace.sql.target;
 
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.target.ChangeWriter;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Fit;
 import dev.millrace.sdk.target.Forecast;
@@ -62,7 +64,8 @@ public final class SqlTarget implements Target {
 
     @Override
     public Forecast foresee(List<LoadRequest> requests) {
-        return new Foresight(database).of(requests);
+        return new Foresight(database)
+                .of(requests.stream().map(DeletionColumn::addTo).toList());
     }
 
     @Override
@@ -72,13 +75,20 @@ public final class SqlTarget implements Target {
 
     @Override
     public Load begin(LoadRequest request) {
-        return new SqlLoad(database, state, request);
+        return new SqlLoad(database, state, DeletionColumn.addTo(request));
     }
 
     @Override
     public Publication publish(List<Staged> loads) {
         crew.prepare(loads);
         return SqlPublication.of(database, state, loads);
+    }
+
+    @Override
+    public Optional<ChangeWriter> changeWriter(Claim claim) {
+        return database.sessions()
+                .with(session -> database.reconciler().apply(session).dialect())
+                .map(dialect -> new SqlChangeWriter(database, dialect, state.ledger(claim)));
     }
 
     @Override

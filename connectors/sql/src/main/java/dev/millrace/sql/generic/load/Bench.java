@@ -7,6 +7,7 @@ import static dev.millrace.sql.generic.load.StageColumns.PLACE;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Refusal;
@@ -47,6 +48,7 @@ final class Bench {
     final List<String> columns;
 
     private final Features features;
+    private final Stage own;
     private final String truth;
     private final List<SqlColumn> staged;
     private final List<SqlColumn> stored;
@@ -54,6 +56,7 @@ final class Bench {
     Bench(Metadata metadata, TypeNames types, LoadRequest request, Stage stage) {
         this.request = request;
         this.stage = stage.sql();
+        own = stage;
         session = metadata.session();
         features = metadata.features();
         truth = types.truth(true);
@@ -152,6 +155,16 @@ final class Bench {
 
     long delete(int[] places) {
         return byKey("DELETE FROM " + table, List.of(), places);
+    }
+
+    long markDeleted(int[] places) {
+        return byKey(
+                "UPDATE " + table + " SET " + Sql.name(Deletes.COLUMN) + " = CURRENT_TIMESTAMP", List.of(), places);
+    }
+
+    /** As {@link Stage#dropOvertaken}. Metadata does not tell a collation, so the stage's own decides. */
+    void dropOvertaken() {
+        own.dropOvertaken(session, request.deletes(), sameKey("s", "d"), sameKey("s", "d"));
     }
 
     /** Adds a mark for each row of values, at the places from {@code first} on. */

@@ -5,9 +5,11 @@ import static dev.millrace.sql.generic.load.StageColumns.PLACE;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Scope;
+import dev.millrace.sql.difference.Stage;
 import dev.millrace.sql.generic.value.Cell;
 import dev.millrace.sql.generic.value.Queries;
 import dev.millrace.sql.jdbc.Sql;
@@ -57,7 +59,7 @@ final class Comparison {
         if (rows > 0 && !bench.key.isEmpty()) {
             requireUniqueTarget(mirrors);
             matchByKey();
-            if (mirrors && matched < rows) {
+            if (mirrors && bench.request.deletes() == Deletes.HARD && (matched < rows || bench.request.hasChanges())) {
                 markGone();
             }
         } else if (rows > 0 && mirrors) {
@@ -140,15 +142,18 @@ final class Comparison {
         }
     }
 
-    private void markGone() {
+    /** Finds {@link #gone}. */
+    void markGone() {
         Scope scope = bench.request.scope();
         List<String> asked = scope == null ? List.of() : scope.columns();
         List<String> names = Stream.concat(bench.key.stream(), asked.stream()).toList();
         List<Cell> cells = bench.storedCells(names);
         int keys = bench.key.size();
         int first = StageColumns.nextPlace(bench.session, bench.stage);
+        String staged = "EXISTS (SELECT 1 FROM " + bench.stage + " s WHERE " + bench.sameKey("s", "t");
         String unmatched =
-                " t WHERE NOT EXISTS (SELECT 1 FROM " + bench.stage + " s WHERE " + bench.sameKey("s", "t") + ")";
+                " t WHERE " + (bench.request.hasChanges() ? staged + " AND " + Stage.isDelete("s") : "NOT " + staged)
+                        + ")" + (bench.request.deletes() == Deletes.SOFT ? Stage.andIsLive("t", bench.request) : "");
         inPages("SELECT " + Sql.names("t", names) + " FROM " + bench.table + unmatched, cells, page -> {
             IntStream inside = scope == null
                     ? IntStream.range(0, page.size())

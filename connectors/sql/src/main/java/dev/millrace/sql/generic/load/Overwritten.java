@@ -1,10 +1,9 @@
 package dev.millrace.sql.generic.load;
 
 import static dev.millrace.sql.generic.load.StageColumns.KEEP;
-import static dev.millrace.sql.generic.load.StageColumns.LOCATOR;
-import static dev.millrace.sql.generic.load.StageColumns.OF_TARGET;
 import static dev.millrace.sql.generic.load.StageColumns.PLACE;
 
+import dev.millrace.sql.difference.Stage;
 import dev.millrace.sql.generic.value.Cell;
 import dev.millrace.sql.generic.value.Queries;
 import dev.millrace.sql.jdbc.Sql;
@@ -18,7 +17,7 @@ import java.util.function.ObjIntConsumer;
 record Overwritten(Bench bench) {
     /** Those under the keys of rejected rows and of some refused ones; none if any may be newer than its reject. */
     Set<String> find(BitSet refused) {
-        String rejected = "s." + KEEP + " IS NOT NULL AND s." + LOCATOR + " <> " + OF_TARGET;
+        String rejected = Stage.isReject("s", bench.request);
         Set<String> digests = new HashSet<>();
         if (!bench.session.any(bench.stage + " s JOIN " + bench.stage + " o ON " + bench.sameKey("s", "o") + " WHERE "
                 + rejected + " AND o." + KEEP + " IS NULL")) {

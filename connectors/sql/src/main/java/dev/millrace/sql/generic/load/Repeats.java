@@ -74,7 +74,7 @@ public final class Repeats {
                         + ", given the key's columns, types and collation");
         bench.unstage(merged);
         bench.unstage(superseded);
-        if (!superseded.isEmpty()) {
+        if (!superseded.isEmpty() && !bench.request.hasChanges()) {
             notices.accept("The source repeats keys of " + bench.name() + ", such as " + String.join("; ", examples)
                     + ". The last row of each key was used. Earlier rows skipped: " + superseded.cardinality() + ".");
         }
@@ -87,7 +87,8 @@ public final class Repeats {
         String key = RawRecord.line(Cell.texts(cells, Cell.readAll(cells, row, 3)));
         if (last) {
             lastKey = key;
-        } else if (bench.request.repeatedKeys() == RepeatedKeys.SUPERSEDED && key.equals(lastKey)) {
+        } else if ((bench.request.repeatedKeys() == RepeatedKeys.SUPERSEDED || bench.request.hasChanges())
+                && key.equals(lastKey)) {
             superseded.set(place);
             if (examples.size() < EXAMPLES) {
                 examples.add(key);

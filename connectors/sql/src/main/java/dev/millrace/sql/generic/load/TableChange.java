@@ -4,6 +4,7 @@ import static dev.millrace.sql.generic.load.StageColumns.LOCATOR;
 import static dev.millrace.sql.generic.load.StageColumns.OF_TARGET;
 
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Refusal;
@@ -32,6 +33,7 @@ final class TableChange {
     private final long rowsBefore;
     private final long stagedRows;
     private long copied;
+    private long marked;
     private long uncopied;
     private boolean replaced;
 
@@ -42,6 +44,9 @@ final class TableChange {
         this.staged = staged;
         LoadRequest request = bench.request;
         boolean keyed = !bench.key.isEmpty();
+        if (request.hasChanges()) {
+            bench.dropOvertaken();
+        }
         if (keyed) {
             refusals.addAll(Repeats.remove(bench, notices));
         }
@@ -51,8 +56,9 @@ final class TableChange {
                 && request.existing() != null
                 && request.mode() != Mode.APPEND;
         stagedRows = countStage();
-        rowsBefore = request.mode() == Mode.MIRROR ? bench.session.number("SELECT COUNT(*) FROM " + bench.table) : 0;
-        long rows = request.mode() == Mode.MIRROR ? rowsBefore : keyed && bench.session.any(bench.table) ? 1 : 0;
+        boolean whole = request.mode() == Mode.MIRROR && !request.hasChanges();
+        rowsBefore = whole ? bench.session.number("SELECT COUNT(*) FROM " + bench.table) : 0;
+        long rows = whole ? rowsBefore : keyed && bench.session.any(bench.table) ? 1 : 0;
         boolean filled =
                 rows == 0 && bench.session.attempt(() -> copied = bench.insert(Bench.IS_ROW, Set.of())) == null;
         uncopied = filled ? stagedRows - copied : 0;
@@ -131,6 +137,11 @@ final class TableChange {
             throw new MillraceException("The staged rows of " + bench.name()
                     + " were lost or changed, so nothing was published. Run again.");
         }
+        if (bench.request.deletes() == Deletes.SOFT) {
+            comparison.markGone();
+            Bench.inPages(
+                    staged.mayDelete() ? comparison.gone : new BitSet(), page -> marked += bench.markDeleted(page));
+        }
         refusals.addAll(inserts.refusals());
         refusals.addAll(updates.refusals());
         boolean held = (comparison.surplus() > 0 && !replaced) || (!comparison.gone.isEmpty() && !staged.mayDelete());
@@ -138,7 +149,7 @@ final class TableChange {
         return new Reconciliation.Result(
                 copied + inserts.changed() + updates.changed(),
                 uncopied + inserts.swallowed() + updates.swallowed() + survivors(),
-                replaced ? comparison.surplus() : deletes.size(),
+                replaced ? comparison.surplus() : deletes.size() + marked,
                 rowsBefore,
                 held,
                 refusals,

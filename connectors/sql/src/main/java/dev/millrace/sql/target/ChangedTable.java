@@ -1,0 +1,114 @@
+package dev.millrace.sql.target;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.Operation;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Deletes;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sql.difference.DifferenceDialect;
+import dev.millrace.sql.difference.InPlace;
+import dev.millrace.sql.difference.Stage;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One table of a {@link SqlChangeWriter}: how its changes reach its stage, or the table itself. */
+final class ChangedTable {
+    private final Session session;
+    private final TableDialect tables;
+    private final Table table;
+    private final InPlace statements;
+    private final Bulk rows;
+    private final Bulk keys;
+    private final @Nullable Bulk direct;
+
+    ChangedTable(Session session, TableDialect tables, DifferenceDialect dialect, LoadRequest request) {
+        this.session = session;
+        this.tables = tables;
+        table = request.table();
+        ExistingTable existing = requireNonNull(request.existing());
+        if (Findings.alters(request) || !Set.copyOf(existing.table().key()).equals(Set.copyOf(table.key()))) {
+            throw InPlace.refusal("the table must be altered, or does not enforce the key");
+        }
+        Stage stage = new Stage(TableName.of(TableName.RESERVED_PREFIX + "changes_"
+                + Long.toHexString(UUID.nameUUIDFromBytes(Sql.name(table.name()).getBytes(UTF_8))
+                        .getLeastSignificantBits())));
+        Map<String, String> loose = tables.looseDeclarations(session, existing, table.key());
+        session.execute(table.columnNames().stream()
+                .map(name -> Sql.name(name) + " " + loose.get(name))
+                .collect(joining(", ", "CREATE TEMPORARY TABLE IF NOT EXISTS " + stage.sql() + " (", ")")));
+        statements = new InPlace(session, dialect, request, stage);
+        rows = tables.bulk(session, stage.name(), table.columns(), request);
+        keys = tables.bulk(
+                session,
+                stage.name(),
+                table.key().stream()
+                        .map(name -> table.column(name).orElseThrow())
+                        .toList(),
+                request);
+        // Where deleted rows stay, a key that is new to the source may well be taken.
+        boolean keepsRows = request.mode() == Mode.MERGE || request.deletes() == Deletes.SOFT;
+        direct = keepsRows || tables.needsStage(session, table)
+                ? null
+                : tables.bulk(session, table.name(), table.columns(), request);
+    }
+
+    List<TableName> children() {
+        return statements.children();
+    }
+
+    long delete(List<Batch> batches) {
+        List<Batch> deletes = batches.stream()
+                .filter(batch -> batch.operation() == Operation.DELETE)
+                .toList();
+        return deletes.isEmpty() ? 0 : statements.delete(send(keys, deletes));
+    }
+
+    long write(List<Batch> batches) {
+        List<Batch> inserts = new ArrayList<>();
+        Map<Set<Integer>, List<Batch>> updates = new LinkedHashMap<>();
+        for (Batch batch : batches.stream()
+                .filter(each -> each.operation() != Operation.DELETE)
+                .toList()) {
+            if (batch.width() > DeletionColumn.loadedColumns(table)) {
+                throw InPlace.refusal("a row has moved without all its values");
+            }
+            (batch.operation() == Operation.INSERT && direct != null
+                            ? inserts
+                            : updates.computeIfAbsent(batch.unchanged(), kind -> new ArrayList<>()))
+                    .add(batch.withColumns(DeletionColumn.values(batch, table)));
+        }
+        long written = inserts.isEmpty() ? 0 : send(requireNonNull(direct), inserts);
+        for (Map.Entry<Set<Integer>, List<Batch>> update : updates.entrySet()) {
+            written += statements.write(send(rows, update.getValue()), update.getKey());
+        }
+        if (written > 0) {
+            tables.written(session, table);
+        }
+        return written;
+    }
+
+    private long send(Bulk bulk, List<Batch> batches) {
+        try (Bulk.Channel channel = bulk.open(session)) {
+            batches.forEach(batch -> channel.send(bulk.encode(batch), false));
+            long sent = channel.finish();
+            if (sent != batches.stream().mapToLong(Batch::size).sum()) {
+                throw InPlace.refusal("a trigger has dropped rows");
+            }
+            return sent;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.millrace.sql.target;
+
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Checkpoint;
+import dev.millrace.sdk.state.Deletes;
+import dev.millrace.sdk.target.ChangeWriter;
+import dev.millrace.sdk.target.ShortcutFailedException;
+import dev.millrace.sql.difference.DifferenceDialect;
+import dev.millrace.sql.jdbc.RefusedException;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.state.Ledger;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Applies changes with a few statements for each table, on a connection that keeps their temporary stages. */
+final class SqlChangeWriter implements ChangeWriter {
+    private final Database database;
+    private final DifferenceDialect dialect;
+    private final Ledger ledger;
+    private final Map<TableName, ChangedTable> tables = new HashMap<>();
+    private final Session session;
+
+    SqlChangeWriter(Database database, DifferenceDialect dialect, Ledger ledger) {
+        this.database = database;
+        this.dialect = dialect;
+        this.ledger = ledger;
+        session = database.sessions().open();
+    }
+
+    /** Hard deletes go first, children before parents, which frees keys and unique values for the rows that follow. */
+    @Override
+    public List<Applied> apply(List<Changes> changes) {
+        Map<TableName, Changes> byName = new LinkedHashMap<>();
+        changes.forEach(each -> byName.put(each.request().table().name(), each));
+        Map<TableName, Long> deleted = new HashMap<>();
+        Map<TableName, Long> written = new HashMap<>();
+        optimistically(() -> {
+            if (changes.stream().allMatch(each -> each.request().scope() == null)) {
+                dialect.preferLookups(session);
+            }
+            Set<TableName> seen = new HashSet<>();
+            Deque<Changes> parentsFirst = new ArrayDeque<>();
+            changes.forEach(each -> order(each, byName, seen, parentsFirst));
+            Consumer<Deletes> delete = kind -> parentsFirst.descendingIterator().forEachRemaining(each -> {
+                if (each.request().deletes() == kind) {
+                    deleted.put(each.request().table().name(), table(each).delete(each.batches()));
+                }
+            });
+            delete.accept(Deletes.HARD);
+            parentsFirst.forEach(each ->
+                    written.put(each.request().table().name(), table(each).write(each.batches())));
+            delete.accept(Deletes.SOFT);
+        });
+        return byName.keySet().stream()
+                .map(name -> new Applied(written.getOrDefault(name, 0L), deleted.getOrDefault(name, 0L)))
+                .toList();
+    }
+
+    @Override
+    public void commit(Checkpoint position) {
+        optimistically(() -> {
+            ledger.publish(session, position);
+            session.commit();
+        });
+    }
+
+    /** The stages go with the connection. */
+    @Override
+    public void close() {
+        session.discard();
+        session.close();
+    }
+
+    private void optimistically(Runnable work) {
+        try {
+            if (!session.inTransaction()) {
+                session.begin();
+                ledger.mark(session);
+            }
+            work.run();
+        } catch (RefusedException refusal) {
+            session.rollBack();
+            // A stage may have gone with the transaction.
+            tables.clear();
+            throw new ShortcutFailedException(refusal.getMessage(), refusal);
+        }
+    }
+
+    private void order(Changes table, Map<TableName, Changes> all, Set<TableName> seen, Deque<Changes> parentsFirst) {
+        if (seen.add(table.request().table().name())) {
+            table(table).children().stream()
+                    .map(all::get)
+                    .filter(Objects::nonNull)
+                    .forEach(child -> order(child, all, seen, parentsFirst));
+            parentsFirst.push(table);
+        }
+    }
+
+    private ChangedTable table(Changes changes) {
+        return tables.computeIfAbsent(
+                changes.request().table().name(),
+                name -> new ChangedTable(session, database.tables(), dialect, DeletionColumn.addTo(changes.request())));
+    }
+}

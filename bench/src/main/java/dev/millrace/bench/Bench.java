@@ -70,8 +70,8 @@ public final class Bench implements Callable<Integer> {
             System.err.println("--rows and --runs must be at least 1.");
             return CommandLine.ExitCode.USAGE;
         }
-        try {
-            run();
+        try (LogServers logs = new LogServers()) {
+            run(logs);
             return CommandLine.ExitCode.OK;
         } catch (BenchmarkException failure) {
             System.err.println("Failed: " + failure.getMessage());
@@ -79,8 +79,8 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private void run() throws IOException, SQLException {
-        Workbench workbench = Workbench.open();
+    private void run(LogServers logs) throws IOException, SQLException {
+        Workbench workbench = Workbench.open(logs);
         Millrace.build();
         List<Job> jobs = names.stream()
                 .flatMap(name -> name.jobs(workbench).stream())

@@ -1,10 +1,16 @@
 package dev.millrace.bench;
 
+import dev.millrace.bench.data.Datasets;
+import dev.millrace.bench.destination.Origin;
 import dev.millrace.bench.destination.PostgresDatabase;
+import dev.millrace.bench.destination.SqliteDatabase;
+import dev.millrace.bench.job.CatchUp;
 import dev.millrace.bench.job.CsvToParquet;
 import dev.millrace.bench.job.CsvToPostgres;
 import dev.millrace.bench.job.CsvToSqlite;
+import dev.millrace.bench.job.FollowLatency;
 import dev.millrace.bench.job.FormatToPostgres;
+import dev.millrace.bench.job.IdleRun;
 import dev.millrace.bench.job.Job;
 import dev.millrace.bench.job.MariadbToPostgres;
 import dev.millrace.bench.job.ParseCsv;
@@ -13,10 +19,13 @@ import dev.millrace.bench.job.PostgresToPostgres;
 import dev.millrace.bench.job.SmallTables;
 import dev.millrace.bench.job.ThroughXlsx;
 import dev.millrace.bench.job.ToMariadb;
+import dev.millrace.bench.job.TriggerCost;
 import dev.millrace.bench.job.VerifyCopy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The jobs that the command line offers. */
 enum JobName {
@@ -34,11 +43,22 @@ enum JobName {
     PARQUET_POSTGRES,
     CSV_PARQUET,
     POSTGRES_CSV,
-    XLSX;
+    XLSX,
+    CATCH_UP_POSTGRES,
+    CATCH_UP_MARIADB,
+    LATENCY,
+    IDLE,
+    TRIGGER_COST;
 
     List<Job> jobs(Workbench workbench) {
         PostgresDatabase postgres = workbench.postgres();
         Path scratch = workbench.scratch();
+        Datasets datasets = workbench.datasets();
+        LogServers logs = workbench.logs();
+        List<Function<String, Origin>> triggered = List.of(
+                postgres::sibling,
+                workbench.mariadb()::sibling,
+                name -> new SqliteDatabase(scratch.resolve(name + ".db")));
         return switch (this) {
             case CSV_POSTGRES -> List.of(new CsvToPostgres(postgres, false));
             case CSV_POSTGRES_EXISTING -> List.of(new CsvToPostgres(postgres, true));
@@ -58,6 +78,24 @@ enum JobName {
                 List.of(
                         new ThroughXlsx(workbench.datasets(), scratch, true),
                         new ThroughXlsx(workbench.datasets(), scratch, false));
+            case CATCH_UP_POSTGRES -> List.of(new CatchUp(logs.postgres("source"), postgres, datasets, scratch));
+            case CATCH_UP_MARIADB -> List.of(new CatchUp(logs.mariadb("source"), postgres, datasets, scratch));
+            case LATENCY ->
+                List.of(
+                        new FollowLatency(logs.postgres("source"), postgres, datasets),
+                        new FollowLatency(logs.mariadb("source"), postgres, datasets));
+            case IDLE ->
+                Stream.<Job>concat(
+                                Stream.of(
+                                        new IdleRun(logs::postgres, "log", postgres, datasets),
+                                        new IdleRun(logs::mariadb, "log", postgres, datasets)),
+                                triggered.stream().map(sources -> new IdleRun(sources, "triggers", postgres, datasets)))
+                        .toList();
+            case TRIGGER_COST ->
+                triggered.stream()
+                        .<Job>flatMap(sources -> Stream.of(true, false)
+                                .map(grouped -> new TriggerCost(sources.apply("source"), grouped, postgres, datasets)))
+                        .toList();
         };
     }
 

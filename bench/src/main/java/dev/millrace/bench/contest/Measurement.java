@@ -5,9 +5,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** One run's time from start to exit, and the peak resident memory of its largest process. */
-public record Measurement(double seconds, double mebibytes) {
+public record Measurement(double seconds, double mebibytes, String note) {
     /** What a program that times its own work prints before the nanoseconds. They count instead. */
     public static final String OWN_TIME = "nanoseconds: ";
+
+    /** What a program prints before figures that one time cannot give. */
+    public static final String NOTE = "note: ";
 
     static Measurement of(Command command) throws IOException {
         Path kibibytes = Files.createTempFile("millrace-memory", null);
@@ -23,7 +26,13 @@ public record Measurement(double seconds, double mebibytes) {
                             .orElse(whole)
                     / 1e9;
             return new Measurement(
-                    seconds, Long.parseLong(Files.readString(kibibytes).strip()) / 1024.0);
+                    seconds,
+                    Long.parseLong(Files.readString(kibibytes).strip()) / 1024.0,
+                    output.lines()
+                            .filter(line -> line.startsWith(NOTE))
+                            .map(line -> line.substring(NOTE.length()))
+                            .findFirst()
+                            .orElse(""));
         } finally {
             Files.delete(kibibytes);
         }

@@ -28,7 +28,7 @@ public final class Report {
                 Locale.ROOT,
                 "| %s | %s | %.2f | %.2f to %.2f | %.0f | %s | %s |%n",
                 result.equals(results.get(0)) ? contest.title() : "",
-                result.entrant().label(),
+                result.entrant().label() + result.note(),
                 result.medianSeconds(),
                 result.seconds().getMin(),
                 result.seconds().getMax(),

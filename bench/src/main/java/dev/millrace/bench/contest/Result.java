@@ -1,5 +1,6 @@
 package dev.millrace.bench.contest;
 
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 
@@ -13,6 +14,16 @@ record Result(Entrant entrant, List<Measurement> runs) {
 
     DoubleSummaryStatistics seconds() {
         return runs.stream().mapToDouble(Measurement::seconds).summaryStatistics();
+    }
+
+    /** In brackets, that of the run with the middle time, if it has one. */
+    String note() {
+        String note = runs.stream()
+                .sorted(Comparator.comparingDouble(Measurement::seconds))
+                .toList()
+                .get(runs.size() / 2)
+                .note();
+        return note.isEmpty() ? "" : " (" + note + ")";
     }
 
     double peakMebibytes() {

@@ -1,13 +1,14 @@
 package dev.millrace.bench.destination;
 
 import dev.millrace.bench.contest.Command;
+import dev.millrace.bench.data.Dataset;
 import java.io.IOException;
 import java.net.URI;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 
 /** A database on the benchmark's own MariaDB server. */
-public record MariadbDatabase(String host, int port, String user, String password, String name) {
+public record MariadbDatabase(String host, int port, String user, String password, String name) implements Origin {
     public static MariadbDatabase parse(String url, String name) {
         URI uri = URI.create(url);
         String[] account = uri.getUserInfo().split(":", 2);
@@ -19,10 +20,12 @@ public record MariadbDatabase(String host, int port, String user, String passwor
     }
 
     /** Has no password: see {@link #signIn}. */
+    @Override
     public String url() {
         return "mysql://" + user + "@" + host + ":" + port + "/" + name;
     }
 
+    @Override
     public Command signIn(Command command) {
         return command.with("MYSQL_PWD", password);
     }
@@ -44,6 +47,23 @@ public record MariadbDatabase(String host, int port, String user, String passwor
                 name));
     }
 
+    @Override
+    public String product() {
+        return "MariaDB";
+    }
+
+    @Override
+    public String jdbcUrl() {
+        return "jdbc:mariadb://" + host + ":" + port + "/" + name + "?user=" + user + "&password=" + password;
+    }
+
+    @Override
+    public void settle() throws IOException {
+        client("analyze local table " + Dataset.TABLE).run();
+        Command.of("sync").run();
+    }
+
+    @Override
     public void recreate() throws IOException {
         sibling("mysql")
                 .client("drop database if exists " + name + "; create database " + name + " collate utf8mb4_bin")
@@ -51,7 +71,6 @@ public record MariadbDatabase(String host, int port, String user, String passwor
     }
 
     Session connect() throws SQLException {
-        return new Session(
-                DriverManager.getConnection("jdbc:mariadb://" + host + ":" + port + "/" + name, user, password));
+        return new Session(DriverManager.getConnection(jdbcUrl()));
     }
 }

@@ -1,13 +1,15 @@
 package dev.millrace.bench.destination;
 
 import dev.millrace.bench.contest.Command;
+import dev.millrace.bench.data.Checksum;
+import dev.millrace.bench.data.Dataset;
 import java.net.URI;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 
 /** A database on the benchmark's own server. */
-public record PostgresDatabase(String address, String user, String password, String name) {
+public record PostgresDatabase(String address, String user, String password, String name) implements Origin {
     public static PostgresDatabase parse(String url) {
         URI uri = URI.create(url);
         String[] account = uri.getUserInfo().split(":", 2);
@@ -23,14 +25,39 @@ public record PostgresDatabase(String address, String user, String password, Str
     }
 
     /** Has no password, which other users could read in a command line: see {@link #signIn}. */
+    @Override
     public String url() {
         return "postgresql://" + user + "@" + address + "/" + name;
     }
 
+    @Override
     public Command signIn(Command command) {
         return command.with("PGPASSWORD", password);
     }
 
+    @Override
+    public String product() {
+        return "PostgreSQL";
+    }
+
+    @Override
+    public String jdbcUrl() {
+        return "jdbc:postgresql://" + address + "/" + name + "?user=" + user + "&password=" + password;
+    }
+
+    @Override
+    public void settle() throws SQLException {
+        execute(List.of("vacuum analyze", "checkpoint"));
+    }
+
+    /** Of the table's rows, spelled as in the CSV file. */
+    public Checksum checksum(Dataset dataset) throws SQLException {
+        try (Session session = connect()) {
+            return session.checksum(dataset.columns(), PostgresTable::spell);
+        }
+    }
+
+    @Override
     public void recreate() throws SQLException {
         sibling("postgres")
                 .execute(List.of("drop database if exists " + name + " with (force)", "create database " + name));
@@ -50,6 +77,6 @@ public record PostgresDatabase(String address, String user, String password, Str
     }
 
     Session connect() throws SQLException {
-        return new Session(DriverManager.getConnection("jdbc:postgresql://" + address + "/" + name, user, password));
+        return new Session(DriverManager.getConnection(jdbcUrl()));
     }
 }

@@ -45,7 +45,7 @@ public record PostgresTable(PostgresDatabase database, Dataset dataset, List<Str
         }
     }
 
-    private static @Nullable String spell(ResultSet row, int position, Type type) throws SQLException {
+    static @Nullable String spell(ResultSet row, int position, Type type) throws SQLException {
         String text = row.getString(position);
         return text != null && type == Type.BOOLEAN ? Boolean.toString(text.equals("t")) : text;
     }

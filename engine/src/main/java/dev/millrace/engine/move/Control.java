@@ -69,7 +69,7 @@ public final class Control {
     }
 
     /** Waits until this many more rows keep within the rate limit. */
-    void admit(int rows) {
+    public void admit(int rows) {
         if (maxRate == Pace.UNLIMITED) {
             return;
         }

@@ -1,6 +1,7 @@
 package dev.millrace.engine.move;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.sdk.batch.Batch;
@@ -85,7 +86,7 @@ public final class Conversion {
     }
 
     /** A batch that asks the target to keep the rows with these keys. */
-    Batch keysToKeep(List<List<String>> keys) {
+    public Batch keysToKeep(List<List<String>> keys) {
         List<Vector> vectors = new ArrayList<>();
         for (ColumnPlan column : columns) {
             Vector vector = new Vector(column.written().type(), keys.size(), 64);
@@ -105,7 +106,8 @@ public final class Conversion {
         return batch;
     }
 
-    private @Nullable List<String> keyOf(List<@Nullable String> values) {
+    /** The key among a row's values, in one spelling whoever spelled them; null if there is none or it is unreadable. */
+    public @Nullable List<String> keyOf(List<@Nullable String> values) {
         String[] parts = new String[key.size()];
         for (int index = 0; index < columns.size(); index++) {
             int part = key.indexOf(columns.get(index).written().name());
@@ -114,10 +116,18 @@ public final class Conversion {
                 if (value == null) {
                     return null;
                 }
-                parts[part] = value;
+                parts[part] = respell(value, columns.get(index).written().type());
             }
         }
         return key.isEmpty() ? null : List.of(parts);
+    }
+
+    private static String respell(String value, DataType type) {
+        byte[] text = value.getBytes(UTF_8);
+        Vector parsed = new Vector(type, 1, text.length);
+        return TextCodec.of(type).parse(text, 0, text.length, parsed) == null
+                ? requireNonNull(TextCodec.text(parsed, 0))
+                : value;
     }
 
     private Vector convert(Batch batch, int index) {

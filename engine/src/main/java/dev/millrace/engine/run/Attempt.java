@@ -63,10 +63,17 @@ final class Attempt {
                 Executors.newFixedThreadPool(tablesAtOnce, task -> new Thread(task, "millrace-table"));
         try {
             List<CompletableFuture<Void>> groups = new ArrayList<>();
-            for (List<TablePlan> linked : LinkedTables.group(run.unfinished(plans))) {
+            Companion companion = run.narrowing().companion();
+            for (List<TablePlan> linked : companion.bindsTables()
+                    ? List.of(run.unfinished(plans))
+                    : LinkedTables.group(run.unfinished(plans))) {
                 List<TableLoad> loads = linked.stream()
                         .map(plan -> new TableLoad(
-                                this, plan, carrier, requireNonNull(claims.get(plan.name())), linked.size() > 1))
+                                this,
+                                plan,
+                                carrier,
+                                requireNonNull(claims.get(plan.name())),
+                                linked.size() + companion.staged().size() > 1))
                         .toList();
                 groups.add(new Group(run, target, loads).start(workers));
             }

@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tables that are published together, or not at all. */
@@ -95,15 +96,21 @@ final class Group {
 
     private void commit() {
         run.control().throwIfCancelled();
+        Companion companion = run.narrowing().companion();
         try (Publication publication =
-                target.publish(loads.stream().map(TableLoad::staged).toList())) {
+                target.publish(Stream.concat(loads.stream().map(TableLoad::staged), companion.staged().stream())
+                        .toList())) {
             List<Outcome> outcomes = publication.outcomes();
             List<Checkpoint> checkpoints = IntStream.range(0, loads.size())
                     .mapToObj(index ->
                             blaming(loads.get(index), () -> loads.get(index).checkpoint(outcomes.get(index))))
                     .toList();
+            List<Checkpoint> all = Stream.concat(
+                            checkpoints.stream(),
+                            companion.checkpoints(outcomes.subList(loads.size(), outcomes.size())).stream())
+                    .toList();
             try {
-                run.control().shield(() -> publication.commit(checkpoints));
+                run.control().shield(() -> publication.commit(all));
             } finally {
                 loads.forEach(TableLoad::noteCaveats);
             }

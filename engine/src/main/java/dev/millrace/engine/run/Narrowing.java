@@ -20,6 +20,11 @@ public interface Narrowing {
     /** Hears of the tables that an attempt is about to load, once they are claimed and before any is scanned. */
     default void claimed(Source source, Target target, List<TablePlan> plans) {}
 
+    /** What commits with the tables. It is asked for after {@link #claimed}. */
+    default Companion companion() {
+        return Companion.NONE;
+    }
+
     /** The position to publish with a table, once its rows are read. */
     default Optional<String> position(TablePlan plan) {
         return Optional.empty();

@@ -6,6 +6,11 @@ import java.util.concurrent.CancellationException;
 /** One run of a flow. {@link #run} or {@link #foresee} is called once; the rest may be called from any thread. */
 public interface Replication {
 
+    /** Names a run in its claims. */
+    static String newId() {
+        return Run.newId();
+    }
+
     /**
      * Brings the target up to date. A table that fails does not stop the others, and is in the report with its failure.
      *

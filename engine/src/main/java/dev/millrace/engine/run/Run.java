@@ -57,8 +57,12 @@ final class Run {
         this.withinOneEndpoint = withinOneEndpoint;
         this.notices = notices;
         control = new Control(flow.pace().maxRate());
-        // The id only has to differ between runs. SecureRandom would cost more start-up time than it is worth.
-        id = Long.toHexString(System.currentTimeMillis()) + HexFormat.of().toHexDigits(new Random().nextLong());
+        id = newId();
+    }
+
+    /** An id only has to differ between runs. SecureRandom would cost more start-up time than it is worth. */
+    static String newId() {
+        return Long.toHexString(System.currentTimeMillis()) + HexFormat.of().toHexDigits(new Random().nextLong());
     }
 
     Flow flow() {

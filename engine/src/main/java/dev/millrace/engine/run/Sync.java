@@ -1,13 +1,9 @@
 package dev.millrace.engine.run;
 
-import dev.failsafe.Call;
-import dev.failsafe.Failsafe;
-import dev.failsafe.RetryPolicy;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
-import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
@@ -20,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A run that loads tables: whole, or as a {@link Narrowing} says. */
 public final class Sync implements Replication {
-    private static final int MAX_RETRIES = 8;
-    private static final Duration FIRST_DELAY = Duration.ofMillis(200);
-    private static final Duration LONGEST_DELAY = Duration.ofSeconds(10);
 
     private final Flow flow;
     private final Connectors connectors;
@@ -73,25 +66,17 @@ public final class Sync implements Replication {
     @Override
     public Report run() {
         long start = System.nanoTime();
-        RetryPolicy<Void> policy = RetryPolicy.<Void>builder()
-                // An endpoint that never answered is more likely mistyped than down.
-                .handleIf(failure -> failure instanceof TransientException && connected)
-                .withMaxRetries(MAX_RETRIES)
-                .withBackoff(FIRST_DELAY, LONGEST_DELAY)
-                .withJitter(0.2)
-                .onRetryScheduled(retry -> run.notice("Trying again (" + retry.getAttemptCount() + " of " + MAX_RETRIES
-                        + "): " + retry.getLastException().getMessage()))
-                .build();
-        Call<Void> call = Failsafe.with(policy).newCall(context -> {
-            withBothEnds((source, target) -> {
-                connected = true;
-                new Attempt(run, source, target).run();
-                return run;
-            });
-        });
-        try (Control.Registration stop = run.control().onCancel(() -> call.cancel(false))) {
-            call.execute();
-            run.control().throwIfCancelled();
+        try {
+            Retries.run(
+                    Retries.FEW,
+                    () -> connected,
+                    run.control(),
+                    run::notice,
+                    () -> withBothEnds((source, target) -> {
+                        connected = true;
+                        new Attempt(run, source, target).run();
+                        return run;
+                    }));
         } catch (RuntimeException failure) {
             run.failUnfinished(failure);
         }

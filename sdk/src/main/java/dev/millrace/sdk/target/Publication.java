@@ -10,7 +10,8 @@ public interface Publication extends AutoCloseable {
     List<Outcome> outcomes();
 
     /**
-     * Makes the rows visible and records the checkpoints, so that after any crash both or neither have happened.
+     * Makes the rows visible and records the checkpoints, so that after any crash both or neither have happened. The
+     * loads' own come first, and others may follow.
      *
      * @throws FencedException if any claim is out of date
      */

@@ -194,8 +194,11 @@ public final class SqlStateStore implements StateStore {
 
     @Override
     public void commit(List<Checkpoint> checkpoints) {
-        sessions.transact(
-                session -> checkpoints.forEach(each -> ledger(each.claim()).publish(session, each)));
+        sessions.transact(session -> checkpoints.forEach(each -> {
+            Ledger ledger = ledger(each.claim());
+            ledger.mark(session);
+            ledger.publish(session, each);
+        }));
     }
 
     @Override

@@ -66,6 +66,9 @@ final class SqlPublication implements Publication {
 
     @Override
     public void commit(List<Checkpoint> checkpoints) {
+        checkpoints.stream()
+                .skip(loads.size())
+                .forEach(other -> state.ledger(other.claim()).mark(session));
         checkpoints.forEach(checkpoint -> state.ledger(checkpoint.claim()).publish(session, checkpoint));
         try {
             session.commit();

@@ -2,6 +2,7 @@ package dev.millrace.sql.mysql;
 
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.connector.Context;
+import dev.millrace.sql.mysql.binlog.BinlogCapture;
 import dev.millrace.sql.mysql.read.ZeroDates;
 import java.util.Optional;
 
@@ -10,6 +11,10 @@ final class MysqlLog {
 
     static Optional<Capture> open(
             MysqlUrl url, Optional<String> password, ZeroDates zeroDates, String flow, Context context) {
-        return Optional.empty();
+        return Optional.of(new BinlogCapture(
+                new MysqlDriver(url, password, false),
+                source -> ((MysqlSource) source).snapshot(),
+                zeroDates,
+                context));
     }
 }

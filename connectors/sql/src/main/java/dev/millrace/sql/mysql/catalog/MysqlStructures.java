@@ -214,22 +214,14 @@ public final class MysqlStructures {
                 plain ? "" : sql);
     }
 
-    /** MariaDB hides a key's actions from a user who may only read, everywhere but in SHOW CREATE TABLE. */
     private void readForeignKeys() {
         Map<TableName, String> definitions = new HashMap<>();
         for (List<MysqlTable.Link> parts : MysqlTable.links(session, HERE + " AND referenced_table_name IS NOT NULL")) {
             MysqlTable.Link first = parts.get(0);
             into(first.child().name(), table -> {
-                String definition = definitions.computeIfAbsent(
-                        first.child(),
-                        child -> session.query("SHOW CREATE TABLE " + Spelling.name(child), row -> row.getString(2))
-                                .get(0));
-                String start = "  CONSTRAINT " + Spelling.name(first.constraint()) + " FOREIGN KEY ";
-                String actions = definition
-                        .lines()
-                        .filter(line -> line.startsWith(start))
-                        .map(line -> line.substring(line.lastIndexOf(')') + 1))
-                        .collect(joining());
+                String definition =
+                        definitions.computeIfAbsent(first.child(), child -> Cascade.definition(session, child));
+                String actions = Cascade.rules(definition, first.constraint());
                 table.add(new ForeignKey(
                         first.constraint(),
                         parts.stream().map(MysqlTable.Link::from).toList(),

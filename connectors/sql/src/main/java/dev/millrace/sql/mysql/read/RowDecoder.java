@@ -1,28 +1,21 @@
 package dev.millrace.sql.mysql.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.batch.Batch;
-import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.source.Emitter;
-import dev.millrace.sdk.text.Ascii;
 import dev.millrace.sdk.text.TextCodec;
-import dev.millrace.sdk.text.Utf8;
 import dev.millrace.sql.mysql.catalog.MysqlType;
 import dev.millrace.sql.mysql.catalog.Spelling;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.client.ColumnDecoder;
 
@@ -50,14 +43,12 @@ public final class RowDecoder implements RowStream.Rows {
         TIME
     }
 
-    private final String origin;
     private final List<Column> columns;
     private final Emitter emitter;
     private final Wire[] wires;
     private final boolean[] unsigned;
     private final @Nullable TemporalReader[] temporals;
-    private final Map<Integer, byte[]> unreadable = new HashMap<>();
-    private @Nullable String problem;
+    private final RowValues values;
     private Batch batch;
     private long locator;
 
@@ -72,7 +63,7 @@ public final class RowDecoder implements RowStream.Rows {
             @Nullable TemporalReader[] temporals,
             long firstLocator,
             Emitter emitter) {
-        this.origin = origin;
+        values = new RowValues(origin, columns);
         this.columns = columns;
         this.temporals = temporals;
         this.emitter = emitter;
@@ -101,7 +92,7 @@ public final class RowDecoder implements RowStream.Rows {
             // Some sets have two codes for a character, and only one would come back.
             String lost = verbatim
                     ? "CAST(CONVERT(" + converted + " USING " + type.charset() + ") AS BINARY) <> " + bytes
-                    : converted + " LIKE '%?%' AND " + name + " NOT LIKE '%?%'";
+                    : "char_length(replace(" + converted + ", '?', '')) <> char_length(replace(" + name + ", '?', ''))";
             return "if(" + lost + ", concat(X'ff', " + bytes + "), CAST(" + converted + " AS BINARY))";
         }
         return switch (type.name()) {
@@ -147,11 +138,7 @@ public final class RowDecoder implements RowStream.Rows {
                 at = read(index, packet, at, batch.column(index));
             }
         }
-        if (problem != null) {
-            batch.reject(batch.size(), problem, raw());
-            problem = null;
-            unreadable.clear();
-        }
+        values.finish(batch);
         batch.endRow(locator++);
         if (batch.isFull()) {
             Batch full = batch;
@@ -198,12 +185,11 @@ public final class RowDecoder implements RowStream.Rows {
             }
             case DATE, TIME -> {
                 TemporalReader reader = requireNonNull(temporals[index]);
-                check(
+                values.check(
                         index,
                         reader,
-                        wires[index] == Wire.DATE
-                                ? reader.readDate(packet, at, out)
-                                : reader.readTime(packet, at, out));
+                        wires[index] == Wire.DATE ? reader.readDate(packet, at, out) : reader.readTime(packet, at, out),
+                        out);
                 return at + 1 + packet[at];
             }
             default -> {
@@ -215,16 +201,9 @@ public final class RowDecoder implements RowStream.Rows {
     private void addInteger(int index, long value, Vector out) {
         TemporalReader reader = temporals[index];
         if (reader != null) {
-            check(index, reader, reader.readInstant(value, out));
-        } else if (out.type().kind() != Kind.DECIMAL) {
-            out.addLong(value);
+            values.check(index, reader, reader.readInstant(value, out), out);
         } else {
-            // An unsigned number of 64 bits, whose last digit is written apart so that the rest fits a long.
-            if (value < 0 || value > 9) {
-                Ascii.putDigits(Long.divideUnsigned(value, 10), 1, out.data());
-            }
-            out.data().put('0' + (int) Long.remainderUnsigned(value, 10));
-            out.endBytes();
+            RowValues.addInteger(value, out);
         }
     }
 
@@ -237,41 +216,16 @@ public final class RowDecoder implements RowStream.Rows {
             length = (int) INT.get(packet, at + 1) & (length == 0xFC ? 0xFFFF : length == 0xFD ? 0xFFFFFF : -1);
         }
         int to = from + length;
-        String wrong = null;
         if (wires[index] == Wire.UUID) {
-            wrong = UUIDS.parse(packet, from, to, out);
-        } else if (wires[index] == Wire.BYTES || Utf8.length(packet, from, to) >= 0) {
+            String wrong = UUIDS.parse(packet, from, to, out);
+            if (wrong != null) {
+                values.refuse(index, Arrays.copyOfRange(packet, from, to), wrong, out);
+            }
+        } else if (wires[index] == Wire.BYTES) {
             out.addBytes(packet, from, to);
         } else {
-            wrong = "has bytes that are no characters, or do not come back the same from Unicode";
-        }
-        if (wrong != null) {
-            refuse(index, Arrays.copyOfRange(packet, packet[from] == (byte) 0xFF ? from + 1 : from, to), wrong);
+            values.addText(index, packet, from, to, out);
         }
         return to;
-    }
-
-    private void check(int index, TemporalReader reader, @Nullable String wrong) {
-        if (wrong != null) {
-            refuse(index, reader.lastText(), wrong);
-        }
-    }
-
-    private void refuse(int index, byte[] text, String wrong) {
-        batch.column(index).addNull();
-        unreadable.put(index, text);
-        if (problem == null) {
-            problem = TextCodec.reason(columns.get(index).name(), text, 0, text.length, wrong);
-        }
-    }
-
-    /** The current row, with the values that could not be read as they are. */
-    private RawRecord raw() {
-        List<byte @Nullable []> values = new ArrayList<>();
-        for (int index = 0; index < wires.length; index++) {
-            String text = TextCodec.text(batch.column(index), batch.size());
-            values.add(text == null ? unreadable.get(index) : text.getBytes(UTF_8));
-        }
-        return RawRecord.ofBytes(origin, values);
     }
 }

@@ -5,18 +5,11 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.mariadb.jdbc.Statement;
 import org.mariadb.jdbc.client.ColumnDecoder;
-import org.mariadb.jdbc.client.Completion;
 import org.mariadb.jdbc.client.Context;
 import org.mariadb.jdbc.client.ReadableByteBuf;
 import org.mariadb.jdbc.client.socket.Reader;
-import org.mariadb.jdbc.client.socket.Writer;
-import org.mariadb.jdbc.client.util.ClosableLock;
-import org.mariadb.jdbc.export.ExceptionFactory;
-import org.mariadb.jdbc.message.ClientMessage;
 import org.mariadb.jdbc.message.server.ErrorPacket;
 
 /**
@@ -29,7 +22,6 @@ public final class RowStream {
     private static final int CLOSE = 0x19;
     private static final byte ROW = 0;
     private static final byte ERROR = (byte) 0xFF;
-    private static final Completion DONE = new Completion() {};
 
     private final org.mariadb.jdbc.Connection connection;
     private final Rows rows;
@@ -70,14 +62,16 @@ public final class RowStream {
     }
 
     private void run(String query) throws SQLException {
-        send(
+        Command.send(
+                connection,
                 out -> {
                     out.writeByte(PREPARE);
                     out.writeString(query);
                 },
                 this::readPrepared);
         try {
-            send(
+            Command.send(
+                    connection,
                     out -> {
                         out.writeByte(EXECUTE);
                         out.writeInt(statement);
@@ -88,7 +82,8 @@ public final class RowStream {
                     this::readResult);
         } finally {
             if (!connection.isClosed()) {
-                send(
+                Command.send(
+                        connection,
                         out -> {
                             out.writeByte(CLOSE);
                             out.writeInt(statement);
@@ -155,50 +150,5 @@ public final class RowStream {
             throw new SQLException(error.getMessage(), error.getSqlState(), error.getErrorCode());
         }
         return packet;
-    }
-
-    private interface Request {
-        void write(Writer out) throws IOException;
-    }
-
-    private interface Answer {
-        void read(Reader reader, Context context) throws IOException, SQLException;
-    }
-
-    private void send(Request request, Answer answer) throws SQLException {
-        connection
-                .getClient()
-                .execute(
-                        new ClientMessage() {
-                            @Override
-                            public int encode(Writer out, Context context) throws IOException {
-                                out.initPacket();
-                                request.write(out);
-                                out.flush();
-                                return 1;
-                            }
-
-                            @Override
-                            public Completion readPacket(
-                                    Statement caller,
-                                    int fetchSize,
-                                    long maxRows,
-                                    int concurrency,
-                                    int type,
-                                    boolean closeOnCompletion,
-                                    Reader reader,
-                                    Writer writer,
-                                    Context context,
-                                    ExceptionFactory exceptions,
-                                    ClosableLock lock,
-                                    boolean trace,
-                                    ClientMessage message,
-                                    Consumer<String> redirect)
-                                    throws IOException, SQLException {
-                                answer.read(reader, context);
-                                return DONE;
-                            }
-                        },
-                        false);
     }
 }

@@ -83,7 +83,16 @@ public final class Snapshot {
 
     /** Works with a session that sees a table as all others do that may read it, and waits for one if need be. */
     public <T extends @Nullable Object> T with(TableName table, Function<Session, T> work) {
-        Session session = borrow(isShared(table));
+        return with(isShared(table), work);
+    }
+
+    /** Works with the session whose moment holds for every table. */
+    public <T extends @Nullable Object> T withFirst(Function<Session, T> work) {
+        return with(false, work);
+    }
+
+    private <T extends @Nullable Object> T with(boolean any, Function<Session, T> work) {
+        Session session = borrow(any);
         try {
             return work.apply(session);
         } finally {

@@ -81,7 +81,11 @@ public final class TemporalReader {
         int year = length == 0 ? 0 : (packet[at + 1] & 0xFF) | (packet[at + 2] & 0xFF) << Byte.SIZE;
         int month = length == 0 ? 0 : packet[at + 3];
         int day = length == 0 ? 0 : packet[at + 4];
-        long clock = length > 4 ? clock(packet, at + 5, length > 7) : 0;
+        return readDate(year, month, day, length > 4 ? clock(packet, at + 5, length > 7) : 0, out);
+    }
+
+    /** Reads a day, and the microseconds since its start. */
+    public @Nullable String readDate(int year, int month, int day, long clock, Vector out) {
         boolean real =
                 year > 0 && month > 0 && day > 0 && day <= Month.of(month).length(Year.isLeap(year));
         if (real && direct) {
@@ -94,8 +98,7 @@ public final class TemporalReader {
     }
 
     /** Reads microseconds since 1970, with 0 for the zero date. */
-    @Nullable
-    String readInstant(long micros, Vector out) {
+    public @Nullable String readInstant(long micros, Vector out) {
         if (micros != 0 && direct) {
             out.addLong(micros);
             return null;
@@ -119,6 +122,11 @@ public final class TemporalReader {
         int length = packet[at];
         boolean negative = length > 0 && packet[at + 1] != 0;
         long micros = length == 0 ? 0 : packet[at + 2] * DAY + clock(packet, at + 6, length > 8);
+        return readTime(negative, micros, out);
+    }
+
+    /** Reads a sign and microseconds. */
+    public @Nullable String readTime(boolean negative, long micros, Vector out) {
         boolean ofADay = !negative && micros <= DAY;
         if (ofADay && direct) {
             out.addLong(micros);

@@ -1,0 +1,9 @@
+package dev.millrace.sql.mysql.binlog.value;
+
+import dev.millrace.sdk.batch.Vector;
+
+/** Reads one column's values. */
+public interface ValueReader {
+    /** Adds the value that is stored as {@code data[from..to)}, or refuses it. */
+    void read(byte[] data, int from, int to, Vector out);
+}

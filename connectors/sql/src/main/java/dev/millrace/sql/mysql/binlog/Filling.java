@@ -55,9 +55,8 @@ record Filling(@Nullable String text, boolean numeric) {
     }
 
     private boolean is(@Nullable String value) {
-        return numeric && value != null && value.matches("-?\\d+(\\.\\d+)?")
-                ? new BigDecimal(value).compareTo(new BigDecimal(text)) == 0
-                : Objects.equals(text, value);
+        boolean number = numeric && value != null && value.matches("-?\\d+(\\.\\d+)?");
+        return number ? new BigDecimal(value).compareTo(new BigDecimal(text)) == 0 : Objects.equals(text, value);
     }
 
     /** Its one value, in a type that holds it. */

@@ -1,5 +1,7 @@
 package dev.millrace.sql.mysql.binlog;
 
+import dev.millrace.sql.mysql.catalog.Server;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.millrace.sdk.schema.TableName;
@@ -89,14 +91,14 @@ record Parent(TableName name, Set<TableName> onDelete, Map<String, Set<TableName
      *
      * @param shape null if the user may not see the table, so that any update may be of a key
      */
-    Function<Event, Set<TableName>> watch(@Nullable TableShape shape, List<TableMap.Slot> slots) {
+    Function<Event, Set<TableName>> watch(Server server, @Nullable TableShape shape, List<TableMap.Slot> slots) {
         RowImages rows = new RowImages(slots);
         Set<TableName> all = onUpdate.values().stream().flatMap(Set::stream).collect(toSet());
         int[] keys = onUpdate.keySet().stream()
                 .mapToInt(column -> shape == null ? -1 : shape.indexOf(column))
                 .toArray();
         boolean readable = shape != null
-                && TableFeed.fits(shape, slots)
+                && TableFeed.fits(server, shape, slots)
                 && IntStream.of(keys).allMatch(place -> place >= 0 && place < slots.size());
         return event -> {
             if (event.kind() == Event.Kind.INSERT || !RowImages.cascades(event)) {

@@ -148,7 +148,7 @@ final class Router {
                 name.name().startsWith(TableName.RESERVED_PREFIX),
                 slots,
                 fed,
-                parent == null ? null : parent.watch(shapes.get(parent.name()), slots));
+                parent == null ? null : parent.watch(origin.server(), shapes.get(parent.name()), slots));
     }
 
     void rows(Event event) {

@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the row events of one tracked table into changes. For one thread. */
 final class TableFeed {
-    private final Tracked table;
+    private static final MysqlType HASH = MysqlType.parse("bigint");
+
+private final Tracked table;
     private final TableShape shape;
     private final Server server;
     private final ChangeSink.TableSink sink;
@@ -69,12 +71,9 @@ final class TableFeed {
      * Whether rows that are logged like this are those of a shape. They may lack columns that were added later, and
      * MariaDB follows them with the hidden hash of each long unique key.
      */
-    static boolean fits(TableShape shape, List<TableMap.Slot> slots) {
-        List<TableShape.Field> fields = shape.fields();
-        return IntStream.range(0, slots.size())
-                .allMatch(index -> ValueReaders.fits(
-                        index < fields.size() ? fields.get(index).type() : MysqlType.parse("bigint"),
-                        slots.get(index)));
+    static boolean fits(Server server, TableShape shape, List<TableMap.Slot> slots) {
+List<TableShape.Field> fields = shape.fields();
+return IntStream.range(0, slots.size()).allMatch(index -> index < fields.size() ? ValueReaders.fits(fields.get(index).type(), slots.get(index)) : server.mariaDb() && ValueReaders.fits(HASH, slots.get(index)));
     }
 
     /** Prepares for rows that are logged like this, or says that they are not those of the table's shape. */
@@ -83,7 +82,7 @@ final class TableFeed {
             return true;
         }
         List<TableShape.Field> fields = shape.fields();
-        if (!fits(shape, logged)
+        if (!fits(server, shape, logged)
                 || IntStream.of(key).anyMatch(place -> place >= logged.size())
                 || fields.stream()
                         .skip(logged.size())

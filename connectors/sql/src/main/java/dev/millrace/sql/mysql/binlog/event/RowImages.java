@@ -159,9 +159,7 @@ public final class RowImages {
     }
 
     private boolean differs(int column) {
-        return first.isNull(column) || second.isNull(column)
-                ? first.isNull(column) != second.isNull(column)
-                : !Arrays.equals(
+        if (first.isNull(column) || second.isNull(column)) { return first.isNull(column) != second.isNull(column); } return !Arrays.equals(
                         data, first.start(column), first.end(column), data, second.start(column), second.end(column));
     }
 }

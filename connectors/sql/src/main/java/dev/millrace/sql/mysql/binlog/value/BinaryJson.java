@@ -54,9 +54,9 @@ final class BinaryJson {
         switch (type) {
             case 0, 1, 2, LARGE_ARRAY -> container(type < 2, type % 2 == 0 ? 2 : 4, at);
             case LITERAL -> out.put(LITERALS.get(data[at]));
-            case INT16 -> Ascii.putDecimal((short) Bytes.little(data, at, 2), 0, out);
+            case INT16 -> Ascii.putDecimal(Bytes.signed(Bytes.little(data, at, 2), 2), 0, out);
             case UINT16 -> Ascii.putDigits(Bytes.little(data, at, 2), 1, out);
-            case INT32 -> Ascii.putDecimal((int) Bytes.little(data, at, 4), 0, out);
+            case INT32 -> Ascii.putDecimal(Bytes.signed(Bytes.little(data, at, 4), 4), 0, out);
             case UINT32 -> Ascii.putDigits(Bytes.little(data, at, 4), 1, out);
             case INT64 -> Ascii.putDecimal(Bytes.little(data, at, 8), 0, out);
             case UINT64 -> out.put(Long.toUnsignedString(Bytes.little(data, at, 8)));

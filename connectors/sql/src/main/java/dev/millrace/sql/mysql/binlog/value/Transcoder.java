@@ -148,9 +148,9 @@ public final class Transcoder {
                 point = Character.toCodePoint((char) point, (char) unit(data, at, width));
             }
             int more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-            out.put(more == 0 ? point : 0xFF80 >> more | point >> 6 * more);
+            out.put(more == 0 ? point : (0xFF80 >> more) | (point >> (6 * more)));
             while (more-- > 0) {
-                out.put(0x80 | (point >> 6 * more & 0x3F));
+                out.put(0x80 | ((point >> (6 * more)) & 0x3F));
             }
         }
     }

@@ -1,7 +1,6 @@
 package dev.millrace.sql.mysql.binlog;
 
 import static java.util.Objects.requireNonNull;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.error.MillraceException;
@@ -35,7 +34,8 @@ final class Freezing {
             locker.discard();
             locker.execute("SET lock_wait_timeout = 2");
             lock(locker, origin, tables);
-            requireNonNull(source.get()); Place place = origin.status().end();
+            requireNonNull(source.get());
+            Place place = origin.status().end();
             // It fails if the lock went with its connection.
             locker.execute("UNLOCK TABLES");
             return place;

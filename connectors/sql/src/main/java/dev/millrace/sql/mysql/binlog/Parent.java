@@ -1,7 +1,5 @@
 package dev.millrace.sql.mysql.binlog;
 
-import dev.millrace.sql.mysql.catalog.Server;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.millrace.sdk.schema.TableName;
@@ -9,6 +7,7 @@ import dev.millrace.sql.mysql.binlog.event.Event;
 import dev.millrace.sql.mysql.binlog.event.RowImages;
 import dev.millrace.sql.mysql.binlog.event.TableMap;
 import dev.millrace.sql.mysql.catalog.Cascade;
+import dev.millrace.sql.mysql.catalog.Server;
 import dev.millrace.sql.mysql.catalog.TableShape;
 import java.util.ArrayDeque;
 import java.util.Deque;

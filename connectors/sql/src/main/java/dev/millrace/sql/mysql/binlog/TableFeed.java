@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class TableFeed {
     private static final MysqlType HASH = MysqlType.parse("bigint");
 
-private final Tracked table;
+    private final Tracked table;
     private final TableShape shape;
     private final Server server;
     private final ChangeSink.TableSink sink;
@@ -72,8 +72,11 @@ private final Tracked table;
      * MariaDB follows them with the hidden hash of each long unique key.
      */
     static boolean fits(Server server, TableShape shape, List<TableMap.Slot> slots) {
-List<TableShape.Field> fields = shape.fields();
-return IntStream.range(0, slots.size()).allMatch(index -> index < fields.size() ? ValueReaders.fits(fields.get(index).type(), slots.get(index)) : server.mariaDb() && ValueReaders.fits(HASH, slots.get(index)));
+        List<TableShape.Field> fields = shape.fields();
+        return IntStream.range(0, slots.size())
+                .allMatch(index -> index < fields.size()
+                        ? ValueReaders.fits(fields.get(index).type(), slots.get(index))
+                        : server.mariaDb() && ValueReaders.fits(HASH, slots.get(index)));
     }
 
     /** Prepares for rows that are logged like this, or says that they are not those of the table's shape. */

@@ -159,7 +159,10 @@ public final class RowImages {
     }
 
     private boolean differs(int column) {
-        if (first.isNull(column) || second.isNull(column)) { return first.isNull(column) != second.isNull(column); } return !Arrays.equals(
-                        data, first.start(column), first.end(column), data, second.start(column), second.end(column));
+        if (first.isNull(column) || second.isNull(column)) {
+            return first.isNull(column) != second.isNull(column);
+        }
+        return !Arrays.equals(
+                data, first.start(column), first.end(column), data, second.start(column), second.end(column));
     }
 }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Groups tables that foreign keys link, at either end, since those must be published together. */
@@ -13,6 +14,15 @@ public final class LinkedTables {
     private LinkedTables() {}
 
     public static List<List<TablePlan>> group(List<TablePlan> plans) {
+        return group(plans, true);
+    }
+
+    /** Groups by the target's foreign keys alone. */
+    public static List<List<TablePlan>> inTarget(List<TablePlan> plans) {
+        return group(plans, false);
+    }
+
+    private static List<List<TablePlan>> group(List<TablePlan> plans, boolean inSourceToo) {
         Map<TableName, Integer> bySource = new HashMap<>();
         Map<TableName, Integer> byTarget = new HashMap<>();
         for (int index = 0; index < plans.size(); index++) {
@@ -21,7 +31,7 @@ public final class LinkedTables {
         }
         int[] leaders = IntStream.range(0, plans.size()).toArray();
         for (int index = 0; index < plans.size(); index++) {
-            for (TableName parent : plans.get(index).source().parents()) {
+            for (TableName parent : inSourceToo ? plans.get(index).source().parents() : Set.<TableName>of()) {
                 leaders[leader(leaders, bySource.getOrDefault(parent, index))] = leader(leaders, index);
             }
             for (TableName parent : plans.get(index).table().parents()) {

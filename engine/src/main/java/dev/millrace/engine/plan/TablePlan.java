@@ -14,10 +14,12 @@ import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.RepeatedKeys;
 import dev.millrace.sdk.target.Scope;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +75,16 @@ public record TablePlan(
         return !relaxed.isEmpty() || columns.stream().anyMatch(column -> column.change() != ColumnPlan.Change.NONE);
     }
 
+    /** A sentence on each column that is added or widened, for when that has been done. */
+    public List<String> alterations() {
+        return columns.stream()
+                .filter(column -> column.change() != ColumnPlan.Change.NONE)
+                .map(column -> (column.change() == ColumnPlan.Change.ADD ? "Added column " : "Widened column ")
+                        + column.written().name() + " of " + name + " as "
+                        + column.written().typeName() + ".")
+                .toList();
+    }
+
     /** Whether the target has no rows yet. */
     public boolean startsEmpty() {
         return existing == null || existing.empty();
@@ -113,6 +125,11 @@ public record TablePlan(
 
     /** The part of the target that a filtered run is responsible for. */
     public @Nullable Scope scope(Source judge) {
+        return scope((names, rows) -> judge.filter(selection, names, rows));
+    }
+
+    /** The same, with something that answers as {@link Source#filter} does. */
+    public @Nullable Scope scope(BiFunction<List<String>, List<List<@Nullable String>>, BitSet> judge) {
         if (selection.filter() == null) {
             return null;
         }
@@ -122,8 +139,7 @@ public record TablePlan(
                 .toList();
         List<String> names = asked.stream().map(column -> column.read().name()).toList();
         return new Scope(
-                asked.stream().map(column -> column.written().name()).toList(),
-                rows -> judge.filter(selection, names, rows));
+                asked.stream().map(column -> column.written().name()).toList(), rows -> judge.apply(names, rows));
     }
 
     /** Whether a load that was published had the same filter. */

@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -77,7 +76,7 @@ final class Attempt {
                         .toList();
                 groups.add(new Group(run, target, loads).start(workers));
             }
-            join(CompletableFuture.allOf(groups.toArray(new CompletableFuture<?>[0])));
+            Futures.join(CompletableFuture.allOf(groups.toArray(new CompletableFuture<?>[0])));
         } finally {
             workers.shutdown();
         }
@@ -138,14 +137,5 @@ final class Attempt {
 
     Planner planner() {
         return planner;
-    }
-
-    /** Waits for a future, and throws its own failure rather than a wrapper. */
-    static <T> T join(CompletableFuture<T> future) {
-        try {
-            return future.join();
-        } catch (CompletionException wrapper) {
-            throw wrapper.getCause() instanceof RuntimeException failure ? failure : wrapper;
-        }
     }
 }

@@ -112,7 +112,7 @@ public final class Sync implements Replication {
             } finally {
                 openingTarget.handle((target, failure) -> target).join();
             }
-            return work.apply(source, Attempt.join(openingTarget));
+            return work.apply(source, Futures.join(openingTarget));
         }
     }
 }

@@ -8,7 +8,6 @@ import dev.millrace.engine.flow.Rules;
 import dev.millrace.engine.move.Pipeline;
 import dev.millrace.engine.move.Splits;
 import dev.millrace.engine.move.Tally;
-import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.Procedure;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.engine.plan.Terms;
@@ -261,13 +260,7 @@ final class TableLoad {
 
     void published(Checkpoint checkpoint, Outcome outcome) {
         Pass current = requireNonNull(pass);
-        for (ColumnPlan column : plan.columns()) {
-            if (column.change() != ColumnPlan.Change.NONE) {
-                run.notice((column.change() == ColumnPlan.Change.ADD ? "Added column " : "Widened column ")
-                        + column.written().name() + " of " + name() + " as "
-                        + column.written().typeName() + ".");
-            }
-        }
+        plan.alterations().forEach(run::notice);
         if (current.scan().alreadyLoaded() > 0) {
             run.notice("Rows skipped because " + name() + " was given them before: "
                     + current.scan().alreadyLoaded() + ".");

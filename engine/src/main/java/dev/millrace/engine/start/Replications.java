@@ -6,6 +6,7 @@ import dev.millrace.engine.run.Follow;
 import dev.millrace.engine.run.Following;
 import dev.millrace.engine.run.Replication;
 import dev.millrace.engine.run.Sync;
+import dev.millrace.engine.stream.StreamSync;
 import java.time.Duration;
 import java.util.function.Consumer;
 
@@ -16,11 +17,17 @@ public final class Replications {
 
     /** A run that catches up and ends. */
     public static Replication once(Flow flow, Connectors connectors, Consumer<String> notices) {
+        if (flow.upkeep().mechanism() != null) {
+            return new StreamSync(flow, connectors, notices, Duration.ZERO);
+        }
         return new Sync(flow, connectors, notices);
     }
 
     /** A run that goes on, and looks at this interval where changes do not announce themselves. */
     public static Following following(Flow flow, Connectors connectors, Consumer<String> notices, Duration interval) {
+        if (flow.upkeep().mechanism() != null) {
+            return new StreamSync(flow, connectors, notices, interval);
+        }
         return new Follow(flow, connectors, notices, interval);
     }
 }

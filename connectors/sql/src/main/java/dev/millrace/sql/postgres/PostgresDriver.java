@@ -67,6 +67,14 @@ final class PostgresDriver implements Driver {
         password.ifPresent(value -> PGProperty.PASSWORD.set(properties, value));
     }
 
+    /** A driver for the replication protocol, which also takes SQL without parameters. */
+    PostgresDriver forReplication() {
+        PostgresDriver driver = new PostgresDriver(url, Optional.ofNullable(PGProperty.PASSWORD.getOrNull(properties)));
+        PGProperty.REPLICATION.set(driver.properties, "database");
+        PGProperty.PREFER_QUERY_MODE.set(driver.properties, "simple");
+        return driver;
+    }
+
     /** Most of the time that a first connection takes goes on loading these parts of the JDK and the driver. */
     static void preload() {
         try (Socket unconnected = new Socket()) {
@@ -158,7 +166,8 @@ final class PostgresDriver implements Driver {
                     "Cannot reach " + url + ": " + why + ". Check the host and port, and that the server is running.",
                     failure);
         }
-        if (state.matches("08...|57P0[1235]|40001|40P01|55P03|53300") || failure.getCause() instanceof IOException) {
+        if (state.matches("08...|57P0[1235]|40001|40P01|55P03|55006|53300")
+                || failure.getCause() instanceof IOException) {
             return new TransientException(
                     url + ": " + (server == null ? "the connection was lost (" + said + ")" : said) + ".", failure);
         }

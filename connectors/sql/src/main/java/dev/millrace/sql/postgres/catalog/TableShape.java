@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -81,6 +82,18 @@ public final class TableShape {
                 tables.stream().map(TableName::schema).toArray(String[]::new),
                 tables.stream().map(TableName::name).toArray(String[]::new));
         return shapes;
+    }
+
+    /** Whether a column has this type, and perhaps also this modifier. */
+    public boolean hasColumn(String name, long type, OptionalInt modifier) {
+        return columns.stream()
+                .anyMatch(fact -> fact.essence().equals(name + " " + type)
+                        && (modifier.isEmpty() || fact.detail().startsWith(modifier.getAsInt() + " ")));
+    }
+
+    /** Whether it keeps its rows in partitions, and so has no file. */
+    public boolean isPartitioned() {
+        return parts.stream().anyMatch(fact -> fact.version().equals("0"));
     }
 
     /** The object ids of the table and its partitions. */

@@ -46,16 +46,22 @@ public final class BinaryDecoder {
                 out.addNull();
                 continue;
             }
-            if (!read(kinds[index], wire, at, length, out)) {
-                out.addNull();
-                batch.reject(
-                        batch.size(),
-                        "column " + columns.get(index).name() + ": the timestamp is after the year 294246",
-                        null);
-            }
+            add(index, wire, at, length, batch);
             at += length;
         }
         batch.endRow(locator++);
+    }
+
+    /** Adds a value that is not NULL to a column of the batch's next row. */
+    public void add(int column, byte[] wire, int at, int length, Batch batch) {
+        Vector out = batch.column(column);
+        if (!read(kinds[column], wire, at, length, out)) {
+            out.addNull();
+            batch.reject(
+                    batch.size(),
+                    "column " + columns.get(column).name() + ": the timestamp is after the year 294246",
+                    null);
+        }
     }
 
     /** Adds one value that is not NULL, and returns false if it cannot be represented. */

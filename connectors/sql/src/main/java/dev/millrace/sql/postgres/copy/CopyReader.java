@@ -15,7 +15,8 @@ public final class CopyReader {
     private final Session session;
     private final String query;
 
-    private interface RowConsumer {
+    /** Takes a row, whose bytes run from {@code from} to the end of the message. */
+    public interface RowConsumer {
         void accept(byte[] message, int from);
     }
 
@@ -78,7 +79,7 @@ public final class CopyReader {
         }
     }
 
-    private void read(RowConsumer consumer) {
+    public void read(RowConsumer consumer) {
         session.call(connection -> {
             boolean complete = false;
             try {

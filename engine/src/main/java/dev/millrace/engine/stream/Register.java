@@ -1,0 +1,163 @@
+package dev.millrace.engine.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.engine.plan.Terms;
+import dev.millrace.engine.run.Replication;
+import dev.millrace.engine.stream.apply.Books;
+import dev.millrace.engine.stream.gather.Segment;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Checkpoint;
+import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.state.Published;
+import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.target.Target;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A flow's position and its tables' states, for as long as one claim lasts. */
+final class Register implements Books {
+    private final StreamRun run;
+    private final Target target;
+    private final Survey survey;
+    private final Claim claim;
+    private final Map<TableName, TableState> states;
+    private Bookmark bookmark;
+
+    /** Claims the flow, which settles any commit that was in doubt, and only then reads where it stands. */
+    Register(StreamRun run, Target target, Survey survey) {
+        this.run = run;
+        this.target = target;
+        this.survey = survey;
+        claim = run.claim(target);
+        states = states(target, run.flowName());
+        bookmark = Optional.ofNullable(states.get(claim.table()))
+                .flatMap(Bookmark::of)
+                .orElseGet(this::blank);
+    }
+
+    static Map<TableName, TableState> states(Target target, String flow) {
+        return target.state().tables().stream()
+                .filter(state -> state.flow().equals(flow))
+                .collect(Collectors.toMap(TableState::table, state -> state));
+    }
+
+    Bookmark bookmark() {
+        return bookmark;
+    }
+
+    Segment.Mark mark() {
+        return new Segment.Mark(bookmark.position(), bookmark.time());
+    }
+
+    @Nullable
+    Published last(TableName table) {
+        TableState state = states.get(table);
+        return state == null ? null : state.published();
+    }
+
+    /** The tables that are recorded as being in step. */
+    List<TableName> members() {
+        return states.keySet().stream()
+                .filter(table -> Membership.of(last(table))
+                        .filter(member -> member.lineage().equals(bookmark.lineage()))
+                        .isPresent())
+                .toList();
+    }
+
+    /** Gives up the position, so that no table is in step any more. */
+    void reset() {
+        bookmark = blank();
+        advance(mark());
+    }
+
+    void advance(Segment.Mark mark) {
+        run.control().shield(() -> target.state().commit(List.of(checkpoint(mark))));
+        advanced(mark);
+    }
+
+    void advanced(Segment.Mark mark) {
+        bookmark = bookmark.at(mark.position(), mark.time());
+    }
+
+    /** Records that tables are out of step, which must come before the position passes any of their changes. */
+    void expel(Collection<TableName> tables) {
+        List<Checkpoint> checkpoints = new ArrayList<>();
+        for (TableName table : members().stream().filter(tables::contains).toList()) {
+            Published last = requireNonNull(last(table));
+            Published none = new Published(
+                    claim.run(),
+                    last.source(),
+                    last.definition(),
+                    last.mode(),
+                    last.identity(),
+                    last.created(),
+                    "",
+                    last.time(),
+                    Counts.NONE);
+            checkpoints.add(new Checkpoint(claim(table), none, List.of(), false, Set.of(), false, null, Set.of()));
+        }
+        if (!checkpoints.isEmpty()) {
+            checkpoints.add(checkpoint(mark()));
+            run.control().shield(() -> target.state().commit(checkpoints));
+            states.putAll(states(target, run.flowName()));
+        }
+    }
+
+    String position(TablePlan plan) {
+        return new Membership(bookmark.lineage(), survey.shape(plan)).position();
+    }
+
+    @Override
+    public Claim claim() {
+        return claim;
+    }
+
+    @Override
+    public Claim claim(TableName table) {
+        return target.state().claim(claim.flow(), table, claim.run(), false);
+    }
+
+    @Override
+    public boolean hasRejects(TableName table) {
+        TableState state = states.get(table);
+        return state != null && state.rejects() > 0;
+    }
+
+    @Override
+    public Published published(TablePlan plan, Counts counts) {
+        return new Published(
+                claim.run(),
+                plan.origin(),
+                Terms.definition(run.flow(), plan),
+                run.mode(),
+                requireNonNull(plan.existing()).identity(),
+                plan.created(),
+                position(plan),
+                Instant.now(),
+                counts);
+    }
+
+    @Override
+    public Checkpoint checkpoint(Segment.Mark mark) {
+        return bookmark.at(mark.position(), mark.time()).checkpoint(claim, run.mode(), Counts.NONE);
+    }
+
+    private Bookmark blank() {
+        return new Bookmark(
+                run.mechanism(),
+                run.connectors().identify(run.flow().source().endpoint()),
+                Replication.newId(),
+                "",
+                Instant.now());
+    }
+}

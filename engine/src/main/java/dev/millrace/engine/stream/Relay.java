@@ -1,0 +1,128 @@
+package dev.millrace.engine.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.engine.move.Control;
+import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.engine.stream.apply.Applier;
+import dev.millrace.engine.stream.gather.Inbox;
+import dev.millrace.engine.stream.gather.Segment;
+import dev.millrace.sdk.change.Capture;
+import dev.millrace.sdk.change.Goal;
+import dev.millrace.sdk.target.ShortcutFailedException;
+import dev.millrace.sdk.target.Target;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads some tables' changes on a thread of its own, and hands them to an applier. */
+record Relay(StreamRun run, Register register, Capture capture, Survey survey, List<TablePlan> tables) {
+    private static final Duration PATIENCE = Duration.ofMillis(250);
+    // A commit in the target may be a change in the source's log, so marks without rows must not chase one another.
+    private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+    /**
+     * Commits and acknowledges changes until the goal is reached.
+     *
+     * @param lookout is called a few times a second, between commits, and may throw to end the reading
+     */
+    void deliver(Goal goal, Target target, Runnable lookout) {
+        try (Applier applier = applier(target)) {
+            var idle = new Object() {
+                Segment.@Nullable Mark mark;
+                long since = System.nanoTime();
+
+                void commit(Segment.Mark end) {
+                    boolean spanned = applier.segments() > 1;
+                    run.committed(applier.commit(end, run.control()));
+                    run.beCareful(run.isCareful() && !spanned);
+                    register.advanced(end);
+                    capture.acknowledge(end.position());
+                    mark = null;
+                    since = System.nanoTime();
+                }
+            };
+            read(goal, next -> {
+                if (next.isPresent()) {
+                    write(next.get(), applier, run.isCareful());
+                    idle.mark = next.get().mark();
+                }
+                if (idle.mark != null && (applier.segments() > 0 || System.nanoTime() - idle.since > IDLE_NANOS)) {
+                    idle.commit(idle.mark);
+                }
+                if (applier.segments() == 0) {
+                    lookout.run();
+                }
+            });
+            if (idle.mark != null) {
+                idle.commit(idle.mark);
+            }
+        } catch (ShortcutFailedException undone) {
+            run.beCareful(true);
+            throw new StartOver(undone.getMessage());
+        }
+    }
+
+    Applier applier(Target target) {
+        return new Applier(run.flow(), run.connectors(), target, register, this::requireSameShapes);
+    }
+
+    /** Stages all changes up to a position without committing any, and returns the mark for it. */
+    Segment.Mark stage(String position, Applier applier) {
+        AtomicReference<Segment.@Nullable Mark> last = new AtomicReference<>();
+        read(
+                new Goal.Position(position),
+                next -> next.ifPresent(segment -> {
+                    write(segment, applier, true);
+                    last.set(segment.mark());
+                }));
+        return requireNonNull(last.get(), "The reading did not mark its goal");
+    }
+
+    /** A row may be rejected only because its table has outgrown the plan, as by a new label of an enum. */
+    private void requireSameShapes() {
+        if (!survey.holdsFor(tables, capture)) {
+            throw new StartOver("The definitions of the source's tables keep changing");
+        }
+    }
+
+    private void write(Segment segment, Applier applier, boolean careful) {
+        if (!segment.tables().isEmpty()) {
+            segment.tables().forEach(delta -> run.control().admit((int) delta.read()));
+            applier.write(segment, careful);
+        }
+    }
+
+    private void read(Goal goal, Consumer<Optional<Segment>> consumer) {
+        Inbox inbox = new Inbox(tables, run.mode(), goal instanceof Goal.Position);
+        String position = register.bookmark().position();
+        Thread reader = new Thread(
+                () -> {
+                    capture.read(Survey.tracked(tables), position, goal, inbox);
+                    inbox.end(null);
+                },
+                "millrace-changes");
+        reader.setDaemon(true);
+        reader.setUncaughtExceptionHandler((failed, cause) -> inbox.end(cause));
+        reader.start();
+        try (Control.Registration stop = run.control().onCancel(inbox::stop)) {
+            while (!inbox.isOver()) {
+                consumer.accept(inbox.take(PATIENCE));
+            }
+        } catch (RuntimeException failure) {
+            inbox.stop();
+            capture.cancel();
+            throw failure;
+        } finally {
+            try {
+                reader.join();
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

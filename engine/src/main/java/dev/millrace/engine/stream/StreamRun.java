@@ -1,0 +1,198 @@
+package dev.millrace.engine.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.move.Control;
+import dev.millrace.engine.open.Connectors;
+import dev.millrace.engine.open.Opener;
+import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.engine.run.Progress;
+import dev.millrace.engine.run.Replication;
+import dev.millrace.engine.run.Report;
+import dev.millrace.engine.run.TableReport;
+import dev.millrace.sdk.change.Capture;
+import dev.millrace.sdk.change.Mechanism;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.target.Target;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a run of a stream remembers across its passes. Only {@link #cancel} and {@link #progress} are for other threads. */
+final class StreamRun {
+    private final Flow flow;
+    private final Connectors connectors;
+    private final Consumer<String> notices;
+    private final String flowName;
+    private final String id = Replication.newId();
+    private final Control control;
+    private final Set<String> noticed = ConcurrentHashMap.newKeySet();
+    private final Map<TableName, TableReport> unreported = new LinkedHashMap<>();
+    private final List<Report> loads = new ArrayList<>();
+    private final Set<TableName> failed = new HashSet<>();
+    private long reportedAt = System.nanoTime();
+    private boolean claimed;
+    private boolean refreshing;
+    private boolean careful;
+    private long commits;
+    private boolean joined;
+    private volatile long rowsRead;
+    private volatile @Nullable Replication loading;
+
+    StreamRun(Flow flow, Connectors connectors, Consumer<String> notices) {
+        this.flow = flow;
+        this.connectors = connectors;
+        this.notices = notices;
+        flowName = connectors.nameOf(flow);
+        control = new Control(flow.pace().maxRate());
+        refreshing = flow.upkeep().fullRefresh();
+    }
+
+    Flow flow() {
+        return flow;
+    }
+
+    Connectors connectors() {
+        return connectors;
+    }
+
+    String flowName() {
+        return flowName;
+    }
+
+    Control control() {
+        return control;
+    }
+
+    Mode mode() {
+        return flow.rules().effectiveMode();
+    }
+
+    Mechanism mechanism() {
+        return requireNonNull(flow.upkeep().mechanism());
+    }
+
+    Capture capture(Opener opener, Mechanism mechanism) {
+        return opener.capture(flow.source(), mechanism, flowName, flow.target().endpoint());
+    }
+
+    /** Says something once, however many passes find it. */
+    void notice(String message) {
+        if (noticed.add(message)) {
+            notices.accept(message);
+        }
+    }
+
+    /** Says something that has just happened. */
+    void tell(String message) {
+        notices.accept(message);
+    }
+
+    Claim claim(Target target) {
+        Claim claim = target.state().claim(flowName, Bookmark.place(target), id, claimed);
+        claimed = true;
+        return claim;
+    }
+
+    boolean hasClaimed() {
+        return claimed;
+    }
+
+    /** Whether the position is still to be set aside. */
+    boolean isRefreshing() {
+        return refreshing;
+    }
+
+    void refreshed() {
+        refreshing = false;
+    }
+
+    /** Whether a transaction that spans segments has failed to go through the target's shortcut, and is still to come. */
+    boolean isCareful() {
+        return careful;
+    }
+
+    void beCareful(boolean wanted) {
+        careful = wanted;
+    }
+
+    /** The new tables whose load has failed. The others go on without them. */
+    Set<TableName> failed() {
+        return failed;
+    }
+
+    /** A number that rises whenever the run has got somewhere. */
+    long commits() {
+        return commits;
+    }
+
+    void committed(List<TableReport> tables) {
+        commits++;
+        tables.forEach(table -> unreported.merge(table.name(), table, TableReport::plus));
+        rowsRead += tables.stream().mapToLong(table -> table.counts().read()).sum();
+    }
+
+    /** Has the next report show these tables, even if nothing happens to them. */
+    void include(List<TablePlan> plans) {
+        plans.forEach(plan ->
+                unreported.putIfAbsent(plan.name(), new TableReport(plan.name(), Counts.NONE, List.of(), null)));
+    }
+
+    /** Runs a load as a part of this run. */
+    Report load(Replication load) {
+        loading = load;
+        try (Control.Registration stop = control.onCancel(load::cancel)) {
+            return load.run();
+        } finally {
+            loading = null;
+        }
+    }
+
+    void loaded(Report report) {
+        loads.add(new Report(List.of(), report.caveats(), Duration.ZERO));
+        report.tables().stream().filter(table -> table.failure() != null).forEach(table -> failed.add(table.name()));
+        if (!report.tables().isEmpty()) {
+            committed(report.tables());
+        }
+    }
+
+    void joined() {
+        joined = true;
+    }
+
+    /** Whether tables have been loaded, so that all have what the source had when the run began. */
+    boolean hasJoined() {
+        return joined;
+    }
+
+    /** What has been done since the last report. */
+    Report report() {
+        long now = System.nanoTime();
+        loads.add(new Report(List.copyOf(unreported.values()), Duration.ofNanos(now - reportedAt)));
+        Report report = Report.join(loads);
+        loads.clear();
+        unreported.clear();
+        reportedAt = now;
+        return report;
+    }
+
+    void cancel() {
+        control.cancel();
+    }
+
+    Progress progress() {
+        Replication load = loading;
+        return load == null ? new Progress(0, 0, rowsRead, List.of()) : load.progress();
+    }
+}

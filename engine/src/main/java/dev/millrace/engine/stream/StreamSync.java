@@ -1,0 +1,182 @@
+package dev.millrace.engine.stream;
+
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.move.Control;
+import dev.millrace.engine.open.Connectors;
+import dev.millrace.engine.open.Opener;
+import dev.millrace.engine.plan.Problems;
+import dev.millrace.engine.run.Following;
+import dev.millrace.engine.run.Outlook;
+import dev.millrace.engine.run.Progress;
+import dev.millrace.engine.run.Replication;
+import dev.millrace.engine.run.Report;
+import dev.millrace.engine.run.Retries;
+import dev.millrace.engine.run.Sync;
+import dev.millrace.engine.run.TableReport;
+import dev.millrace.sdk.change.Goal;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.source.SchemaChangedException;
+import dev.millrace.sdk.state.FencedException;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A run that keeps tables in step by their source's changes: once, or until it is cancelled. */
+public final class StreamSync implements Replication, Following {
+    // More passes in a row than this without a commit mean that the source will not hold still.
+    private static final int MAX_IDLE_PASSES = 10;
+    private static final Duration SHAPES_EVERY = Duration.ofSeconds(1);
+    private static final Duration TARGET_EVERY = Duration.ofMinutes(1);
+
+    private final StreamRun run;
+    private final Duration interval;
+    private int idlePasses;
+    private boolean done;
+
+    /** Prepares a run that, if it follows, reports and looks for new tables at this interval. */
+    public StreamSync(Flow flow, Connectors connectors, Consumer<String> notices, Duration interval) {
+        run = new StreamRun(flow, connectors, notices);
+        this.interval = interval;
+    }
+
+    @Override
+    public Report run() {
+        try {
+            work(Retries.FEW, pass -> {
+                run.include(pass.plans());
+                return pass.run(new Goal.Present(), !run.hasJoined(), same -> () -> {});
+            });
+            return run.report();
+        } catch (RuntimeException failure) {
+            RuntimeException cause = run.control().isCancelled() ? new CancellationException() : failure;
+            Report report = run.report();
+            if (report.tables().isEmpty()) {
+                throw cause;
+            }
+            return new Report(
+                    report.tables().stream()
+                            .map(table -> table.failure() != null
+                                    ? table
+                                    : new TableReport(table.name(), table.counts(), table.examples(), cause))
+                            .toList(),
+                    report.caveats(),
+                    report.duration());
+        }
+    }
+
+    @Override
+    public void run(Listener listener) {
+        try {
+            work(Retries.ENDLESS, pass -> {
+                report(listener);
+                return pass.run(new Goal.Endless(interval), true, same -> lookout(same, listener));
+            });
+        } catch (RuntimeException failure) {
+            if (!run.control().isCancelled()) {
+                throw failure;
+            }
+        } finally {
+            report(listener);
+        }
+    }
+
+    @Override
+    public Outlook foresee() {
+        Outlook load = new Sync(run.flow(), run.connectors(), run::notice).foresee();
+        Problems problems = new Problems();
+        load.problems().forEach(problems::add);
+        try (Opener opener = new Opener(run.connectors(), run::notice)) {
+            problems.check(() -> new Pass(run, opener, problems).foresee(problems));
+        }
+        return new Outlook(load.tables(), load.statements(), load.caveats(), problems.all(), load.warnings());
+    }
+
+    @Override
+    public void cancel() {
+        run.cancel();
+    }
+
+    @Override
+    public Progress progress() {
+        return run.progress();
+    }
+
+    /** Makes passes until one reaches the goal. Retries are counted afresh once one has got somewhere. */
+    private void work(int retries, Predicate<Pass> work) {
+        while (!done) {
+            Retries.run(retries, run::hasClaimed, run.control(), run::tell, () -> {
+                long before = run.commits();
+                try {
+                    pass(work);
+                } catch (TransientException passing) {
+                    if (run.commits() == before) {
+                        throw passing;
+                    }
+                    run.tell("Trying again: " + passing.getMessage());
+                }
+            });
+        }
+    }
+
+    private void pass(Predicate<Pass> work) {
+        long before = run.commits();
+        try (Opener opener = new Opener(run.connectors(), run::notice);
+                Control.Registration stop = run.control().onCancel(opener::cancel)) {
+            Problems problems = new Problems();
+            Pass pass = new Pass(run, opener, problems);
+            problems.throwIfAny();
+            done = work.test(pass);
+        } catch (FencedException fenced) {
+            // A replay may have had one of the tables. If a newer run has the flow, the next claim says so.
+            if (Bookmark.isPlace(fenced.table())) {
+                throw new MillraceException(
+                        "Another run of this flow has taken over, so this one stopped. Run one copy of a flow at a time.",
+                        fenced);
+            }
+        } catch (StartOver | SchemaChangedException unsettled) {
+            idlePasses = run.commits() == before ? idlePasses + 1 : 0;
+            if (idlePasses > MAX_IDLE_PASSES) {
+                throw new TransientException(unsettled.getMessage().replaceFirst("\\.?$", "."), unsettled);
+            }
+        }
+    }
+
+    private Runnable lookout(Pass pass, Listener listener) {
+        Runnable shapes = every(SHAPES_EVERY, pass::isCurrent);
+        Runnable selection = every(interval, () -> {
+            report(listener);
+            return pass.selectsTheSame();
+        });
+        Runnable target = every(TARGET_EVERY, () -> {
+            boolean whole = run.failed().isEmpty();
+            run.failed().clear();
+            return whole && pass.writesTheSame();
+        });
+        return () -> Stream.of(shapes, selection, target).forEach(Runnable::run);
+    }
+
+    /** Checks something whenever its time has come, and starts over if it no longer holds. */
+    private static Runnable every(Duration period, BooleanSupplier holds) {
+        AtomicLong due = new AtomicLong(System.nanoTime() + period.toNanos());
+        return () -> {
+            if (System.nanoTime() - due.get() >= 0) {
+                if (!holds.getAsBoolean()) {
+                    throw new StartOver("The tables keep changing");
+                }
+                due.set(System.nanoTime() + period.toNanos());
+            }
+        };
+    }
+
+    private void report(Listener listener) {
+        Report report = run.report();
+        if (!report.tables().isEmpty()) {
+            listener.ran(report);
+        }
+    }
+}

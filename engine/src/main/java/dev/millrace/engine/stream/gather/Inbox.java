@@ -1,0 +1,257 @@
+package dev.millrace.engine.stream.gather;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.change.Change;
+import dev.millrace.sdk.change.ChangeSink;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Mode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands between the thread that reads changes and the one that applies them. While the target is busy, transactions
+ * pile up in one segment, so a quiet source is applied at once and a busy one in bulk.
+ */
+public final class Inbox implements ChangeSink {
+    // Up to four are in memory: one filling, its compacted copy, one waiting and one being applied.
+    private static final long FULL_BYTES =
+            Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 12);
+    private static final long WORTHWHILE_BYTES = FULL_BYTES / 8;
+
+    private final Map<TableName, Lane> lanes = new HashMap<>();
+    private final Mode mode;
+    private final boolean bounded;
+    private final Map<TableName, String> reloads = new HashMap<>();
+
+    // The reader has these to itself while it is in a transaction, and otherwise whoever holds the lock.
+    private final List<Lane> filled = new ArrayList<>();
+    private long bytes;
+    private long locator;
+    private Segment.@Nullable Mark mark;
+
+    private boolean inTransaction;
+    private @Nullable Segment sealed;
+    private boolean ended;
+    private @Nullable Throwable failure;
+    private volatile boolean awaited;
+    private volatile boolean stopped;
+
+    /** An inbox for a reading that is {@code bounded} by a position goes on to find all tables that need loading again. */
+    public Inbox(List<TablePlan> plans, Mode mode, boolean bounded) {
+        this.mode = mode;
+        this.bounded = bounded;
+        plans.forEach(plan -> lanes.put(plan.source().name(), new Lane(plan)));
+    }
+
+    @Override
+    public TableSink table(TableName table) {
+        return requireNonNull(lanes.get(table));
+    }
+
+    @Override
+    public void reload(TableName table, String reason) {
+        enter();
+        reloads.putIfAbsent(requireNonNull(lanes.get(table)).plan.name(), reason);
+    }
+
+    @Override
+    public boolean wantsMark() {
+        return inTransaction && (awaited || bytes >= FULL_BYTES / 2 || !reloads.isEmpty());
+    }
+
+    @Override
+    public void mark(String position, Instant time) {
+        if (!reloads.isEmpty()) {
+            if (!bounded) {
+                throw new ReloadException(reloads);
+            }
+            return;
+        }
+        Segment.Mark reached = new Segment.Mark(position, time);
+        if (inTransaction && bytes >= (awaited ? WORTHWHILE_BYTES : FULL_BYTES / 2)) {
+            seal(reached);
+            reached = null;
+        }
+        synchronized (this) {
+            throwIfStopped();
+            mark = reached;
+            inTransaction = false;
+            if (awaited) {
+                notifyAll();
+            }
+            // Without a pause, a reader that has more at hand would be back in a transaction before the other woke.
+            while (awaited && mark != null && sealed == null && !stopped) {
+                pause(0);
+            }
+        }
+    }
+
+    /** Tells of the end of the reading, and of its failure if it had one. */
+    public synchronized void end(@Nullable Throwable thrown) {
+        failure = thrown == null && !reloads.isEmpty() ? new ReloadException(reloads) : thrown;
+        ended = true;
+        notifyAll();
+    }
+
+    /** The next segment, unless none comes in time or the reading is over. What was marked comes before a failure. */
+    public synchronized Optional<Segment> take(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        awaited = true;
+        try {
+            while (!isReady() && !ended && System.nanoTime() < deadline) {
+                throwIfStopped();
+                pause(Math.max(1, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())));
+            }
+            Segment next = sealed != null ? sealed : isReady() ? compact(mark) : null;
+            sealed = null;
+            if (next == null && failure != null) {
+                throw failure instanceof RuntimeException unchecked
+                        ? unchecked
+                        : new MillraceException(
+                                failure instanceof OutOfMemoryError
+                                        ? "Out of memory, probably for a very large row. Allow more with JAVA_OPTS=-Xmx2g."
+                                        : failure.toString(),
+                                failure);
+            }
+            return Optional.ofNullable(next);
+        } finally {
+            awaited = false;
+            notifyAll();
+        }
+    }
+
+    /** Whether the reading has reached its goal, and all has been taken. */
+    public synchronized boolean isOver() {
+        return ended && failure == null && !isReady();
+    }
+
+    /** Makes both threads' calls throw. */
+    public synchronized void stop() {
+        stopped = true;
+        notifyAll();
+    }
+
+    private boolean isReady() {
+        return sealed != null || (mark != null && !inTransaction);
+    }
+
+    private void enter() {
+        if (!inTransaction) {
+            synchronized (this) {
+                inTransaction = true;
+            }
+        }
+    }
+
+    private void seal(Segment.@Nullable Mark end) {
+        Segment segment = compact(end);
+        synchronized (this) {
+            while (sealed != null && !stopped) {
+                pause(0);
+            }
+            throwIfStopped();
+            if (reloads.isEmpty()) {
+                sealed = segment;
+                awaited = false;
+                notifyAll();
+            }
+        }
+    }
+
+    private Segment compact(Segment.@Nullable Mark end) {
+        List<Segment.Delta> deltas = new ArrayList<>();
+        for (Lane lane : filled) {
+            Buffer buffer = requireNonNull(lane.buffer);
+            lane.buffer = null;
+            deltas.add(new Segment.Delta(
+                    lane.plan, new Compaction(lane.plan, mode, buffer).batches(() -> locator++), buffer.rows()));
+        }
+        filled.clear();
+        bytes = 0;
+        mark = null;
+        return new Segment(deltas, end);
+    }
+
+    private void pause(long millis) {
+        try {
+            wait(millis);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
+    }
+
+    private void throwIfStopped() {
+        if (stopped) {
+            throw new CancellationException();
+        }
+    }
+
+    private final class Lane implements TableSink {
+        private final TablePlan plan;
+        private @Nullable Buffer buffer;
+
+        Lane(TablePlan plan) {
+            this.plan = plan;
+        }
+
+        @Override
+        public Batch batch() {
+            return buffer().batch();
+        }
+
+        @Override
+        public void unchanged(int column) {
+            buffer().leaveUnchanged(column);
+        }
+
+        /** A delete may be the first half of a move, so a segment ends after one only if it must. */
+        @Override
+        public void end(Change change) {
+            bytes += buffer().end(change);
+            long most = awaited ? WORTHWHILE_BYTES : FULL_BYTES;
+            if (bytes >= (change == Change.DELETE ? most + most / 4 : most)) {
+                seal(null);
+            }
+        }
+
+        @Override
+        public void addAll(Batch rows, Change change) {
+            Map<Integer, Batch.Rejection> rejections = rows.rejections();
+            for (int row = 0; row < rows.size(); row++) {
+                Batch into = batch();
+                for (int column = 0; column < rows.width(); column++) {
+                    into.column(column).addFrom(rows.column(column), row);
+                }
+                Batch.Rejection rejection = rejections.isEmpty() ? null : rejections.get(row);
+                if (rejection != null) {
+                    into.reject(into.size(), rejection.reason(), rejection.record());
+                }
+                end(change);
+            }
+        }
+
+        private Buffer buffer() {
+            enter();
+            if (buffer == null) {
+                buffer =
+                        new Buffer(plan.readColumns().stream().map(Column::type).toList());
+                filled.add(this);
+            }
+            return buffer;
+        }
+    }
+}

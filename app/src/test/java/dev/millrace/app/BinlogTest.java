@@ -2,13 +2,17 @@ package dev.millrace.app;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import dev.millrace.sdk.change.LostPositionException;
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import dev.millrace.testkit.scratch.ScratchServer;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -299,6 +303,148 @@ class BinlogTest extends CommandTest {
             late.execute("XA COMMIT 'late'");
             assertThat(tap.changes()).containsExactly("INSERT t 1,late");
         }
+    }
+
+    @Test
+    void aRestartLosesNothingButARestoreAResetAPurgeOrAnotherServerIsAnError() {
+        Tap tap = new Tap(source.execute(TABLE), "t");
+        Tap careless = new Tap(source, "t");
+        source.execute("INSERT INTO t VALUES (1, 'before')");
+        SERVER.save();
+        source.execute("INSERT INTO t VALUES (2, 'after'); FLUSH BINARY LOGS");
+        assertThat(tap.changes()).containsExactly("INSERT t 1,before", "INSERT t 2,after");
+        source.execute("SET GLOBAL sync_binlog = 0");
+        assertThat(careless.reloads()).containsExactly("t");
+
+        // The same statements leave files of the same names, sizes and GTIDs.
+        SERVER.restore();
+        source.execute("INSERT INTO t VALUES (2, 'other'); FLUSH BINARY LOGS; INSERT INTO t VALUES (3, 'more')");
+        assertLost(tap, "has been restored");
+
+        Tap purged = new Tap(source, "t");
+        source.execute("FLUSH BINARY LOGS");
+        await().untilAsserted(() -> {
+            source.execute("PURGE BINARY LOGS BEFORE '2037-01-01'");
+            assertThat(source.rows("SHOW BINARY LOGS")).hasSize(1);
+        });
+        assertLost(purged, "purged");
+
+        source.execute("RESET MASTER; INSERT INTO t VALUES (4, 'a')");
+        Tap reset = new Tap(source, "t");
+        source.execute("RESET MASTER");
+        assertLost(reset, "reset");
+
+        Tap failedOver = new Tap(source, "t");
+        source.execute("SET GLOBAL server_id = 2; SET server_id = 2; RESET MASTER; INSERT INTO t VALUES (5, 'a')");
+        assertLost(failedOver, "failover");
+    }
+
+    private static void assertLost(Tap tap, String why) {
+        assertThatThrownBy(tap::changes)
+                .isInstanceOf(LostPositionException.class)
+                .hasMessageContainingAll(why, "--full-refresh");
+    }
+
+    @Test
+    void onlyTheStartOfAnEventThatIsTooLargeIsHeld() {
+        source.execute(
+                "SET GLOBAL max_allowed_packet = 1 << 26; CREATE TABLE t (id int PRIMARY KEY, v longtext CHARSET ascii); CREATE TABLE other LIKE t");
+        Tap tap = new Tap(source, "t");
+        // A packet has at most 16 MB, so both take two.
+        source.execute(
+                "INSERT INTO other VALUES (1, repeat('a', 1 << 24)); INSERT INTO t VALUES (1, repeat('abc', 6 << 20))");
+        assertThat(tap.changes().equals(List.of("INSERT t 1," + "abc".repeat(6 << 20))))
+                .as("the value is whole")
+                .isTrue();
+
+        source.execute("UPDATE t SET id = 2");
+        assertThat(tap.changes()).containsExactly("RELOAD t one change to it takes more than 33 MB of the binlog");
+    }
+
+    @Test
+    void aRunNamesWhatIsMissingAndNeedsNoMoreThanThat() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        String name = source.row("SELECT database()");
+        source.execute(TABLE + """
+            CREATE TABLE child (id int PRIMARY KEY, t int, FOREIGN KEY (t) REFERENCES t (id) ON DELETE CASCADE);
+            INSERT INTO t VALUES (1, 'a'), (2, 'b'); INSERT INTO child VALUES (10, 1), (20, 2);
+            CREATE USER reader IDENTIFIED BY 'pw'; SET GLOBAL binlog_format = MIXED; GRANT SELECT ON\s""" + name + ".* TO reader");
+        String reader = source.endpoint().replaceFirst("//.*@", "//reader:pw@");
+        String setting = "SET GLOBAL binlog_format = 'ROW';";
+        String grant = "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO 'reader'@'%';";
+
+        Result refused = sync(reader, target, "--changes", "log");
+        source.execute(setting + grant);
+        refused.exits(2).says(setting, grant);
+
+        sync(reader, target, "--changes", "log").exits(0);
+        source.execute("DELETE FROM t WHERE id = 1");
+        sync(reader, target, "--changes", "log").exits(0).says("cascaded");
+        assertThat(target.rows("SELECT * FROM t, child")).containsExactly("2|b|20|2");
+    }
+
+    @Test
+    void columnsThatWereAddedBetweenRunsGetTheirValuesWithoutALoad() {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute(TABLE + "INSERT INTO t SELECT seq, 'old' FROM seq_1_to_50");
+        sync(source, target, "--changes", "log").exits(0);
+
+        source.execute("""
+            INSERT INTO t VALUES (51, 'before');
+            ALTER TABLE t ADD a decimal(5,2) NOT NULL DEFAULT -1.5; INSERT INTO t VALUES (52, 'between', 7);
+            ALTER TABLE t ADD COLUMN b varchar(9) DEFAULT 'x y', ADD c date; INSERT INTO t VALUES (53, 'after', 8, NULL, '2026-01-02')""");
+        assertThat(sync(source, target, "--changes", "log").exits(0).total("read"))
+                .isEqualTo(3);
+        assertCopied(target);
+
+        // The catalogue now shows a default that the old rows never had.
+        source.execute("ALTER TABLE t ADD d int DEFAULT 1; ALTER TABLE t ALTER d SET DEFAULT 2");
+        sync(source, target, "--changes", "log").exits(0);
+        assertCopied(target);
+
+        source.execute(
+                "ALTER TABLE t ADD e int; INSERT INTO t (id, e) VALUES (54, 5); ALTER TABLE t ADD f int AFTER d");
+        sync(source, target, "--changes", "log").exits(0);
+        assertThat(target.row("SELECT e, f FROM t WHERE id = 54")).isEqualTo("5|<null>");
+    }
+
+    @Test
+    void aTimeThatOnlyTextCanHoldWidensItsColumnAsInALoad() {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, v time); INSERT INTO t VALUES (1, '01:02:03')");
+        sync(source, target, "--changes", "log").exits(0);
+
+        for (int id = 2; id <= 3; id++) {
+            source.execute("INSERT INTO t VALUES (" + id + ", '-100:00:00')");
+            sync(source, target, "--changes", "log").exits(0);
+            assertCopied(target);
+        }
+    }
+
+    @Test
+    void followingIntoTheSameServerOutlivesALostConnectionAndANewColumn() throws Exception {
+        ScratchDatabase target = SERVER.database();
+        source.execute(TABLE + "INSERT INTO t VALUES (1, 'loaded')");
+        try (Child child = Child.start(folder, "sync", source, target, "--changes", "log", "--follow")) {
+            for (String change : List.of(
+                    "INSERT INTO t VALUES (2, 'a')",
+                    "UPDATE t SET id = id + 10",
+                    "ALTER TABLE t ADD w int DEFAULT 3",
+                    "DELETE FROM t WHERE id = 11")) {
+                source.execute(change);
+                await().atMost(Duration.ofMinutes(1)).ignoreExceptions().untilAsserted(() -> assertCopied(target));
+                if (change.startsWith("UPDATE")) {
+                    source.rows(
+                                    "SELECT id FROM information_schema.processlist WHERE command = 'Binlog Dump' AND db = database()")
+                            .forEach(id -> source.execute("KILL " + id));
+                }
+            }
+            assertThat(child.process().isAlive()).isTrue();
+        }
+    }
+
+    private void assertCopied(ScratchDatabase target) {
+        assertThat(target.rows("SELECT * FROM t ORDER BY id")).isEqualTo(source.rows("SELECT * FROM t ORDER BY id"));
     }
 
     /** Shows only the first difference, since the rows are long. */

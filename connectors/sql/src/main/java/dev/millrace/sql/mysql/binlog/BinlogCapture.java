@@ -45,7 +45,7 @@ public final class BinlogCapture implements Capture {
     private @Nullable Origin connected;
     private List<Tracked> prepared = List.of();
     private @Nullable Position start;
-    private volatile boolean filtered;
+    private @Nullable Boolean filtered;
 
     /** Takes the way to make a source of the same connector take its snapshot. */
     public BinlogCapture(Driver driver, Function<Source, Snapshot> snapshots, ZeroDates zeroDates, Context context) {
@@ -64,11 +64,9 @@ public final class BinlogCapture implements Capture {
     @Override
     public String prepare(List<Tracked> tables, @Nullable String position) {
         Origin origin = origin();
-        Origin.Status status = origin.status();
         prepared = tables;
-        filtered = status.isFiltered();
         if (position == null) {
-            start = origin.identify(status.end());
+            start = origin.identify(origin.status().end());
             return start.toString();
         }
         start = Position.parse(position);
@@ -80,13 +78,13 @@ public final class BinlogCapture implements Capture {
     public Map<TableName, String> shapes(List<TableName> tables) {
         Origin origin = origin();
         // A filter goes by a session's current database, and so can drop a TRUNCATE that names this one.
-        Map<TableName, String> storage = filtered
+        Map<TableName, String> storage = isFiltered()
                 ? sessions.with(session -> TableShape.storage(
                         session, origin.server(), tables, TableShape.seesTruncation(session, origin.server())))
                 : Map.of();
         Map<TableName, String> texts = new HashMap<>();
         origin.shapes(tables).forEach((name, shape) -> {
-            texts.put(name, text(shape, shape.fields().size()) + (filtered ? ":" + storage.get(name) : ""));
+            texts.put(name, text(shape, shape.fields().size()) + (isFiltered() ? ":" + storage.get(name) : ""));
             agreed.putIfAbsent(name, shape);
         });
         return texts;
@@ -99,7 +97,7 @@ public final class BinlogCapture implements Capture {
     @Override
     public Optional<Map<String, String>> carryOn(Tracked table, String earlierShape) {
         TableShape shape = agreed.get(table.name());
-        if (shape == null || start == null || filtered) {
+        if (shape == null || start == null || isFiltered()) {
             return Optional.empty();
         }
         int width = IntStream.range(1, shape.fields().size())
@@ -145,7 +143,11 @@ public final class BinlogCapture implements Capture {
         }
         Router router = new Router(origin, tables, agreedShapes(tables), zeroDates, context, sink);
         Position reached = new LogReader(origin, router, from, sink).read(end);
-        sink.mark(goal instanceof Goal.Position exact ? exact.position() : reached.toString(), now);
+        sink.mark(
+                goal instanceof Goal.Position exact
+                        ? exact.position()
+                        : origin.settled(reached).toString(),
+                now);
     }
 
     /** The shapes that the engine has gone by, once it is sure that they are still the tables', and are what it planned for. */
@@ -209,6 +211,15 @@ public final class BinlogCapture implements Capture {
     public void close() {
         sessions.close();
         dumps.close();
+    }
+
+    private synchronized boolean isFiltered() {
+        if (filtered == null) {
+            filtered = Requirements.status(origin())
+                    .filter(Origin.Status::isFiltered)
+                    .isPresent();
+        }
+        return filtered;
     }
 
     private synchronized Origin origin() {

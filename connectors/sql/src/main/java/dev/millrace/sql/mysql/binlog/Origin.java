@@ -73,9 +73,16 @@ record Origin(Sessions sessions, Sessions dumps, Server server, String database,
     /** A place in the server's present history. */
     Position identify(Place place) {
         try (Dump dump = Dump.open(dumps, place, false)) {
-            return new Position(
-                    place, dump.position().serverId(), dump.position().begun());
+            return settled(new Position(
+                    place, dump.position().serverId(), dump.position().begun()));
         }
+    }
+
+    /** Waits until a file that took the place of this position's would have been begun in another second. */
+    Position settled(Position position) {
+        sessions.with(session ->
+                session.execute("DO sleep(greatest(0, least(1, " + (position.begun() + 1) + " - @@timestamp)))"));
+        return position;
     }
 
     Map<TableName, TableShape> shapes(Collection<TableName> tables) {

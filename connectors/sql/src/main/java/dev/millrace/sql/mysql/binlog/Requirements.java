@@ -1,5 +1,6 @@
 package dev.millrace.sql.mysql.binlog;
 
+import dev.millrace.sdk.change.LostPositionException;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.mysql.catalog.Spelling;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Finds what keeps a server's log from having every change to some tables, or a user from reading it. */
@@ -39,6 +41,18 @@ final class Requirements {
                 .sorted(Comparator.comparing(shape -> shape.name().name()))
                 .forEach(requirements::checkTable);
         return requirements.problems;
+    }
+
+    /** Empty if the server has no log or the user may not see it, which are among the {@link #problems}. */
+    static Optional<Origin.Status> status(Origin origin) {
+        try {
+            return Optional.of(origin.status());
+        } catch (MillraceException failure) {
+            if (failure instanceof LostPositionException || isDenied(failure)) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
     }
 
     /** Whether a statement failed for want of a privilege. */

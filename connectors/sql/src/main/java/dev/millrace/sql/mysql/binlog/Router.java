@@ -14,7 +14,6 @@ import dev.millrace.sql.mysql.binlog.event.TableMap;
 import dev.millrace.sql.mysql.binlog.statement.Effect;
 import dev.millrace.sql.mysql.catalog.Cascade;
 import dev.millrace.sql.mysql.catalog.TableShape;
-import dev.millrace.sql.mysql.read.TemporalReader;
 import dev.millrace.sql.mysql.read.ZeroDates;
 import java.util.HashMap;
 import java.util.List;
@@ -81,23 +80,12 @@ final class Router {
                 .toList()));
         shapes.putAll(loaded);
         for (Tracked table : tables) {
-            TemporalReader.Listener listener = new TemporalReader.Listener() {
-                @Override
-                public void outgrown() {
-                    reload(table.name(), "it got a value that takes a new look at the whole column");
-                }
-
-                @Override
-                public void notice(String message) {
-                    context.notice(message);
-                }
-            };
             TableShape shape = requireNonNull(shapes.get(table.name()));
             feeds.put(
                     origin.canonical(table.name()),
                     new Fed(
                             table.name(),
-                            new TableFeed(origin, table, shape, zeroDates, listener, sink.table(table.name()))));
+                            new TableFeed(origin, table, shape, zeroDates, context, sink.table(table.name()))));
         }
     }
 

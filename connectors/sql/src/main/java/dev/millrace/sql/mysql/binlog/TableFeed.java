@@ -5,7 +5,9 @@ import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.change.Change;
 import dev.millrace.sdk.change.ChangeSink;
 import dev.millrace.sdk.change.Tracked;
+import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sql.mysql.binlog.event.Event;
 import dev.millrace.sql.mysql.binlog.event.RowImages;
 import dev.millrace.sql.mysql.binlog.event.TableMap;
@@ -15,7 +17,6 @@ import dev.millrace.sql.mysql.catalog.MysqlType;
 import dev.millrace.sql.mysql.catalog.Server;
 import dev.millrace.sql.mysql.catalog.TableShape;
 import dev.millrace.sql.mysql.read.RowValues;
-import dev.millrace.sql.mysql.read.TemporalReader;
 import dev.millrace.sql.mysql.read.ZeroDates;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -45,7 +46,7 @@ final class TableFeed {
             Tracked table,
             TableShape shape,
             ZeroDates zeroDates,
-            TemporalReader.Listener listener,
+            Context context,
             ChangeSink.TableSink sink) {
         this.table = table;
         this.shape = shape;
@@ -53,7 +54,7 @@ final class TableFeed {
         server = origin.server();
         List<Column> columns = table.request().columns();
         values = new RowValues(table.name().toString(), columns);
-        choices = new ValueReaders(origin.sessions(), table.request(), zeroDates, listener, values);
+        choices = new ValueReaders(origin.sessions(), table.request(), zeroDates, context, values);
         places = columns.stream()
                 .mapToInt(column -> shape.indexOf(column.name()))
                 .toArray();
@@ -120,6 +121,16 @@ final class TableFeed {
                 || (kind != Event.Kind.DELETE && !has(rows.after(), places))) {
             return "a session logged only some of its columns, with binlog_row_image";
         }
+        try {
+            giveAll(kind);
+            return null;
+        } catch (SchemaChangedException unfit) {
+            String said = unfit.getMessage();
+            return Character.toLowerCase(said.charAt(0)) + said.substring(1, said.length() - 1);
+        }
+    }
+
+    private void giveAll(Event.Kind kind) {
         while (rows.next()) {
             if (kind == Event.Kind.INSERT) {
                 give(rows.after(), insertion);
@@ -132,7 +143,6 @@ final class TableFeed {
                 give(rows.after(), Change.UPDATE);
             }
         }
-        return null;
     }
 
     private boolean has(RowImages.Image image, int[] columns) {

@@ -2,6 +2,7 @@ package dev.millrace.sql.mysql.binlog.value;
 
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.source.ScanRequest;
@@ -36,17 +37,22 @@ public final class ValueReaders {
     private final Map<String, Transcoder> transcoders = new HashMap<>();
     private final ByteSink text = new ByteSink(64);
 
-    /** The listener's {@code outgrown} also hears of a value that only a scan can read. */
     public ValueReaders(
-            Sessions sessions,
-            ScanRequest request,
-            ZeroDates zeroDates,
-            TemporalReader.Listener listener,
-            RowValues values) {
+            Sessions sessions, ScanRequest request, ZeroDates zeroDates, Context context, RowValues values) {
         this.sessions = sessions;
         this.request = request;
         this.zeroDates = zeroDates;
-        this.listener = listener;
+        listener = new TemporalReader.Listener() {
+            @Override
+            public void outgrown() {
+                // The load that follows finds that out for itself.
+            }
+
+            @Override
+            public void notice(String message) {
+                context.notice(message);
+            }
+        };
         this.values = values;
         verbatim = request.selection().targetSystem().equals(MysqlType.SYSTEM);
     }
@@ -131,7 +137,7 @@ public final class ValueReaders {
                                 .findFirst()));
         return (data, from, to, out) -> {
             if (!labels.spell(Bytes.little(data, from, width), text)) {
-                listener.outgrown();
+
                 throw new SchemaChangedException("The catalogue garbles a label in column " + stored.name() + " of "
                         + request.selection().table() + ".");
             }

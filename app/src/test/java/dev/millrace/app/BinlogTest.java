@@ -391,14 +391,14 @@ class BinlogTest extends CommandTest {
 
         source.execute("""
             INSERT INTO t VALUES (51, 'before');
-            ALTER TABLE t ADD a decimal(5,2) NOT NULL DEFAULT -1.5; INSERT INTO t VALUES (52, 'between', 7);
-            ALTER TABLE t ADD COLUMN b varchar(9) DEFAULT 'x y', ADD c date; INSERT INTO t VALUES (53, 'after', 8, NULL, '2026-01-02')""");
+            ALTER TABLE t ADD a decimal(5,2); INSERT INTO t VALUES (52, 'between', 7);
+            ALTER TABLE t ADD COLUMN b varchar(9) DEFAULT NULL, ADD c date; INSERT INTO t VALUES (53, 'after', 8, 'b', '2026-01-02')""");
         assertThat(sync(source, target, "--changes", "log").exits(0).total("read"))
                 .isEqualTo(3);
         assertCopied(target);
 
-        // The catalogue now shows a default that the old rows never had.
-        source.execute("ALTER TABLE t ADD d int DEFAULT 1; ALTER TABLE t ALTER d SET DEFAULT 2");
+        // The catalogue no longer shows the default that the old rows got.
+        source.execute("ALTER TABLE t ADD d int DEFAULT 1; ALTER TABLE t ALTER d SET DEFAULT NULL");
         sync(source, target, "--changes", "log").exits(0);
         assertCopied(target);
 
@@ -406,6 +406,16 @@ class BinlogTest extends CommandTest {
                 "ALTER TABLE t ADD e int; INSERT INTO t (id, e) VALUES (54, 5); ALTER TABLE t ADD f int AFTER d");
         sync(source, target, "--changes", "log").exits(0);
         assertThat(target.row("SELECT e, f FROM t WHERE id = 54")).isEqualTo("5|<null>");
+    }
+
+    @Test
+    void rowsFromBeforeAColumnWithAConstantDefaultGetThatConstant() {
+        Tap tap = new Tap(source.execute(TABLE), "t");
+        source.execute(
+                "INSERT INTO t VALUES (1, 'a'); ALTER TABLE t ADD a decimal(5,2) NOT NULL DEFAULT -1.5, ADD b varchar(9) DEFAULT 'x y'; INSERT INTO t VALUES (2, 'b', 7, NULL)");
+
+        assertThat(tap.carryOn()).contains(Map.of("a", "-1.50", "b", "x y"));
+        assertThat(tap.changes()).containsExactly("INSERT t 1,a,-1.50,x y", "INSERT t 2,b,7.00,");
     }
 
     @Test

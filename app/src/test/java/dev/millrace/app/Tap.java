@@ -34,8 +34,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
-import java.util.stream.Stream;
 
 /** Reads a source's change log with no engine in between, so that a test sees each change and each reason to reload. */
 final class Tap implements ChangeSink, Context {
@@ -46,7 +46,10 @@ final class Tap implements ChangeSink, Context {
     private final Endpoint endpoint;
     private final Connector connector;
     private final Options options;
-    private final List<Tracked> tables;
+    private final List<String> names;
+    private final String targetSystem;
+    private List<Tracked> tables;
+    private final Map<TableName, String> shapes;
     private String position;
 
     /** Starts at the source's present. Dates and times are asked for as they are for a target that has their columns. */
@@ -58,25 +61,11 @@ final class Tap implements ChangeSink, Context {
                 .findFirst()
                 .orElseThrow();
         options = new Options("the source", connector.sourceOptions(), given);
-        try (Source source = connector.openSource(endpoint, options, this)) {
-            tables = Stream.of(names)
-                    .map(name -> {
-                        Selection selection = new Selection(TableName.of(name), null, null, targetSystem);
-                        Table table = source.describe(selection);
-                        List<Column> columns = table.columns().stream()
-                                .map(column -> new Column(
-                                        column.name(),
-                                        column.type(),
-                                        Typing.DECLARED,
-                                        column.nullable(),
-                                        column.generated(),
-                                        column.nativeType()))
-                                .toList();
-                        return new Tracked(table, new ScanRequest(selection, columns), table.key());
-                    })
-                    .toList();
-        }
+        this.names = List.of(names);
+        this.targetSystem = targetSystem;
+        tables = describe();
         try (Capture capture = open()) {
+            shapes = capture.shapes(tables.stream().map(Tracked::name).toList());
             assertThat(capture.problems(tables)).isEmpty();
             position = capture.prepare(tables, null);
         }
@@ -104,6 +93,19 @@ final class Tap implements ChangeSink, Context {
                 .toList();
     }
 
+    /** Takes on the first table's new columns, and says what its older rows have in them. */
+    Optional<Map<String, String>> carryOn() {
+        tables = describe();
+        sinks.clear();
+        Tracked table = tables.get(0);
+        try (Capture capture = open()) {
+            String earlier = requireNonNull(shapes.get(table.name()));
+            capture.shapes(List.of(table.name()));
+            capture.prepare(tables, position);
+            return capture.carryOn(table, earlier);
+        }
+    }
+
     /** Every row as a scan gives it, in the form of an insert. */
     List<String> scan() {
         List<String> rows = new ArrayList<>();
@@ -120,6 +122,27 @@ final class Tap implements ChangeSink, Context {
             }
         }
         return rows;
+    }
+
+    private List<Tracked> describe() {
+        try (Source source = connector.openSource(endpoint, options, this)) {
+            return names.stream()
+                    .map(name -> {
+                        Selection selection = new Selection(TableName.of(name), null, null, targetSystem);
+                        Table table = source.describe(selection);
+                        List<Column> columns = table.columns().stream()
+                                .map(column -> new Column(
+                                        column.name(),
+                                        column.type(),
+                                        Typing.DECLARED,
+                                        column.nullable(),
+                                        column.generated(),
+                                        column.nativeType()))
+                                .toList();
+                        return new Tracked(table, new ScanRequest(selection, columns), table.key());
+                    })
+                    .toList();
+        }
     }
 
     private Capture open() {

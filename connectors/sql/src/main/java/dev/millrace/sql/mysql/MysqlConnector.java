@@ -11,10 +11,12 @@ import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
+import dev.millrace.sql.history.HistoryCapture;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.SqlMethods;
 import dev.millrace.sql.mysql.catalog.MysqlType;
 import dev.millrace.sql.mysql.catalog.Server;
+import dev.millrace.sql.mysql.history.MysqlHistory;
 import dev.millrace.sql.mysql.read.ZeroDates;
 import dev.millrace.sql.target.Database;
 import dev.millrace.sql.target.SqlTarget;
@@ -92,7 +94,12 @@ public final class MysqlConnector implements Connector {
                         zeroDates(options),
                         flow,
                         context);
-            case TRIGGERS -> Optional.empty();
+            case TRIGGERS ->
+                Optional.of(new HistoryCapture(
+                        sessions(endpoint, options, true),
+                        new MysqlHistory(
+                                zeroDates(options), context, session -> NamedLocks.take(session, "'triggers'")),
+                        flow));
         };
     }
 

@@ -6,39 +6,29 @@ import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.mysql.catalog.Grants;
 import dev.millrace.sql.mysql.catalog.MysqlTable;
 import dev.millrace.sql.mysql.catalog.MysqlType;
 import dev.millrace.sql.mysql.catalog.Server;
-import dev.millrace.sql.mysql.catalog.Spelling;
 import dev.millrace.sql.state.StateTables;
 import dev.millrace.sql.target.Findings;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Checks that a MySQL server and user could take some loads. */
 final class MysqlReadiness {
-    private static final Pattern GRANT =
-            Pattern.compile("GRANT (.+?) ON (?:\\*|[`\"](.+?)[`\"])\\.(?:\\*|[`\"](.+?)[`\"]) TO .*");
-
     private final Session session;
     private final Server server;
     private final Findings findings;
-    private final List<Matcher> grants;
+    private final Grants grants;
 
     MysqlReadiness(Session session, Server server, Findings findings) {
         this.session = session;
         this.server = server;
         this.findings = findings;
-        // Unlike the catalogue, this shows what the user's roles give too.
-        grants = session.strings("SHOW GRANTS").stream()
-                .map(GRANT::matcher)
-                .filter(Matcher::matches)
-                .toList();
+        grants = new Grants(session);
     }
 
     void check(List<LoadRequest> requests) {
@@ -64,7 +54,7 @@ final class MysqlReadiness {
         String database = session.strings("SELECT database()").get(0);
         findings.lacks(
                 needed.stream()
-                        .filter(privilege -> !isGranted(privilege, database))
+                        .filter(privilege -> !grants.include(privilege, database))
                         .toList(),
                 "database " + database);
         requests.forEach(this::checkTypes);
@@ -72,8 +62,9 @@ final class MysqlReadiness {
 
     private void checkSettings() {
         boolean exempt = server.mariaDb()
-                ? isGranted("READ_ONLY ADMIN", "") || (server.version() < 1011 && isGranted("SUPER", ""))
-                : (isGranted("SUPER", "") || isGranted("CONNECTION_ADMIN", "")) && !holds("@@super_read_only");
+                ? grants.include("READ_ONLY ADMIN", "") || (server.version() < 1011 && grants.include("SUPER", ""))
+                : (grants.include("SUPER", "") || grants.include("CONNECTION_ADMIN", ""))
+                        && !holds("@@super_read_only");
         if (holds("@@innodb_read_only") || (!exempt && holds("@@read_only NOT IN ('0', 'OFF')"))) {
             findings.problems().add("The target is read-only. A target must be a primary that takes writes.");
         }
@@ -102,19 +93,6 @@ final class MysqlReadiness {
                                 + request.table().name() + " will reject " + limit + ".");
             }
         }
-    }
-
-    private boolean isGranted(String privilege, String database) {
-        return grants.stream()
-                .filter(grant ->
-                        grant.group(3) == null && (grant.group(2) == null || matches(grant.group(2), database)))
-                .flatMap(grant -> Stream.of(grant.group(1).split(", ?")))
-                .anyMatch(granted -> granted.equals(privilege) || granted.equals("ALL PRIVILEGES"));
-    }
-
-    /** A grant names databases by a pattern. */
-    private boolean matches(String pattern, String database) {
-        return holds(Spelling.text(database) + " LIKE " + Spelling.text(pattern));
     }
 
     private boolean holds(String condition) {

@@ -11,9 +11,11 @@ import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
+import dev.millrace.sql.history.HistoryCapture;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.SqlMethods;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
+import dev.millrace.sql.postgres.history.PostgresHistory;
 import dev.millrace.sql.target.Database;
 import dev.millrace.sql.target.SqlTarget;
 import java.util.List;
@@ -75,7 +77,8 @@ public final class PostgresConnector implements Connector {
             Endpoint endpoint, Options options, Context context, Mechanism mechanism, String flow) {
         return switch (mechanism) {
             case LOG -> PostgresLog.open(driver(endpoint, options), flow, context);
-            case TRIGGERS -> Optional.empty();
+            case TRIGGERS ->
+                Optional.of(new HistoryCapture(sessions(endpoint, options), new PostgresHistory(context), flow));
         };
     }
 

@@ -1,5 +1,7 @@
 package dev.millrace.sql.sqlite;
 
+import dev.millrace.sdk.change.Capture;
+import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
@@ -11,6 +13,7 @@ import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
+import dev.millrace.sql.history.HistoryCapture;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.SqlMethods;
 import dev.millrace.sql.target.Database;
@@ -22,6 +25,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** SQLite database files. */
 public final class SqliteConnector implements Connector {
@@ -70,6 +74,15 @@ public final class SqliteConnector implements Connector {
     @Override
     public Source openSource(Endpoint endpoint, Options options, Context context) {
         return new SqliteSource(existing(endpoint, options, true));
+    }
+
+    @Override
+    public Optional<Capture> openCapture(
+            Endpoint endpoint, Options options, Context context, Mechanism mechanism, String flow) {
+        return mechanism == Mechanism.TRIGGERS
+                ? Optional.of(
+                        new HistoryCapture(existing(endpoint, options, false), new SqliteHistory(file(endpoint)), flow))
+                : Optional.empty();
     }
 
     @Override

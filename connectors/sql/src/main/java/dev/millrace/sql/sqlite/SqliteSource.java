@@ -3,9 +3,6 @@ package dev.millrace.sql.sqlite;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.sdk.batch.Batch;
-import dev.millrace.sdk.batch.ByteSink;
-import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
@@ -23,9 +20,6 @@ import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.jdbc.SqlSource;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -168,53 +162,11 @@ final class SqliteSource extends SqlSource {
     }
 
     private synchronized void readAll(ScanRequest request, Emitter emitter) {
-        List<Column> columns = request.columns();
-        List<CellReader> readers = columns.stream()
-                .map(column -> new CellReader(column.name(), column.type()))
-                .toList();
-        String names = Sql.names(columns.stream().map(Column::name).toList());
-        Batch last = Cursor.over(session, "SELECT " + names + " FROM " + from(request.selection()), cursor -> {
-            Batch batch = Batch.of(request.types());
-            for (long row = 0; cursor.next(); row++) {
-                for (int index = 0; index < readers.size(); index++) {
-                    String problem =
-                            readers.get(index).read(cursor, index, cursor.storageClass(index), batch.column(index));
-                    if (problem != null) {
-                        misfit(request, columns.get(index), problem);
-                        batch.reject(batch.size(), problem, raw(request, cursor));
-                    }
-                }
-                batch.endRow(row);
-                if (batch.isFull()) {
-                    Batch full = batch;
-                    batch = full.next();
-                    emitter.emit(full);
-                }
-            }
-            return batch;
-        });
-        if (last.size() > 0) {
-            emitter.emit(last);
-        }
-    }
-
-    private void misfit(ScanRequest request, Column column, String problem) {
-        if (column.typing() != Typing.DECLARED) {
+        try {
+            RowReader.read(session, request, from(request.selection()), emitter);
+        } catch (SchemaChangedException misfit) {
             misleading.add(request.selection());
-            throw new SchemaChangedException("In " + request.selection().table() + ", " + problem + ".");
+            throw misfit;
         }
-    }
-
-    private static RawRecord raw(ScanRequest request, Cursor cursor) throws SQLException {
-        List<byte @Nullable []> values = new ArrayList<>();
-        ByteSink text = new ByteSink(64);
-        for (int index = 0; index < request.columns().size(); index++) {
-            Cursor.StorageClass stored = cursor.storageClass(index);
-            if (stored != Cursor.StorageClass.NULL) {
-                CellReader.spell(cursor, index, stored, text);
-            }
-            values.add(stored == Cursor.StorageClass.NULL ? null : Arrays.copyOf(text.array(), text.size()));
-        }
-        return RawRecord.ofBytes(request.selection().table().toString(), values);
     }
 }

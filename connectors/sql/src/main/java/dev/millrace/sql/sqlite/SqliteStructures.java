@@ -47,7 +47,7 @@ final class SqliteStructures {
     static Catalog read(Session session, Set<TableName> wanted) {
         Map<String, List<Stored>> byType = session
                 .query(
-                        "SELECT type, name, tbl_name, sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name",
+                        "SELECT type, name, tbl_name, sql FROM sqlite_schema WHERE sql IS NOT NULL AND name NOT GLOB '_millrace_*' ORDER BY name",
                         row -> new Stored(row.getString(1), row.getString(2), row.getString(3), row.getString(4)))
                 .stream()
                 .collect(Collectors.groupingBy(Stored::type));

@@ -46,6 +46,15 @@ final class Tokens {
         return items;
     }
 
+    /** The text of each item of a list in parentheses. */
+    static List<String> texts(String group) {
+        List<String> items = new ArrayList<>(List.of(""));
+        for (String token : spaced(group.substring(1, group.length() - 1))) {
+            items.add(token.equals(",") ? "" : items.remove(items.size() - 1) + token);
+        }
+        return items;
+    }
+
     static String unquote(String token) {
         String quote = token.substring(0, 1);
         if (!"'\"`[".contains(quote)) {

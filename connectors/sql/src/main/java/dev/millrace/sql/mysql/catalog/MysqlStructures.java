@@ -265,7 +265,7 @@ public final class MysqlStructures {
 
     private void readPrograms() {
         session.query(
-                        "SELECT event_object_table, trigger_name FROM information_schema.triggers WHERE trigger_schema = database() ORDER BY 2",
+                        "SELECT event_object_table, trigger_name FROM information_schema.triggers WHERE trigger_schema = database() AND locate('_millrace_', trigger_name) <> 1 ORDER BY 2",
                         row -> Map.entry(row.getString(1), Caveat.notCarried("trigger", row.getString(2), "")))
                 .forEach(trigger -> into(trigger.getKey(), table -> table.add(trigger.getValue())));
         others.addAll(session.query("""

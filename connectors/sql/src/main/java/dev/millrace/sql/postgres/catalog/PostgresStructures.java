@@ -74,7 +74,7 @@ public final class PostgresStructures {
             UNION ALL SELECT oid, 'row-level security', '' FROM t WHERE relrowsecurity
             UNION ALL SELECT oid, 'storage settings', '' FROM t WHERE reloptions IS NOT NULL OR relpersistence = 'u' OR reltablespace <> 0
             UNION ALL SELECT oid, 'grants', '' FROM t WHERE EXISTS (SELECT FROM aclexplode(relacl) WHERE grantee <> relowner)
-            UNION ALL SELECT t.oid, 'trigger', tgname::text FROM t JOIN pg_trigger ON tgrelid = t.oid AND NOT tgisinternal
+            UNION ALL SELECT t.oid, 'trigger', tgname::text FROM t JOIN pg_trigger ON tgrelid = t.oid AND NOT tgisinternal AND NOT starts_with(tgname, '_millrace_')
             UNION ALL SELECT t.oid, 'rule', rulename::text FROM t JOIN pg_rewrite ON ev_class = t.oid
             ORDER BY 1, 2, 3""";
     private static final String OTHERS = """
@@ -83,7 +83,7 @@ public final class PostgresStructures {
                 relnamespace, relname, tableoid, oid FROM pg_class c
               WHERE relkind IN ('v', 'm', 'f') OR relkind = 'S' AND oid <> ALL (?::oid[]) AND NOT EXISTS (SELECT FROM pg_depend
                 WHERE classid = c.tableoid AND objid = c.oid AND deptype IN ('a', 'i'))
-              UNION ALL SELECT 'routine', pronamespace, proname, tableoid, oid FROM pg_proc WHERE oid >= 16384
+              UNION ALL SELECT 'routine', pronamespace, proname, tableoid, oid FROM pg_proc WHERE oid >= 16384 AND NOT starts_with(proname, '_millrace_')
             ) thing (kind, schema, name, class, id) JOIN pg_namespace n ON n.oid = schema
             WHERE nspname <> 'information_schema' AND NOT starts_with(nspname, 'pg_')
               AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = class AND objid = id AND deptype IN ('e', 'i'))

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ final class StreamRun {
     private boolean careful;
     private long commits;
     private boolean joined;
-    private volatile long rowsRead;
+    private final AtomicLong rowsRead = new AtomicLong();
     private volatile @Nullable Replication loading;
 
     StreamRun(Flow flow, Connectors connectors, Consumer<String> notices) {
@@ -140,7 +141,7 @@ final class StreamRun {
     void committed(List<TableReport> tables) {
         commits++;
         tables.forEach(table -> unreported.merge(table.name(), table, TableReport::plus));
-        rowsRead += tables.stream().mapToLong(table -> table.counts().read()).sum();
+        tables.forEach(table -> rowsRead.addAndGet(table.counts().read()));
     }
 
     /** Has the next report show these tables, even if nothing happens to them. */
@@ -193,6 +194,6 @@ final class StreamRun {
 
     Progress progress() {
         Replication load = loading;
-        return load == null ? new Progress(0, 0, rowsRead, List.of()) : load.progress();
+        return load == null ? new Progress(0, 0, rowsRead.get(), List.of()) : load.progress();
     }
 }

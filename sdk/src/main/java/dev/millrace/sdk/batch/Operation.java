@@ -14,5 +14,11 @@ public enum Operation {
      * As {@link #WRITE}, but the columns in {@link Batch#unchanged} keep what the target's row has. If the key has
      * changed, more columns follow the table's, with the key that the target has the row under. Only in a stream of changes.
      */
-    PATCH
+    PATCH;
+
+    /**
+     * A patch is about the row as it was before all the changes whose locators are within this distance of its own, so
+     * that rows can swap keys.
+     */
+    public static final long PATCH_REACH = 1L << 30;
 }

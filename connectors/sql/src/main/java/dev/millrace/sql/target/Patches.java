@@ -93,7 +93,8 @@ final class Patches {
         if (session.any(stage.sql() + " s WHERE s." + kind + " IS NOT NULL AND NOT EXISTS (SELECT 1 FROM " + stored
                         + isOrigin("t", "s") + Stage.andIsLive("t", request) + ")")
                 || session.any(stage.sql() + " s, " + stage.sql() + " e WHERE " + isOrigin("e", "s") + " AND e."
-                        + locator + " < s." + locator + " AND e." + Sql.name(Stage.KEEP) + " IS NULL AND (e." + kind
+                        + locator + " < s." + locator + " - " + Operation.PATCH_REACH + " AND e." + Sql.name(Stage.KEEP)
+                        + " IS NULL AND (e." + kind
                         + " IS NULL OR e." + kind + " <> s." + kind + " OR NOT (" + isOrigin("e", "e") + "))")) {
             throw new OutOfStepException(
                     table.name(), "a change leaves out a large value that the target does not have");

@@ -82,7 +82,7 @@ final class Compaction {
 
     /**
      * The rows that are left, with locators from a counter. They rise in the order in which the target is to take them:
-     * hard deletes, rows that it must complete, whole rows, and soft deletes.
+     * hard deletes, rows, and soft deletes.
      */
     List<Batch> batches(LongSupplier locators) {
         List<Batch> batches = new ArrayList<>();

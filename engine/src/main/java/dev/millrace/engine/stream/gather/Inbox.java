@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.change.Change;
 import dev.millrace.sdk.change.ChangeSink;
 import dev.millrace.sdk.error.MillraceException;
@@ -173,6 +174,7 @@ public final class Inbox implements ChangeSink {
 
     private Segment compact(Segment.@Nullable Mark end) {
         List<Segment.Delta> deltas = new ArrayList<>();
+        locator += 2 * Operation.PATCH_REACH;
         for (Lane lane : filled) {
             Buffer buffer = requireNonNull(lane.buffer);
             lane.buffer = null;

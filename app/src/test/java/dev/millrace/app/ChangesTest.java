@@ -1,0 +1,381 @@
+package dev.millrace.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.millrace.testkit.scratch.ScratchDatabase;
+import dev.millrace.testkit.scratch.ScratchServer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What the engine and the targets do with a stream of changes, whatever its source. Here that is PostgreSQL's log. */
+class ChangesTest extends CommandTest {
+    private static final String LARGE = "(SELECT string_agg(md5(g::text || %s), '') FROM generate_series(1, 900) g)";
+
+    private static ScratchServer server;
+
+    private final ScratchDatabase source = server.database();
+
+    /** The targets: three with a shortcut for changes, and one with none. */
+    enum Destination {
+        POSTGRES,
+        MARIADB,
+        SQLITE,
+        H2
+    }
+
+    @BeforeAll
+    static void start() {
+        server = ScratchServer.postgres();
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        server.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void eachKeyEndsAsItsLastChangeLeftIt(Destination destination) {
+        ScratchDatabase target = database(destination);
+        source.execute(
+                "CREATE TABLE \"order\" (id int PRIMARY KEY, \"group\" varchar(9) DEFAULT 'x', \"unitPrice\" int); INSERT INTO \"order\" SELECT g, 'a', g FROM generate_series(1, 5) g");
+        follow(target).counts(5, 5, 0, 0, 0);
+
+        source.execute("""
+                UPDATE "order" SET id = 9 WHERE id = 1; UPDATE "order" SET "group" = 'b' WHERE id = 2; UPDATE "order" SET "group" = NULL WHERE id = 2;
+                DELETE FROM "order" WHERE id IN (3, 4); INSERT INTO "order" VALUES (4, '', 0), (6, 'gone', 0); DELETE FROM "order" WHERE id = 6""");
+        follow(target).counts(9, 3, 2, 4, 0);
+        follow(target).counts(0, 0, 0, 0, 0);
+
+        assertThat(target.rows("SELECT * FROM \"order\" ORDER BY 1"))
+                .containsExactly("2|<null>|2", "4||0", "5|a|5", "9|a|1");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aLargeValueThatAChangeLeavesOutIsKept(Destination destination) {
+        ScratchDatabase target = database(destination);
+        source.execute(
+                "CREATE TABLE t (id int PRIMARY KEY, n int, a text NOT NULL, b text); INSERT INTO t SELECT k, 0, "
+                        + LARGE.formatted("k") + ", " + LARGE.formatted("-k") + " FROM generate_series(1, 3) k");
+        follow(target).exits(0);
+
+        for (String changes : List.of(
+                "UPDATE t SET n = 1",
+                "UPDATE t SET b = 'small' WHERE id = 1; UPDATE t SET n = 2",
+                "INSERT INTO t VALUES (4, 0, " + LARGE.formatted(4)
+                        + ", NULL); UPDATE t SET n = 3; UPDATE t SET id = 5 WHERE id = 4",
+                "UPDATE t SET id = 0 WHERE id = 2; UPDATE t SET id = 2 WHERE id = 3; UPDATE t SET id = 3, n = 4 WHERE id = 0")) {
+            source.execute(changes);
+            assertThat(follow(target).exits(0).err()).isEmpty();
+            assertSame(target, "t");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSoftDeleteKeepsTheLastVersionUntilTheKeyComesBack(Destination destination) {
+        ScratchDatabase target = database(destination);
+        String rows =
+                "SELECT \"id\", \"v\", CASE WHEN \"_millrace_deleted_at\" IS NULL THEN 'live' ELSE 'gone' END FROM \"t\" ORDER BY 1";
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 1), (2, 2), (3, 3)");
+        follow(target, "--deletes", "soft").exits(0);
+
+        source.execute(
+                "UPDATE t SET v = 10 WHERE id = 1; INSERT INTO t VALUES (4, 4); DELETE FROM t; INSERT INTO t VALUES (3, 30)");
+        follow(target, "--deletes", "soft").exits(0);
+        assertThat(target.rows(rows)).containsExactly("1|10|gone", "2|2|gone", "3|30|live", "4|4|gone");
+
+        source.execute("INSERT INTO t VALUES (2, 2)");
+        follow(target, "--deletes", "soft").counts(1, 1, 0, 0, 0);
+        assertThat(target.rows(rows)).containsExactly("1|10|gone", "2|2|live", "3|30|live", "4|4|gone");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void foreignAndUniqueKeysHoldWhateverTheOrderOfChanges(Destination destination) {
+        ScratchDatabase target = database(destination);
+        source.execute("""
+                CREATE TABLE p (id int PRIMARY KEY, boss int REFERENCES p);
+                CREATE TABLE c (id int PRIMARY KEY, p int REFERENCES p ON DELETE CASCADE ON UPDATE CASCADE, code int UNIQUE);
+                CREATE TABLE g (id int PRIMARY KEY, p int REFERENCES p ON DELETE SET NULL);
+                INSERT INTO p VALUES (1, NULL), (2, NULL), (3, NULL); INSERT INTO c VALUES (1, 1, 1), (2, 2, 2), (3, 3, 3); INSERT INTO g VALUES (1, 3)""");
+        follow(target).exits(0);
+
+        for (String changes : List.of(
+                "INSERT INTO p VALUES (5, 6), (6, NULL); INSERT INTO c VALUES (5, 5, 5)",
+                "UPDATE c SET p = 5 WHERE id = 1; DELETE FROM p WHERE id = 1",
+                "UPDATE p SET id = 20 WHERE id = 2",
+                "DELETE FROM p WHERE id = 3",
+                "UPDATE c SET code = 0 WHERE id = 1; UPDATE c SET code = 1 WHERE id = 2; UPDATE c SET code = 2 WHERE id = 1")) {
+            source.execute(changes);
+            assertThat(follow(target).exits(0).err()).isEmpty();
+            assertSame(target, "p", "c", "g");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRowThatLeavesTheFilterIsDeletedButAnotherFlowsIsNot(Destination destination) {
+        ScratchDatabase target = database(destination);
+        source.execute(
+                "CREATE TABLE t (id int PRIMARY KEY, region varchar(2), v int); INSERT INTO t VALUES (1, 'eu', 0), (2, 'eu', 0), (3, 'us', 0), (4, 'us', 0)");
+        Object[] europe = {"--where", "region = 'eu'", "--mode", "mirror"};
+        follow(target, europe).counts(2, 2, 0, 0, 0);
+        target.execute("INSERT INTO \"t\" VALUES (4, 'us', 0)");
+
+        source.execute(
+                "UPDATE t SET region = 'us' WHERE id = 1; UPDATE t SET region = 'eu' WHERE id = 3; UPDATE t SET v = 1 WHERE id = 4; INSERT INTO t VALUES (5, 'us', 0)");
+        follow(target, europe).counts(4, 1, 1, 2, 0);
+
+        assertThat(target.rows("SELECT * FROM \"t\" ORDER BY 1")).containsExactly("2|eu|0", "3|eu|0", "4|us|0");
+        follow(target, "--where", "region = 'us'", "--mode", "mirror").exits(2).says("filter", "--full-refresh");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRejectStandsUntilItsRowChangesAgain(Destination destination) {
+        ScratchDatabase target = database(destination)
+                .execute("CREATE TABLE \"t\" (\"id\" int PRIMARY KEY, \"v\" int NOT NULL CHECK (\"v\" < 100))");
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 1), (2, 2)");
+        follow(target).exits(0);
+
+        source.execute("UPDATE t SET v = 100 WHERE id = 1; INSERT INTO t VALUES (3, NULL), (4, 4), (5, 500)");
+        follow(target).counts(4, 1, 0, 0, 3);
+        follow(target).counts(0, 0, 0, 0, 0);
+        assertThat(target.rows("SELECT * FROM \"t\" ORDER BY 1")).containsExactly("1|1", "2|2", "4|4");
+
+        source.execute("UPDATE t SET v = 99 WHERE id = 1; DELETE FROM t WHERE id = 3");
+        follow(target).counts(2, 1, 0, 1, 0);
+        assertThat(target.rows("SELECT \"row_key\" FROM \"_millrace_rejects\""
+                        .replace("row_key", destination == Destination.H2 ? "ROW_KEY" : "row_key")))
+                .containsExactly("5");
+
+        source.execute("UPDATE t SET v = NULL WHERE id = 2; INSERT INTO t VALUES (6, 6)");
+        follow(target, "--max-rejects", 1).exits(1).says("stopped at its last commit", "NULL");
+        assertThat(target.rows("SELECT * FROM \"t\" ORDER BY 1")).containsExactly("1|99", "2|2", "4|4");
+        follow(target).counts(2, 1, 0, 0, 1);
+    }
+
+    @Test
+    void aChangeIsNotCompletedFromARowWhoseLastVersionWasRejected() {
+        ScratchDatabase target =
+                database(Engine.POSTGRES).execute("CREATE TABLE t (id int PRIMARY KEY, n int NOT NULL, a text)");
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, n int, a text); INSERT INTO t VALUES (1, 0, 'old')");
+        follow(target).exits(0);
+        source.execute("UPDATE t SET n = NULL, a = " + LARGE.formatted(1));
+        follow(target).exits(3);
+
+        source.execute("UPDATE t SET n = 1");
+        follow(target).exits(0).says("Loading t again");
+
+        assertSame(target, "t");
+    }
+
+    @Test
+    void aMergeDeletesNothingAndAnAppendChangesNothing() {
+        ScratchDatabase merged = database(Engine.POSTGRES);
+        ScratchDatabase appended = database(Engine.POSTGRES);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 1), (2, 2)");
+        follow(merged, "--mode", "merge").exits(0);
+        follow(appended, "--mode", "append").exits(0);
+
+        source.execute(
+                "DELETE FROM t WHERE id = 1; UPDATE t SET v = 20; INSERT INTO t VALUES (3, 3); DELETE FROM t WHERE id = 3");
+        follow(merged, "--mode", "merge").counts(4, 2, 0, 2, 0);
+        follow(appended, "--mode", "append").counts(4, 1, 0, 2, 1);
+
+        assertThat(merged.rows("SELECT * FROM t ORDER BY 1")).containsExactly("1|1", "2|20", "3|3");
+        assertThat(appended.rows("SELECT * FROM t ORDER BY 1")).containsExactly("1|1", "2|2", "3|3");
+    }
+
+    @OnEachEngine
+    void aKeyMayChangeItsCaseButTwoKeysAreNotMerged(Engine engine) {
+        ScratchDatabase target = database(engine)
+                .execute(
+                        switch (engine) {
+                            case POSTGRES -> "CREATE EXTENSION citext; CREATE TABLE t (id citext PRIMARY KEY, v int)";
+                            case MARIADB ->
+                                "CREATE TABLE t (id varchar(9) COLLATE utf8mb4_general_ci PRIMARY KEY, v int)";
+                            case SQLITE -> "CREATE TABLE t (id text COLLATE NOCASE PRIMARY KEY, v int)";
+                        });
+        source.execute("CREATE TABLE t (id varchar(9) PRIMARY KEY, v int); INSERT INTO t VALUES ('a', 1), ('b', 2)");
+        follow(target).exits(0);
+
+        source.execute("UPDATE t SET id = 'A' WHERE id = 'a'; INSERT INTO t VALUES ('B', 3)");
+        follow(target).exits(3).says("collation");
+        source.execute("DELETE FROM t WHERE id = 'B'");
+        follow(target).exits(0);
+
+        assertThat(target.rows("SELECT * FROM t ORDER BY v")).containsExactly("A|1", "b|2");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void columnsAndTablesFollowAndNoTargetDataIsDestroyed(Destination destination) {
+        ScratchDatabase target = database(destination);
+        source.execute(
+                "CREATE TABLE t (id int PRIMARY KEY, s varchar(2), old int NOT NULL); INSERT INTO t VALUES (1, 'a', 1)");
+        follow(target).exits(0);
+
+        source.execute(
+                "INSERT INTO t VALUES (2, 'b', 2); ALTER TABLE t ADD a int; INSERT INTO t VALUES (3, 'c', 3, 3); ALTER TABLE t ADD b int, ALTER s TYPE varchar(9); INSERT INTO t VALUES (4, 'longer', 4, 4, 4)");
+        follow(target).counts(3, 3, 0, 0, 0).says("Added column a", "Added column b");
+        assertSame(target, "t");
+
+        source.execute(
+                "ALTER TABLE t ADD c int DEFAULT 7; CREATE TABLE u (id int PRIMARY KEY); INSERT INTO u VALUES (1)");
+        follow(target).exits(0).says("t again, because its definition");
+        assertSame(target, "t", "u");
+
+        if (destination != Destination.SQLITE) {
+            source.execute("ALTER TABLE t DROP old; INSERT INTO t (id) VALUES (5)");
+            follow(target).exits(0);
+            assertThat(target.rows("SELECT \"old\" FROM \"t\" ORDER BY \"id\""))
+                    .containsExactly("1", "2", "3", "4", "<null>");
+        }
+    }
+
+    @Test
+    void aTableThatARunLeavesOutIsLoadedWhenItReturns() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        source.execute("CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY)");
+        follow(target).exits(0);
+
+        source.execute("INSERT INTO a VALUES (1); INSERT INTO b VALUES (1)");
+        follow(target, "--table", "a").counts(1, 1, 0, 0, 0).says("Table b is no longer followed");
+        source.execute("INSERT INTO a VALUES (2)");
+        follow(target).counts(2, 2, 0, 0, 0);
+
+        assertSame(target, "a", "b");
+    }
+
+    @Test
+    void aTableThatWasEmptiedOrDroppedInTheTargetIsLoadedAgain() {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute(
+                "CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (LIKE a INCLUDING ALL); INSERT INTO a VALUES (1); INSERT INTO b VALUES (1)");
+        follow(target).exits(0);
+
+        target.execute("TRUNCATE a; DROP TABLE b");
+        follow(target).counts(2, 2, 0, 0, 0).says("a again, because it is empty", "b again, because it was dropped");
+    }
+
+    @Test
+    void aNewTableThatCannotBeLoadedDoesNotHoldUpTheOthers() {
+        ScratchDatabase target =
+                database(Engine.POSTGRES).execute("CREATE TABLE b (id int PRIMARY KEY CHECK (id < 0))");
+        source.execute(
+                "CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY); INSERT INTO b VALUES (1)");
+        follow(target).exits(1).says("Every row of b");
+
+        source.execute("INSERT INTO a VALUES (1)");
+        follow(target).exits(1).says("Every row of b");
+        assertSame(target, "a");
+
+        target.execute("ALTER TABLE b DROP CONSTRAINT b_id_check");
+        follow(target).counts(1, 1, 0, 0, 0);
+    }
+
+    @Test
+    void aReloadedTableAndTheOthersChangesAreSeenTogetherOrNotAtAll() {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute(
+                "CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY); INSERT INTO a VALUES (1)");
+        follow(target).exits(0);
+
+        source.execute("BEGIN; TRUNCATE a; INSERT INTO a VALUES (2); INSERT INTO b VALUES (1); COMMIT");
+        for (String table : List.of("a", "b")) {
+            target.execute("ALTER TABLE " + table + " ADD CONSTRAINT obstacle CHECK (id < 0) NOT VALID");
+            follow(target, "--max-rejects", 0).exits(1).says("obstacle");
+            assertThat(target.rows("SELECT 'a', id FROM a UNION ALL SELECT 'b', id FROM b"))
+                    .containsExactly("a|1");
+            target.execute("ALTER TABLE " + table + " DROP CONSTRAINT obstacle");
+        }
+
+        follow(target).counts(2, 2, 1, 0, 0);
+        assertSame(target, "a", "b");
+    }
+
+    @Test
+    void aTransactionLargerThanMemoryArrivesWhole() throws Exception {
+        ScratchDatabase target =
+                database(Engine.POSTGRES).execute("CREATE TABLE t (id int PRIMARY KEY, n int NOT NULL, s text)");
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, n int, s text)");
+        follow(target).exits(0);
+        String totals = "SELECT count(*), sum(id), sum(n), sum(length(s)) FROM t WHERE n IS NOT NULL";
+        String insert = "INSERT INTO t SELECT g, 0, repeat('x', 1500) FROM generate_series(%d, %d) g;";
+
+        // The second has a reject, and so cannot take the shortcut.
+        for (int first : List.of(1, 40_001)) {
+            source.execute("BEGIN;" + insert.formatted(first, first + 39_999)
+                    + "UPDATE t SET n = n + 1 WHERE id % 7 = 0; DELETE FROM t WHERE id % 5 = 0;"
+                    + "UPDATE t SET id = -id WHERE id % 11 = 0 AND id > 0; INSERT INTO t VALUES (" + (first + 4) + ", "
+                    + (first == 1 ? 1 : null) + ", ''); COMMIT");
+            try (Child child =
+                    Child.start(folder, List.of(), List.of("-Xmx48m"), "sync", source, target, "--changes", "log")) {
+                assertThat(child.finish().exits(first == 1 ? 0 : 3).err()).doesNotContain("Loading");
+            }
+            assertThat(target.row(totals)).isEqualTo(source.row(totals));
+        }
+    }
+
+    @Test
+    void whatChangesCannotKeepInStepIsRefusedBeforeAnythingIsMade() {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute("CREATE TABLE t (id int)");
+
+        follow(target).exits(2).says("needs a key");
+        follow(target, "--dry-run").says("needs a key");
+        follow(target, "--query", "SELECT 1", "--into", "q").exits(2).says("not --query");
+        sync(source, folder.resolve("t.csv"), "--changes", "log").exits(2).says("needs a database");
+
+        assertThat(source.rows("SELECT pubname FROM pg_publication")).isEmpty();
+        assertThat(target.tables()).isEmpty();
+    }
+
+    @Test
+    void aSecondCopyOfAFlowStopsTheFirstEvenIfThatIsPaused() throws Exception {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 0)");
+        follow(target).exits(0);
+        try (Child first = Child.start(folder, "sync", source, target, "--changes", "log", "--follow")) {
+            source.execute("UPDATE t SET n = 1");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> target.row("SELECT n FROM t").equals("1"));
+            first.signal("STOP");
+            source.execute("UPDATE t SET n = 2");
+            source.execute("UPDATE t SET n = 3");
+
+            follow(target).exits(0);
+            first.signal("CONT");
+
+            first.finish().exits(1).says("Another run of this flow has taken over");
+        }
+        assertSame(target, "t");
+    }
+
+    private ScratchDatabase database(Destination destination) {
+        return destination == Destination.H2 ? Embedded.H2.database() : database(Engine.valueOf(destination.name()));
+    }
+
+    private Result follow(ScratchDatabase target, Object... more) {
+        return sync(Stream.concat(Stream.of(source, target, "--changes", "log"), Stream.of(more))
+                .toArray());
+    }
+
+    private void assertSame(ScratchDatabase target, String... tables) {
+        for (String table : tables) {
+            String query = "SELECT * FROM \"" + table + "\" ORDER BY 1";
+            assertThat(target.rows(query)).as(table).isEqualTo(source.rows(query));
+        }
+    }
+}

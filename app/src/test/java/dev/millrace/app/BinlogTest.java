@@ -145,10 +145,10 @@ class BinlogTest extends CommandTest {
                 .collect(joining(
                         ", ",
                         "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, ",
-                        ", twice int AS (c2 * 2) VIRTUAL, kept int AS (c2 + 1) STORED);")));
+                        ", touched int, twice int AS (c2 * 2) VIRTUAL, kept int AS (c2 + 1) STORED);")));
         source.execute("""
                 SET GLOBAL mysql56_temporal_format = OFF;
-                CREATE TABLE old (id int PRIMARY KEY, t time, d datetime, s timestamp NULL);
+                CREATE TABLE old (id int PRIMARY KEY, t time, d datetime, s timestamp NULL, touched int);
                 SET GLOBAL mysql56_temporal_format = ON""");
         List<Tap> taps = List.of(
                 new Tap(source, "t", "old"),
@@ -160,10 +160,19 @@ class BinlogTest extends CommandTest {
                         .collect(joining("), (", "INSERT INTO t (c" + index + ") VALUES (", ");")))
                 .collect(joining()));
         source.execute(
-                "INSERT INTO old VALUES (1, '-838:59:58', '1582-10-10 12:34:56', from_unixtime(5)), (2, '01:02:03', 0, 0)");
+                "INSERT INTO old (id, t, d, s) VALUES (1, '-838:59:58', '1582-10-10 12:34:56', from_unixtime(5)), (2, '01:02:03', 0, 0)");
 
         for (Tap tap : taps) {
             assertSame(tap.changes(), tap.scan());
+        }
+
+        source.execute("UPDATE t SET touched = 1 ORDER BY id; UPDATE old SET touched = 1");
+        for (Tap tap : taps) {
+            assertSame(
+                    tap.changes().stream()
+                            .map(line -> line.replaceFirst("^UPDATE", "INSERT"))
+                            .toList(),
+                    tap.scan());
         }
     }
 
@@ -303,6 +312,22 @@ class BinlogTest extends CommandTest {
             late.execute("XA COMMIT 'late'");
             assertThat(tap.changes()).containsExactly("INSERT t 1,late");
         }
+
+        // From now on a load starts under a lock, as it does in MySQL.
+        String name = source.row("SELECT database()");
+        source.execute(
+                "CREATE USER locker IDENTIFIED BY 'pw'; GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO locker; GRANT SELECT ON "
+                        + name + ".* TO locker");
+        String locker = source.endpoint().replaceFirst("//.*@", "//locker:pw@");
+        for (String grant : List.of(
+                "GRANT LOCK TABLES ON `" + name + "`.* TO 'locker'@'%';", "GRANT RELOAD ON *.* TO 'locker'@'%';")) {
+            ScratchDatabase target = database(Engine.SQLITE);
+            sync(locker, target, "--changes", "log").exits(1).says(grant);
+            source.execute(grant);
+            sync(locker, target, "--changes", "log").exits(0);
+            assertCopied(target);
+            source.execute(grant.replace("GRANT", "REVOKE").replace(" TO ", " FROM "));
+        }
     }
 
     @Test
@@ -368,7 +393,7 @@ class BinlogTest extends CommandTest {
         source.execute(TABLE + """
             CREATE TABLE child (id int PRIMARY KEY, t int, FOREIGN KEY (t) REFERENCES t (id) ON DELETE CASCADE);
             INSERT INTO t VALUES (1, 'a'), (2, 'b'); INSERT INTO child VALUES (10, 1), (20, 2);
-            CREATE USER reader IDENTIFIED BY 'pw'; SET GLOBAL binlog_format = MIXED; GRANT SELECT ON\s""" + name + ".* TO reader");
+            CREATE USER reader IDENTIFIED BY 'pw'; SET GLOBAL binlog_format = MIXED; GRANT SELECT, LOCK TABLES ON\s""" + name + ".* TO reader");
         String reader = source.endpoint().replaceFirst("//.*@", "//reader:pw@");
         String setting = "SET GLOBAL binlog_format = 'ROW';";
         String grant = "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO 'reader'@'%';";

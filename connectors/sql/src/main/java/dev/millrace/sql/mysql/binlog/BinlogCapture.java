@@ -142,7 +142,14 @@ public final class BinlogCapture implements Capture {
             return;
         }
         Router router = new Router(origin, tables, agreedShapes(tables), zeroDates, context, sink);
-        Position reached = new LogReader(origin, router, from, sink).read(end);
+        Position reached;
+        try {
+            reached = new LogReader(origin, router, from, sink).read(end);
+        } catch (TransientException lost) {
+            // Only the log has heartbeats, and a question that is on its way to a dead server could wait for ever.
+            sessions.interrupt();
+            throw lost;
+        }
         sink.mark(
                 goal instanceof Goal.Position exact
                         ? exact.position()

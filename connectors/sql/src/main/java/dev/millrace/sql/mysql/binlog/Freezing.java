@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.mysql.binlog.event.Place;
@@ -17,9 +18,22 @@ final class Freezing {
     private Freezing() {}
 
     static Place place(Origin origin, List<TableName> tables, Supplier<Snapshot> source) {
-        return origin.server().mariaDb()
-                ? source.get().withFirst(Freezing::ownPlace)
-                : underLock(origin, tables, source);
+        if (!origin.server().mariaDb() || hasSeenXa(origin)) {
+            return underLock(origin, tables, source);
+        }
+        Place place = source.get().withFirst(Freezing::ownPlace);
+        if (hasSeenXa(origin)) {
+            throw new TransientException("The source's first XA transaction came while its snapshot began.");
+        }
+        return place;
+    }
+
+    /** A snapshot's own place can be after an XA COMMIT that the snapshot does not show. */
+    private static boolean hasSeenXa(Origin origin) {
+        return origin.sessions()
+                .with(
+                        session -> session.any(
+                                "information_schema.global_status WHERE variable_name IN ('COM_XA_PREPARE', 'COM_XA_COMMIT') AND variable_value > 0"));
     }
 
     /** MariaDB keeps the place with each snapshot. */
@@ -28,11 +42,11 @@ final class Freezing {
         return new Place(values.get(0), Long.parseLong(values.get(1)));
     }
 
-    /** MySQL does not, so nothing may commit to the tables while the snapshot starts. */
+    /** Otherwise nothing may commit to the tables while the snapshot starts. */
     private static Place underLock(Origin origin, List<TableName> tables, Supplier<Snapshot> source) {
         try (Session locker = origin.dumps().open()) {
             locker.discard();
-            locker.execute("SET lock_wait_timeout = 2");
+            locker.execute("SET autocommit = 0, lock_wait_timeout = 2, innodb_lock_wait_timeout = 2");
             lock(locker, origin, tables);
             requireNonNull(source.get());
             Place place = origin.status().end();
@@ -58,8 +72,9 @@ final class Freezing {
                 }
             }
         }
-        throw new MillraceException(
-                "MySQL needs a brief lock to tell where in its binlog a load starts. Grant the user RELOAD ON *.*, or LOCK TABLES ON "
-                        + Spelling.name(origin.database()) + ".*");
+        throw new MillraceException((origin.server().mariaDb() ? "A server with XA transactions" : "MySQL")
+                + " needs a brief lock to tell where in its binlog a load starts. Run GRANT RELOAD ON *.* TO "
+                + origin.account() + "; or else GRANT LOCK TABLES ON " + Spelling.name(origin.database()) + ".* TO "
+                + origin.account() + ";");
     }
 }

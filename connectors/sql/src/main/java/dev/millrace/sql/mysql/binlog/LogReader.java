@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the log from a position, keeps track of where transactions end, and marks there. For one reading. */
 final class LogReader {
+    // A target on this server logs each position that it stores, so marks without changes must not chase one another.
     private static final long QUIET_MARK_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final Origin origin;
@@ -29,7 +30,7 @@ final class LogReader {
     private long givenAtMark;
     private State state = State.BETWEEN;
     private boolean fileEnded;
-    private Position marked;
+    private final Position start;
     private long markedAt = System.nanoTime();
 
     private enum State {
@@ -43,15 +44,15 @@ final class LogReader {
         this.origin = origin;
         this.router = router;
         this.sink = sink;
-        marked = start;
+        this.start = start;
         statements = new Statements(origin.sessions());
         prepared = new Prepared(origin, statements, start.place());
     }
 
     /** Reads up to a place, or for ever, and returns the first end of a transaction that is not before it. */
     Position read(@Nullable Place goal) {
-        Position reached = marked;
-        try (Dump dump = Dump.resume(origin.dumps(), marked, goal == null)) {
+        Position reached = start;
+        try (Dump dump = Dump.resume(origin.dumps(), start, goal == null)) {
             dump.wantRowsOf(table -> prepared.isCollecting() || router.wantsRows(table));
             while (goal == null || reached.place().compareTo(goal) < 0) {
                 Event event = dump.next();
@@ -79,14 +80,8 @@ final class LogReader {
         if (goal != null && reached.place().compareTo(goal) >= 0) {
             return;
         }
-        // A target on this server logs each position that it stores, which is no reason to store another.
-        if (router.takeActivity()
-                || router.given() > givenAtMark
-                || !reached.place().file().equals(marked.place().file())) {
-            marked = reached;
-        }
         sink.mark(
-                marked.toString(),
+                reached.toString(),
                 last.kind() == Event.Kind.HEARTBEAT ? Instant.now() : Instant.ofEpochSecond(last.time()));
         givenAtMark = router.given();
         markedAt = System.nanoTime();

@@ -8,6 +8,7 @@ import dev.millrace.sql.mysql.binlog.event.Place;
 import dev.millrace.sql.mysql.binlog.event.Position;
 import dev.millrace.sql.mysql.catalog.Cascade;
 import dev.millrace.sql.mysql.catalog.Server;
+import dev.millrace.sql.mysql.catalog.Spelling;
 import dev.millrace.sql.mysql.catalog.TableShape;
 import java.util.Collection;
 import java.util.List;
@@ -64,6 +65,14 @@ record Origin(Sessions sessions, Sessions dumps, Server server, String database,
                 .orElseThrow(() -> new LostPositionException("The source has stopped keeping a binlog"));
     }
 
+    /** The user, as a GRANT names it. */
+    String account() {
+        String user = sessions.with(
+                session -> session.strings("SELECT current_user()").get(0));
+        int at = user.lastIndexOf('@');
+        return Spelling.literal(user.substring(0, at)) + "@" + Spelling.literal(user.substring(at + 1));
+    }
+
     /** The oldest first. */
     List<LogFile> files() {
         return sessions.with(
@@ -99,7 +108,7 @@ record Origin(Sessions sessions, Sessions dumps, Server server, String database,
         return new TableName(fold.apply(databaseOf(table)), fold.apply(table.name()));
     }
 
-    String databaseOf(TableName table) {
+    private String databaseOf(TableName table) {
         return table.schema().isEmpty() ? database : table.schema();
     }
 

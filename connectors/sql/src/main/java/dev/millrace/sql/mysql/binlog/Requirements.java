@@ -99,11 +99,8 @@ final class Requirements {
             if (!isDenied(failure)) {
                 throw failure;
             }
-            String user = origin.sessions()
-                    .with(session -> session.strings("SELECT current_user()").get(0));
-            int at = user.lastIndexOf('@');
             problems.add("The user may not read the binlog. Run GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO "
-                    + Spelling.literal(user.substring(0, at)) + "@" + Spelling.literal(user.substring(at + 1)) + ";");
+                    + origin.account() + ";");
         }
     }
 

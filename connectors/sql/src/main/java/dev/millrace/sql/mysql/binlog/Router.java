@@ -38,7 +38,6 @@ final class Router {
     private final Map<TableName, Parent> parents = new HashMap<>();
     private final Map<Long, Route> routes = new HashMap<>();
     private long given;
-    private boolean foreign;
 
     /** A tracked table. */
     private static final class Fed {
@@ -56,7 +55,7 @@ final class Router {
     /** Where the rows that follow a table map go. */
     private record Route(
             TableMap map,
-            boolean own,
+
             List<TableMap.Slot> slots,
             @Nullable Fed fed,
             @Nullable Function<Event, Set<TableName>> watch) {}
@@ -94,13 +93,6 @@ final class Router {
         return given;
     }
 
-    /** Whether any table has been written since the last call, other than Millrace's own. */
-    boolean takeActivity() {
-        boolean active = foreign;
-        foreign = false;
-        return active;
-    }
-
     boolean wantsRows(long tableId) {
         Route route = routes.get(tableId);
         return route != null && (route.fed() != null || route.watch() != null);
@@ -119,7 +111,7 @@ final class Router {
             route = route(new TableMap(event));
             routes.put(event.tableId(), route);
         }
-        foreign |= !route.own();
+
         Fed fed = route.fed();
         if (fed != null && !fed.reloaded && !fed.feed.expect(route.slots())) {
             reshaped(fed.name, "the binlog has rows for it with other columns");
@@ -133,7 +125,6 @@ final class Router {
         List<TableMap.Slot> slots = fed == null && parent == null ? List.of() : map.slots();
         return new Route(
                 map,
-                name.name().startsWith(TableName.RESERVED_PREFIX),
                 slots,
                 fed,
                 parent == null ? null : parent.watch(origin.server(), shapes.get(parent.name()), slots));

@@ -1,5 +1,7 @@
 package dev.millrace.sql.mysql.binlog;
 
+import java.util.concurrent.CancellationException;
+
 import dev.millrace.sdk.change.Backlog;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.ChangeSink;
@@ -45,7 +47,7 @@ public final class BinlogCapture implements Capture {
     private @Nullable Origin connected;
     private List<Tracked> prepared = List.of();
     private @Nullable Position start;
-    private @Nullable Boolean filtered;
+    private @Nullable Boolean filtered; private volatile boolean cancelled;
 
     /** Takes the way to make a source of the same connector take its snapshot. */
     public BinlogCapture(Driver driver, Function<Source, Snapshot> snapshots, ZeroDates zeroDates, Context context) {
@@ -146,9 +148,7 @@ public final class BinlogCapture implements Capture {
         try {
             reached = new LogReader(origin, router, from, sink).read(end);
         } catch (TransientException lost) {
-            // Only the log has heartbeats, and a question that is on its way to a dead server could wait for ever.
-            sessions.interrupt();
-            throw lost;
+             throw cancelled ? new CancellationException() : lost;
         }
         sink.mark(
                 goal instanceof Goal.Position exact
@@ -209,7 +209,7 @@ public final class BinlogCapture implements Capture {
     }
 
     @Override
-    public void cancel() {
+    public void cancel() { cancelled = true;
         sessions.interrupt();
         dumps.interrupt();
     }

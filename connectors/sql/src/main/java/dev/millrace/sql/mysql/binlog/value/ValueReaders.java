@@ -1,5 +1,8 @@
 package dev.millrace.sql.mysql.binlog.value;
 
+import dev.millrace.sql.jdbc.Session;
+import java.util.Optional;
+
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.connector.Context;
@@ -130,11 +133,7 @@ public final class ValueReaders {
                 + " AS UNSIGNED) = ";
         Labels labels = new Labels(
                 type,
-                number -> sessions.with(session ->
-                        session
-                                .query(query + Long.toUnsignedString(number) + " LIMIT 1", row -> row.getBytes(1))
-                                .stream()
-                                .findFirst()));
+                number -> search(query + Long.toUnsignedString(number) + " LIMIT 1"));
         return (data, from, to, out) -> {
             if (!labels.spell(Bytes.little(data, from, width), text)) {
 
@@ -145,7 +144,12 @@ public final class ValueReaders {
         };
     }
 
-    private ValueReader string(int column, MysqlType type) {
+    /** It may read a whole table, so it has no time limit. */
+private Optional<byte[]> search(String query) { try (Session session = sessions.open()) { session.discard();
+session.call(connection -> { connection.setNetworkTimeout(Runnable::run, 0); return connection; });
+return session.query(query, row -> row.getBytes(1)).stream().findFirst(); } }
+
+private ValueReader string(int column, MysqlType type) {
         if (type.dataType().kind() == Kind.BINARY) {
             return (data, from, to, out) -> out.addBytes(data, from, to);
         }

@@ -1,7 +1,5 @@
 package dev.millrace.sql.mysql.binlog;
 
-import java.util.concurrent.CancellationException;
-
 import dev.millrace.sdk.change.Backlog;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.ChangeSink;
@@ -27,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -47,7 +46,8 @@ public final class BinlogCapture implements Capture {
     private @Nullable Origin connected;
     private List<Tracked> prepared = List.of();
     private @Nullable Position start;
-    private @Nullable Boolean filtered; private volatile boolean cancelled;
+    private @Nullable Boolean filtered;
+    private volatile boolean cancelled;
 
     /** Takes the way to make a source of the same connector take its snapshot. */
     public BinlogCapture(Driver driver, Function<Source, Snapshot> snapshots, ZeroDates zeroDates, Context context) {
@@ -148,7 +148,7 @@ public final class BinlogCapture implements Capture {
         try {
             reached = new LogReader(origin, router, from, sink).read(end);
         } catch (TransientException lost) {
-             throw cancelled ? new CancellationException() : lost;
+            throw cancelled ? new CancellationException() : lost;
         }
         sink.mark(
                 goal instanceof Goal.Position exact
@@ -209,7 +209,8 @@ public final class BinlogCapture implements Capture {
     }
 
     @Override
-    public void cancel() { cancelled = true;
+    public void cancel() {
+        cancelled = true;
         sessions.interrupt();
         dumps.interrupt();
     }

@@ -23,7 +23,7 @@ public final class Dump implements AutoCloseable {
     private static final int STOP_AT_END = 1;
     private static final byte ERROR = (byte) 0xFF;
     private static final int CANNOT_READ_LOG = 1236;
-    
+
     // The header of an event, which follows one byte of the packet's own.
     private static final int TYPE = 4;
     private static final int SERVER = 5;
@@ -87,7 +87,7 @@ public final class Dump implements AutoCloseable {
     }
 
     private static Packets request(Connection connection, Place start, boolean endless) throws SQLException {
-        
+
         List<Packets> answer = new ArrayList<>();
         Command.send(
                 connection.unwrap(org.mariadb.jdbc.Connection.class),

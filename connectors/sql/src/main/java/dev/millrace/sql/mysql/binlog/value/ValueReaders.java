@@ -1,8 +1,5 @@
 package dev.millrace.sql.mysql.binlog.value;
 
-import dev.millrace.sql.jdbc.Session;
-import java.util.Optional;
-
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.connector.Context;
@@ -10,6 +7,7 @@ import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.SchemaChangedException;
+import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.mysql.binlog.event.Bytes;
 import dev.millrace.sql.mysql.binlog.event.TableMap.Slot;
@@ -24,6 +22,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Chooses the readers for the columns of one request. For one thread. */
@@ -131,9 +130,7 @@ public final class ValueReaders {
         String query = "SELECT " + RowDecoder.expression(stored, verbatim) + " FROM "
                 + Spelling.name(request.selection().table()) + " WHERE CAST(" + Spelling.name(stored.name())
                 + " AS UNSIGNED) = ";
-        Labels labels = new Labels(
-                type,
-                number -> search(query + Long.toUnsignedString(number) + " LIMIT 1"));
+        Labels labels = new Labels(type, number -> search(query + Long.toUnsignedString(number) + " LIMIT 1"));
         return (data, from, to, out) -> {
             if (!labels.spell(Bytes.little(data, from, width), text)) {
 
@@ -145,11 +142,18 @@ public final class ValueReaders {
     }
 
     /** It may read a whole table, so it has no time limit. */
-private Optional<byte[]> search(String query) { try (Session session = sessions.open()) { session.discard();
-session.call(connection -> { connection.setNetworkTimeout(Runnable::run, 0); return connection; });
-return session.query(query, row -> row.getBytes(1)).stream().findFirst(); } }
+    private Optional<byte[]> search(String query) {
+        try (Session session = sessions.open()) {
+            session.discard();
+            session.call(connection -> {
+                connection.setNetworkTimeout(Runnable::run, 0);
+                return connection;
+            });
+            return session.query(query, row -> row.getBytes(1)).stream().findFirst();
+        }
+    }
 
-private ValueReader string(int column, MysqlType type) {
+    private ValueReader string(int column, MysqlType type) {
         if (type.dataType().kind() == Kind.BINARY) {
             return (data, from, to, out) -> out.addBytes(data, from, to);
         }

@@ -1,6 +1,7 @@
 package dev.millrace.engine.move;
 
 import dev.millrace.engine.flow.Pace;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,8 +74,13 @@ public final class Control {
         if (maxRate == Pace.UNLIMITED) {
             return;
         }
+        pause(Duration.ofNanos(reserve(rows)));
+    }
+
+    /** Waits, and throws {@link CancellationException} as soon as the run is cancelled. */
+    public void pause(Duration time) {
         try {
-            if (cancelled.await(reserve(rows), TimeUnit.NANOSECONDS)) {
+            if (cancelled.await(time.toNanos(), TimeUnit.NANOSECONDS)) {
                 throw new CancellationException();
             }
         } catch (InterruptedException interrupted) {

@@ -1,6 +1,7 @@
 package dev.millrace.engine.move;
 
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.batch.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param batch the rows that {@code rows} encodes; null if they are passing through
  */
 record Parcel(Rows rows, @Nullable Batch batch, List<Rejected> rejected) {
+    /** Whether it only names keys for the target to keep. */
+    boolean keeps() {
+        return batch != null && batch.operation() == Operation.KEEP;
+    }
+
     int read() {
-        return rows.size() + rejected.size();
+        return keeps() ? 0 : rows.size() + rejected.size();
     }
 
     long memory() {

@@ -2,6 +2,7 @@ package dev.millrace.engine.move;
 
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.source.Emitter;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a load's readers and writers until every split is staged or one of them fails. */
@@ -34,6 +36,7 @@ public final class Pipeline {
     private final Control control;
     private final Conversion conversion;
     private final Rejecting rejecting;
+    private final Predicate<Reject> repeats;
     private final Set<String> staged = new HashSet<>();
 
     /** Makes a reject as it is to be stored. */
@@ -41,7 +44,16 @@ public final class Pipeline {
         Reject reject(RawRecord record, @Nullable String key, String reason);
     }
 
-    public Pipeline(TablePlan plan, Scan scan, Load load, Tally tally, Control control, Rejecting rejecting) {
+    /** Takes {@code repeats} to tell the rejects that are stored already. */
+    public Pipeline(
+            TablePlan plan,
+            Scan scan,
+            Load load,
+            Tally tally,
+            Control control,
+            Rejecting rejecting,
+            Predicate<Reject> repeats) {
+        this.repeats = repeats;
         this.rejecting = rejecting;
         this.plan = plan;
         this.scan = scan;
@@ -108,6 +120,10 @@ public final class Pipeline {
             @Override
             public void emit(Rows rows) {
                 control.admit(rows.size());
+                if (rows instanceof Batch keys && keys.operation() == Operation.KEEP) {
+                    lane.put(new Parcel(load.encode(keys), keys, List.of()));
+                    return;
+                }
                 lane.put(
                         rows instanceof Batch batch
                                 ? conversion.prepare(batch, load)
@@ -147,10 +163,15 @@ public final class Pipeline {
         List<Reject> rejects = new ArrayList<>();
         for (Rejected row : rows) {
             RawRecord record = row.record() == null ? recalled.get(row.locator()) : row.record();
-            rejects.add(rejecting.reject(
+            Reject reject = rejecting.reject(
                     record == null ? RawRecord.ofValues(plan.selection().table().toString(), row.values()) : record,
                     row.key() == null ? null : RawRecord.line(new ArrayList<>(row.key())),
-                    row.reason()));
+                    row.reason());
+            if (repeats.test(reject)) {
+                tally.addRepeated();
+            } else {
+                rejects.add(reject);
+            }
         }
         tally.addRejects(rejects);
         return rejects;
@@ -168,6 +189,7 @@ public final class Pipeline {
         private long read;
         private long rejected;
         private long keyless;
+        private boolean keeping;
 
         SplitWriter(Writer writer) {
             this.writer = writer;
@@ -175,6 +197,7 @@ public final class Pipeline {
 
         Part write(Conveyor.Lane lane) {
             for (Parcel parcel = lane.take(); parcel != null; parcel = lane.take()) {
+                keeping = parcel.keeps();
                 parcel.rejected().forEach(this::add);
                 if (parcel.rows().size() > 0) {
                     refuse(writer.write(parcel.rows(), parcel.batch()));
@@ -191,7 +214,11 @@ public final class Pipeline {
         }
 
         private void refuse(List<Refusal> refusals) {
-            refusals.forEach(refusal -> add(conversion.rejected(refusal)));
+            if (keeping) {
+                keyless += refusals.size();
+            } else {
+                refusals.forEach(refusal -> add(conversion.rejected(refusal)));
+            }
         }
 
         private void add(Rejected row) {

@@ -20,6 +20,7 @@ public final class Tally {
     private long read;
     private long rejected;
     private long keyless;
+    private long repeated;
 
     public Tally(TableName table, long maxRejects) {
         this.table = table;
@@ -32,6 +33,11 @@ public final class Tally {
 
     public synchronized long rejected() {
         return rejected;
+    }
+
+    /** How many of the rejected rows had been rejected before, and were not kept again. */
+    public synchronized long repeated() {
+        return repeated;
     }
 
     /** Whether every reject's key is known, so that a mirror can tell which target rows are really gone. */
@@ -66,12 +72,17 @@ public final class Tally {
         examples.addAll(rejects.subList(0, Math.min(rejects.size(), EXAMPLES)));
         examples.sort(Comparator.comparingLong(reject -> reject.record().line()));
         examples.subList(Math.min(examples.size(), EXAMPLES), examples.size()).clear();
-        if (rejected > maxRejects) {
+        if (rejected - repeated > maxRejects) {
             String count = maxRejects == 0 ? "A row" : "More than " + maxRejects + " rows";
             throw failure(
                     count + " of " + table + (maxRejects == 0 ? " was" : " were") + " rejected",
                     "Fix the rows or raise --max-rejects");
         }
+    }
+
+    synchronized void addRepeated() {
+        rejected++;
+        repeated++;
     }
 
     synchronized void addKeyless(long rows) {

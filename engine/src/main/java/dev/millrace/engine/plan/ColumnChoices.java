@@ -156,7 +156,8 @@ public final class ColumnChoices {
         return found;
     }
 
-    private static Optional<Column> find(String spelling, Table table) {
+    /** The column that a flag names, if this table has it. */
+    public static Optional<Column> find(String spelling, Table table) {
         Optional<Column> found = named(spelling, table);
         for (int dot = spelling.indexOf('.'); found.isEmpty() && dot >= 0; dot = spelling.indexOf('.', dot + 1)) {
             if (TablePicker.names(spelling.substring(0, dot), table.name())) {

@@ -47,9 +47,13 @@ final class Attempt {
     void run() {
         List<TablePlan> plans = planner.plan(run.narrowing()::includes);
         plans.forEach(plan -> run.refuseSelfCopy(plan, target));
+        load(plans, run.narrowing().review(source, target, plans));
+    }
+
+    private void load(List<TablePlan> all, List<TablePlan> plans) {
         source.expectReaders(threads);
         target.expectWriters(threads);
-        Carrier carrier = new Carrier(plans, source, target, run.flow().mapping());
+        Carrier carrier = new Carrier(all, source, target, run.flow().mapping());
         run.leaveBehind(carrier.others());
         // All before the snapshot, or an older run could reach a table late and take it back from a newer one.
         Map<TableName, Claim> claims = claim(run.unfinished(plans));

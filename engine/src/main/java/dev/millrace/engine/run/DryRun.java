@@ -46,6 +46,7 @@ final class DryRun {
         Planner planner = new Planner(run.flow(), run.flowName(), source, target, true, run::notice);
         List<TablePlan> found = planner.plan(selection -> true, problems);
         found.forEach(plan -> problems.check(() -> run.refuseSelfCopy(plan, target)));
+        problems.check(() -> run.narrowing().review(source, target, found));
         Carrier carrier = new Carrier(found, source, target, run.flow().mapping());
         List<TablePlan> plans = found.stream().map(carrier::shape).toList();
         Forecast forecast = problems.attempt(() -> target.foresee(plans.stream()

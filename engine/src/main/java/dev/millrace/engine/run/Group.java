@@ -7,6 +7,7 @@ import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.FencedException;
+import dev.millrace.sdk.target.OutOfStepException;
 import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.ShortcutFailedException;
@@ -86,6 +87,21 @@ final class Group {
     }
 
     private void publish() {
+        while (true) {
+            try {
+                commitCarefullyIfNeeded();
+                return;
+            } catch (OutOfStepException lack) {
+                if (!run.narrowing().widen(lack)) {
+                    throw lack;
+                }
+                culprits.clear();
+                loads.forEach(TableLoad::stageAgain);
+            }
+        }
+    }
+
+    private void commitCarefullyIfNeeded() {
         try {
             commit();
         } catch (ShortcutFailedException shortcut) {

@@ -5,6 +5,7 @@ import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.target.OutOfStepException;
 import dev.millrace.sdk.target.Target;
 import java.util.List;
 import java.util.Optional;
@@ -16,6 +17,11 @@ public interface Narrowing {
 
     /** Whether to load a table. One that is left out is neither claimed nor looked at. */
     boolean includes(Selection selection);
+
+    /** Refuses what is wrong with the plans, and returns those that are worth loading. Nothing is claimed yet. */
+    default List<TablePlan> review(Source source, Target target, List<TablePlan> plans) {
+        return plans;
+    }
 
     /** Hears of the tables that an attempt is about to load, once they are claimed and before any is scanned. */
     default void claimed(Source source, Target target, List<TablePlan> plans) {}
@@ -33,5 +39,10 @@ public interface Narrowing {
     /** The rows to load. It is called after the table is claimed, so no earlier run of the flow can still publish. */
     default Scan scan(Source source, TablePlan plan, ScanRequest request) {
         return source.scan(request);
+    }
+
+    /** Says whether scanning the linked tables again would give what a publication has found lacking. */
+    default boolean widen(OutOfStepException lack) {
+        return false;
     }
 }

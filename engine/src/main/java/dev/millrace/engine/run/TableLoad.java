@@ -28,6 +28,7 @@ import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.OutOfStepException;
 import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Staged;
@@ -37,6 +38,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -60,7 +62,11 @@ final class TableLoad {
     private @Nullable Pass pass;
 
     /** One try at staging the table. */
-    private record Pass(Scan scan, Load load, Tally tally, Pipeline pipeline) {}
+    private record Pass(Scan scan, Load load, Tally tally, Pipeline pipeline) {
+        Optional<Increment> increment() {
+            return Increment.of(scan);
+        }
+    }
 
     TableLoad(Attempt attempt, TablePlan plan, Carrier carrier, Claim claim, boolean linked) {
         this.claim = claim;
@@ -77,8 +83,12 @@ final class TableLoad {
     }
 
     void stageCarefully() {
-        abandon(false);
         careful = true;
+        stageAgain();
+    }
+
+    void stageAgain() {
+        abandon(false);
         stage();
     }
 
@@ -139,6 +149,7 @@ final class TableLoad {
                         plan.definition(),
                         Long.toString(scan.alreadyLoaded())))
                 .orElse(null);
+        Optional<Increment> increment = Increment.of(scan);
         Load load = attempt.target()
                 .begin(new LoadRequest(
                         claim,
@@ -147,7 +158,7 @@ final class TableLoad {
                         plan.existing(),
                         plan.widened(),
                         plan.relaxed(),
-                        rules.effectiveMode(),
+                        increment.map(Increment::mode).orElse(rules.effectiveMode()),
                         plan.scope(source),
                         plan.created(),
                         plan.repeatedKeys(!rules.key().isEmpty()),
@@ -162,9 +173,21 @@ final class TableLoad {
                                 .map(retrial -> attempt.target().state().loaded(name()))
                                 .orElse(null),
                         run.flow().upkeep().deletes(),
-                        null));
+                        increment.map(Increment::witness).orElse(null)));
         Tally tally = new Tally(name(), rules.maxRejects());
-        Pass started = new Pass(scan, load, tally, new Pipeline(plan, scan, load, tally, run.control(), rejecting()));
+        Pass started = new Pass(
+                scan,
+                load,
+                tally,
+                new Pipeline(
+                        plan,
+                        scan,
+                        load,
+                        tally,
+                        run.control(),
+                        rejecting(),
+                        reject ->
+                                increment.filter(known -> known.repeats(reject)).isPresent()));
         pass = started;
         if (tally.read() > 0) {
             run.notice("Resuming " + name() + " after the " + tally.read() + " rows that were staged before.");
@@ -190,9 +213,10 @@ final class TableLoad {
         };
     }
 
-    /** Rejects that are replayed as they are may well all fail again. */
+    /** Rejects that are replayed as they are may well all fail again, and the only row that changed may be a bad one. */
     private void requireSomeAccepted(Tally tally) {
-        if (run.retrial().map(retrial -> retrial.corrected().isPresent()).orElse(true)) {
+        if (requireNonNull(pass).increment().isEmpty()
+                && run.retrial().map(retrial -> retrial.corrected().isPresent()).orElse(true)) {
             tally.requireSomeAccepted();
         }
     }
@@ -201,7 +225,12 @@ final class TableLoad {
         Pass current = requireNonNull(pass);
         Tally tally = current.tally();
         requireSomeAccepted(tally);
-        return new Staged(current.load(), tally.read() - tally.rejected(), tally.rejected(), tally.knowsRejectedKeys());
+        return new Staged(
+                current.load(),
+                tally.read() - tally.rejected(),
+                tally.rejected(),
+                tally.knowsRejectedKeys()
+                        && current.increment().map(Increment::knowsKeptKeys).orElse(true));
     }
 
     /** Checks what publishing would do against the guards, and says what to record with it. */
@@ -211,13 +240,17 @@ final class TableLoad {
         List<Reject> rejects = current.pipeline().reject(outcome.refusals());
         requireSomeAccepted(tally);
         guardAgainstMassDelete(outcome);
+        Optional<Increment> increment = current.increment();
+        if (!rejects.isEmpty()
+                && increment
+                        .filter(some -> some.mode() != rules.effectiveMode())
+                        .isPresent()) {
+            throw new OutOfStepException(name(), "rows that its source no longer has may be in the way of others");
+        }
+        long rejected = tally.rejected() - tally.repeated();
         long read = tally.read() + current.scan().alreadyLoaded();
-        Counts counts = new Counts(
-                read,
-                outcome.written(),
-                outcome.deleted(),
-                read - outcome.written() - tally.rejected(),
-                tally.rejected());
+        Counts counts =
+                new Counts(read, outcome.written(), outcome.deleted(), read - outcome.written() - rejected, rejected);
         Set<String> fingerprints = current.scan().fingerprints();
         Published published = new Published(
                 run.id(),
@@ -231,6 +264,7 @@ final class TableLoad {
                 counts);
         boolean replaces = plan.startsEmpty()
                 || (rules.effectiveMode() == Mode.MIRROR
+                        && increment.isEmpty()
                         && plan.selection().filter() == null
                         && !outcome.deletesHeld());
         Set<String> known = new HashSet<>(fingerprints);
@@ -238,7 +272,14 @@ final class TableLoad {
         return run.retrial()
                 .map(retrial -> retrial.checkpoint(claim, published, rejects))
                 .orElseGet(() -> new Checkpoint(
-                        claim, published, rejects, !outcome.olderRows().isEmpty(), known, replaces, null, null));
+                        claim,
+                        published,
+                        rejects,
+                        !outcome.olderRows().isEmpty(),
+                        known,
+                        replaces,
+                        null,
+                        increment.map(Increment::overtaken).orElse(null)));
     }
 
     private static String positionOf(Set<String> fingerprints) {

@@ -1,5 +1,7 @@
 package dev.millrace.engine.start;
 
+import dev.millrace.engine.cursor.CursorSync;
+import dev.millrace.engine.cursor.Polling;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.run.Follow;
@@ -20,6 +22,9 @@ public final class Replications {
         if (flow.upkeep().mechanism() != null) {
             return new StreamSync(flow, connectors, notices, Duration.ZERO);
         }
+        if (flow.upkeep().cursor() != null) {
+            return new CursorSync(flow, connectors, notices);
+        }
         return new Sync(flow, connectors, notices);
     }
 
@@ -27,6 +32,9 @@ public final class Replications {
     public static Following following(Flow flow, Connectors connectors, Consumer<String> notices, Duration interval) {
         if (flow.upkeep().mechanism() != null) {
             return new StreamSync(flow, connectors, notices, interval);
+        }
+        if (flow.upkeep().cursor() != null) {
+            return new Polling(flow, connectors, notices, interval);
         }
         return new Follow(flow, connectors, notices, interval);
     }

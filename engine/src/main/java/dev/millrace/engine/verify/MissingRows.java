@@ -1,5 +1,9 @@
 package dev.millrace.engine.verify;
 
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.move.Control;
+import dev.millrace.engine.open.Connectors;
+import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.engine.run.Narrowing;
 import dev.millrace.engine.verify.sort.Sorter;
@@ -20,6 +24,8 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -27,7 +33,7 @@ import java.util.stream.Stream;
  * Narrows an append to the rows that the target lacks. It finds them anew, under the run's claim and on its snapshot,
  * so that none is added which another run has added since the tables were first compared.
  */
-final class MissingRows implements Narrowing, AutoCloseable {
+public final class MissingRows implements Narrowing, AutoCloseable {
     private final Job job;
     private final Set<Selection> selections;
     private final Deque<Sorter> sorters = new ConcurrentLinkedDeque<>();
@@ -37,6 +43,13 @@ final class MissingRows implements Narrowing, AutoCloseable {
         this.selections = selections;
     }
 
+    /** For a run that chooses its own tables and rows. */
+    public MissingRows(Flow flow, Connectors connectors, Consumer<String> notices, Control control) {
+        this(
+                new Job(flow, new Method(0, Method.ServerHashes.AUTO), connectors, notices, control, new Gauge()),
+                Set.of());
+    }
+
     @Override
     public boolean includes(Selection selection) {
         return selections.contains(selection);
@@ -44,8 +57,13 @@ final class MissingRows implements Narrowing, AutoCloseable {
 
     @Override
     public Scan scan(Source source, TablePlan plan, ScanRequest request) {
+        return among(source::scan, source, plan, request);
+    }
+
+    /** Those rows of a part of the source that the target lacks. */
+    public Scan among(Function<ScanRequest, Scan> part, Source source, TablePlan plan, ScanRequest request) {
         if (!TablePair.isComparable(plan)) {
-            return source.scan(request);
+            return part.apply(request);
         }
         Sorter rows = job.newSorter();
         sorters.add(rows);
@@ -56,7 +74,11 @@ final class MissingRows implements Narrowing, AutoCloseable {
                 throw new MillraceException(
                         "The columns of " + plan.name() + " changed while it was being repaired. Run again.");
             }
-            Scan whole = pair.scan(layout.columns());
+            Scan whole = part.apply(new ScanRequest(
+                    plan.selection(),
+                    layout.columns().stream().map(ColumnPlan::read).toList(),
+                    Set.of(),
+                    true));
             Differences found = pair.compare(whole, (row, copies) -> {
                 byte[] tail = Arrays.copyOfRange(row.bytes(), row.tail(), row.bytes().length);
                 LongStream.range(0, copies).forEach(copy -> rows.add(tail));
@@ -91,7 +113,8 @@ final class MissingRows implements Narrowing, AutoCloseable {
             int[] places =
                     layout.columns().stream().mapToInt(plan.columns()::indexOf).toArray();
             Batch batch = Batch.of(plan.readColumns().stream().map(Column::type).toList());
-            long number = 0;
+            // Apart from the locators of any rows that are loaded with these.
+            long number = Long.MAX_VALUE / 2;
             for (Iterator<byte[]> each = rows.sorted(); each.hasNext(); ) {
                 byte[] cells = each.next();
                 int at = 0;

@@ -1,5 +1,6 @@
 package dev.millrace.sdk.source;
 
+import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
@@ -83,6 +84,16 @@ public interface Source extends AutoCloseable {
 
     /** Plans the reading of something that was described. */
     Scan scan(ScanRequest request);
+
+    /** Reads a selection that was described by one of its columns, if the source can. It is asked before any scan. */
+    default Optional<CursorColumn> cursor(Selection selection, Column column) {
+        return Optional.empty();
+    }
+
+    /** What others have under way now, with the earlier phases looked at first; empty if that cannot be told just now. */
+    default Optional<List<OpenWork>> openWork() {
+        return Optional.of(List.of());
+    }
 
     /**
      * Says which of some rows the filter of a selection that was scanned would let through. They need not be the

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxRejects how many refusals are worth looking for
  * @param replaceable in a replay, the {@link Outcome#olderRows} that alone may be changed; null if any row may
  * @param witness null, or a column that {@link Operation#KEEP} rows may have a value in. If the table lacks such a row
- *     or has another value there, publishing throws {@link OutOfStepException}.
+ *     or has another value there, publishing throws {@link OutOfStepException}. The key of a reject, whose locator is -1, is exempt.
  */
 public record LoadRequest(
         Claim claim,

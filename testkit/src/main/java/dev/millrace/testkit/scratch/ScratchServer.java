@@ -36,9 +36,11 @@ public final class ScratchServer implements AutoCloseable {
         address = URI.create(answer());
     }
 
-    public static ScratchServer postgres() {
-        return new ScratchServer(
-                List.of("postgres", "wal_level=logical", "max_replication_slots=100", "max_wal_senders=20"));
+    public static ScratchServer postgres(String... settings) {
+        return new ScratchServer(Stream.concat(
+                        Stream.of("postgres", "wal_level=logical", "max_replication_slots=100", "max_wal_senders=20"),
+                        Stream.of(settings))
+                .toList());
     }
 
     /** Takes more options, such as {@code --binlog-format=MIXED} */

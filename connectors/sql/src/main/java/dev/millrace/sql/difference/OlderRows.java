@@ -26,8 +26,8 @@ final class OlderRows {
     static Set<String> find(Workbench bench) {
         String stage = bench.stage().sql();
         boolean overtaken = bench.session()
-                .any(stage + " k JOIN " + stage + " s ON " + bench.sameKey("k", "s") + " WHERE "
-                        + Stage.isReject("k", bench.request()) + " AND s." + Stage.KEEP + " IS NULL");
+                .any(stage + " k JOIN " + stage + " s ON " + bench.sameKey("k", "s") + " WHERE " + Stage.isReject("k")
+                        + " AND s." + Stage.KEEP + " IS NULL");
         return overtaken
                 ? Set.of()
                 : differing(bench).stream().map(Map.Entry::getValue).collect(Collectors.toSet());
@@ -67,7 +67,7 @@ final class OlderRows {
                         "SELECT s." + Stage.LOCATOR + ", " + wholeRow(bench) + " FROM "
                                 + bench.stage().sql() + " s JOIN "
                                 + bench.relation().sql() + " t ON " + bench.sameKey("s", "t") + " WHERE "
-                                + Stage.isReject("s", bench.request()) + " OR s." + Stage.KEEP + " IS NULL AND "
+                                + Stage.isReject("s") + " OR s." + Stage.KEEP + " IS NULL AND "
                                 + bench.differ("s", "t", bench.table().columns()),
                         row -> {
                             List<@Nullable String> values = new ArrayList<>();

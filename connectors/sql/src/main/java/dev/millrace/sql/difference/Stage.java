@@ -25,10 +25,8 @@ public record Stage(TableName name) {
     }
 
     /** A condition for a row being the key of a reject. */
-    public static String isReject(String alias, LoadRequest request) {
-        String witness = request.witness();
-        return alias + "." + Sql.name(KEEP) + " IS NOT NULL AND " + alias + "." + Sql.name(LOCATOR) + " = -1"
-                + (witness == null ? "" : " AND " + alias + "." + Sql.name(witness) + " IS NULL");
+    public static String isReject(String alias) {
+        return alias + "." + Sql.name(KEEP) + " IS NOT NULL AND " + alias + "." + Sql.name(LOCATOR) + " = -1";
     }
 
     /** A condition to add for a row of the request's table not being softly deleted. */

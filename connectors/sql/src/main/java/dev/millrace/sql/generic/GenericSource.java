@@ -7,6 +7,8 @@ import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.source.CursorColumn;
+import dev.millrace.sdk.source.CursorScale;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
@@ -111,13 +113,32 @@ final class GenericSource extends SqlSource {
     }
 
     @Override
-    public synchronized Scan scan(ScanRequest request) {
+    public Scan scan(ScanRequest request) {
+        return scan(request, from(request.selection()));
+    }
+
+    @Override
+    public synchronized Optional<CursorColumn> cursor(Selection selection, Column column) {
+        return Optional.of(new GenericCursor(
+                sessions,
+                session,
+                features,
+                CursorScale.of(selection.table(), column),
+                columns(selection, List.of(column.name())).get(0),
+                from(selection),
+                (request, condition, few) -> scan(request, from(selection) + " AND " + condition)));
+    }
+
+    private String from(Selection selection) {
+        return relation(selection) + " WHERE "
+                + (selection.filter() == null ? "1 = 1" : Sql.enclosed(selection.filter()));
+    }
+
+    private synchronized Scan scan(ScanRequest request, String from) {
         snapshot.take();
         Selection selection = request.selection();
         List<String> names = request.columns().stream().map(Column::name).toList();
-        String query =
-                "SELECT " + names.stream().map(features::name).collect(joining(", ")) + " FROM " + relation(selection)
-                        + (selection.filter() == null ? "" : " WHERE " + Sql.enclosed(selection.filter()));
+        String query = "SELECT " + names.stream().map(features::name).collect(joining(", ")) + " FROM " + from;
         return new GenericScan(this, session, features, query, request, columns(selection, names));
     }
 

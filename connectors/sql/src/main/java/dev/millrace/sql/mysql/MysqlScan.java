@@ -63,7 +63,7 @@ final class MysqlScan implements Scan {
      */
     @Override
     public Stream<Split> splits() {
-        if (!snapshot.isShared(source.table().name())) {
+        if (!snapshot.isShared(source.table().name()) || !source.ranges().isUsable()) {
             return Stream.of(new Split("1;0;;"));
         }
         long count = Math.min(

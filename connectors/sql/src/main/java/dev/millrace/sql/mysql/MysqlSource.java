@@ -9,6 +9,9 @@ import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.source.CursorColumn;
+import dev.millrace.sdk.source.CursorScale;
+import dev.millrace.sdk.source.OpenWork;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
@@ -33,6 +36,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +50,7 @@ final class MysqlSource extends SqlSource {
     private final Context context;
     private final Session coordinator;
     private final Server server;
+    private final MysqlActivity activity;
     private final Map<Selection, Described> described = new LinkedHashMap<>();
     private final Set<Selection> outgrown = ConcurrentHashMap.newKeySet();
     private @Nullable Snapshot snapshot;
@@ -62,6 +67,11 @@ final class MysqlSource extends SqlSource {
         Column column(String name) {
             return table.column(name).orElseThrow();
         }
+
+        Described where(String condition, boolean few) {
+            return new Described(
+                    from + " AND " + condition, table, few ? new KeyRanges(List.of()) : ranges, few ? 0 : rows, bytes);
+        }
     }
 
     MysqlSource(Sessions sessions, ZeroDates zeroDates, Context context) {
@@ -70,6 +80,7 @@ final class MysqlSource extends SqlSource {
         this.context = context;
         coordinator = sessions.open();
         server = Server.of(coordinator);
+        activity = new MysqlActivity(sessions, server);
         coordinator.begin("START TRANSACTION READ ONLY");
     }
 
@@ -111,8 +122,28 @@ final class MysqlSource extends SqlSource {
 
     @Override
     public synchronized Scan scan(ScanRequest request) {
-        Selection selection = request.selection();
+        return scan(request, requireNonNull(described.get(request.selection())));
+    }
+
+    @Override
+    public synchronized Optional<CursorColumn> cursor(Selection selection, Column column) {
         Described source = requireNonNull(described.get(selection));
+        return Optional.of(new MysqlCursor(
+                sessions,
+                activity,
+                CursorScale.of(selection.table(), source.column(column.name())),
+                column.name(),
+                source.from(),
+                (request, condition, few) -> scan(request, source.where(condition, few))));
+    }
+
+    @Override
+    public Optional<List<OpenWork>> openWork() {
+        return activity.list();
+    }
+
+    private synchronized Scan scan(ScanRequest request, Described source) {
+        Selection selection = request.selection();
         TemporalReader.Listener listener = new TemporalReader.Listener() {
             @Override
             public void outgrown() {

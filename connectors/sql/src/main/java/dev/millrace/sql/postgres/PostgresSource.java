@@ -5,8 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.CursorColumn;
+import dev.millrace.sdk.source.CursorScale;
+import dev.millrace.sdk.source.OpenWork;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
@@ -26,6 +30,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -45,6 +50,7 @@ final class PostgresSource extends SqlSource {
     private final Map<Selection, Described> described = new HashMap<>();
     private final Map<TableName, Description> expected = new HashMap<>();
     private @Nullable String snapshot;
+    private boolean marked;
 
     /**
      * A selection that has been checked.
@@ -169,14 +175,44 @@ final class PostgresSource extends SqlSource {
     }
 
     @Override
-    public synchronized Scan scan(ScanRequest request) {
+    public Scan scan(ScanRequest request) {
+        return scan(request, "TRUE", false);
+    }
+
+    @Override
+    public synchronized Optional<CursorColumn> cursor(Selection selection, Column column) {
+        if (!marked) {
+            marked = true;
+            coordinator.execute(PostgresActivity.MARK_AS_READER);
+        }
+        Described source = requireNonNull(described.get(selection));
+        return Optional.of(new PostgresCursor(
+                sessions,
+                CursorScale.of(selection.table(), column),
+                column.name(),
+                source.table() == null ? 0 : source.table().oid(),
+                source.from(),
+                this::scan));
+    }
+
+    @Override
+    public Optional<List<OpenWork>> openWork() {
+        return Optional.of(sessions.with(PostgresActivity::list));
+    }
+
+    private synchronized Scan scan(ScanRequest request, String condition, boolean few) {
         String begin = beginReading();
         Described source = requireNonNull(described.get(request.selection()));
         List<CatalogColumn> columns = request.columns().stream()
                 .map(wanted -> column(request.selection(), wanted.name()))
                 .toList();
 
-        return new PostgresScan(() -> reader(begin), request.selection(), source.from(), columns, source.extent());
+        return new PostgresScan(
+                () -> reader(begin),
+                request.selection(),
+                source.from() + " AND " + condition,
+                columns,
+                few ? CatalogTable.Extent.UNKNOWN : source.extent());
     }
 
     @Override
@@ -223,7 +259,7 @@ final class PostgresSource extends SqlSource {
             snapshot = coordinator.strings("SELECT pg_export_snapshot()").get(0);
         }
         return "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET TRANSACTION SNAPSHOT '" + snapshot
-                + "'; SET LOCAL " + LOCK_TIMEOUT;
+                + "'; SET LOCAL " + LOCK_TIMEOUT + (marked ? "; " + PostgresActivity.MARK_AS_READER : "");
     }
 
     private Session reader(String begin) {

@@ -9,6 +9,7 @@ import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.source.CursorColumn;
 import dev.millrace.sdk.source.Emitter;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
@@ -99,12 +100,29 @@ final class SqliteSource extends SqlSource {
     }
 
     @Override
-    public synchronized Scan scan(ScanRequest request) {
+    public Scan scan(ScanRequest request) {
+        return scan(request, "TRUE", false);
+    }
+
+    /** The transaction starts again with the first scan, so that writers are not held up while a run waits. */
+    @Override
+    public synchronized Optional<CursorColumn> cursor(Selection selection, Column column) {
+        if (session.inTransaction()) {
+            session.rollBack();
+        }
+        return Optional.of(SqliteCursorColumn.of(session, selection.table(), column, from(selection), this::scan));
+    }
+
+    private synchronized Scan scan(ScanRequest request, String condition, boolean few) {
+        if (!session.inTransaction()) {
+            session.begin("BEGIN");
+        }
         Selection selection = request.selection();
-        boolean countable = selection.query() == null
+        boolean countable = !few
+                && selection.query() == null
                 && selection.filter() == null
                 && tables().contains(new Entry(selection.table(), "table", false));
-        long rows = countable ? session.number("SELECT count(*) FROM " + from(selection)) : 0;
+        long rows = countable ? session.number("SELECT count(*) FROM " + relation(selection)) : 0;
         return new Scan() {
             @Override
             public Stream<Split> splits() {
@@ -118,7 +136,7 @@ final class SqliteSource extends SqlSource {
 
             @Override
             public void read(Split split, Emitter emitter) {
-                readAll(request, emitter);
+                readAll(request, condition, emitter);
             }
         };
     }
@@ -146,7 +164,8 @@ final class SqliteSource extends SqlSource {
     }
 
     private static String from(Selection selection) {
-        return relation(selection) + (selection.filter() == null ? "" : " WHERE " + Sql.enclosed(selection.filter()));
+        return relation(selection) + " WHERE "
+                + (selection.filter() == null ? "TRUE" : Sql.enclosed(selection.filter()));
     }
 
     private List<Column> survey(Selection selection, List<Column> columns) {
@@ -161,9 +180,9 @@ final class SqliteSource extends SqlSource {
         });
     }
 
-    private synchronized void readAll(ScanRequest request, Emitter emitter) {
+    private synchronized void readAll(ScanRequest request, String condition, Emitter emitter) {
         try {
-            RowReader.read(session, request, from(request.selection()), emitter);
+            RowReader.read(session, request, from(request.selection()) + " AND " + condition, emitter);
         } catch (SchemaChangedException misfit) {
             misleading.add(request.selection());
             throw misfit;

@@ -13,6 +13,7 @@ import dev.millrace.sdk.target.OutOfStepException;
 import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.Refusal;
+import dev.millrace.sdk.target.RepeatedKeys;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sql.difference.Reconciliation;
 import dev.millrace.sql.difference.Stage;
@@ -231,11 +232,27 @@ final class SqlPublication implements Publication {
                 .map(name -> "s." + name + " = t." + name)
                 .collect(joining(" AND "));
         if (session.any(load.stage().sql() + " s WHERE s." + Sql.name(Stage.KEEP) + " IS NOT NULL AND s."
-                + Sql.name(witness) + " IS NOT NULL AND NOT EXISTS (SELECT 1 FROM " + Sql.name(place(load))
-                + " t WHERE " + same + Stage.andIsLive("t", request) + ")")) {
+                + Sql.name(Stage.LOCATOR) + " <> -1 AND s." + Sql.name(witness)
+                + " IS NOT NULL AND NOT EXISTS (SELECT 1 FROM " + Sql.name(place(load))
+                + " t WHERE " + same + Stage.andIsLive("t", request) + ")"
+                + andIsLatest(request, load.stage(), witness))) {
             throw new OutOfStepException(
                     request.table().name(), "it lacks rows that the source has, or has them with another " + witness);
         }
+    }
+
+    /** Where the source can have several versions of a row, the target has only the last. */
+    private static String andIsLatest(LoadRequest request, Stage stage, String witness) {
+        List<String> key = request.table().key();
+        return request.repeatedKeys() == RepeatedKeys.IMPOSSIBLE
+                ? ""
+                : " AND NOT EXISTS (SELECT 1 FROM " + stage.sql() + " o WHERE "
+                        + key.stream()
+                                .map(Sql::name)
+                                .map(name -> "o." + name + " = s." + name)
+                                .collect(joining(" AND "))
+                        + " AND (o." + Sql.name(Stage.KEEP) + " IS NULL OR o." + Sql.name(witness) + " > s."
+                        + Sql.name(witness) + "))";
     }
 
     private Outcome finish(SqlLoad load, Reconciliation.Result result) {

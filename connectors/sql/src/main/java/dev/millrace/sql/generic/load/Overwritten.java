@@ -17,7 +17,7 @@ import java.util.function.ObjIntConsumer;
 record Overwritten(Bench bench) {
     /** Those under the keys of rejected rows and of some refused ones; none if any may be newer than its reject. */
     Set<String> find(BitSet refused) {
-        String rejected = Stage.isReject("s", bench.request);
+        String rejected = Stage.isReject("s");
         Set<String> digests = new HashSet<>();
         if (!bench.session.any(bench.stage + " s JOIN " + bench.stage + " o ON " + bench.sameKey("s", "o") + " WHERE "
                 + rejected + " AND o." + KEEP + " IS NULL")) {

@@ -1,0 +1,248 @@
+package dev.millrace.engine.cursor;
+
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.move.Control;
+import dev.millrace.engine.plan.ColumnPlan;
+import dev.millrace.engine.plan.LinkedTables;
+import dev.millrace.engine.plan.Problems;
+import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.engine.plan.Terms;
+import dev.millrace.engine.run.Narrowing;
+import dev.millrace.engine.verify.MissingRows;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.CursorRange;
+import dev.millrace.sdk.source.Scan;
+import dev.millrace.sdk.source.ScanRequest;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Published;
+import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.target.OutOfStepException;
+import dev.millrace.sdk.target.Target;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Narrows a run to the rows that have changed since each table's position. */
+final class CursorNarrowing implements Narrowing {
+    private final Flow flow;
+    private final String flowName;
+    private final Mode mode;
+    private final Rounds rounds;
+    private final MissingRows missing;
+    private final Control control;
+    private final Consumer<String> notices;
+    private final Set<TableName> begun = new HashSet<>();
+    private final Set<TableName> outOfStep = ConcurrentHashMap.newKeySet();
+    private final Set<TableName> checked = ConcurrentHashMap.newKeySet();
+    private final boolean thorough;
+    private List<List<TableName>> groups = List.of();
+    private Map<TableName, Tracking> tracked = Map.of();
+    private Map<TableName, Prepared> prepared = Map.of();
+
+    private record Prepared(Reading reading, Supplier<KnownRejects> rejects) {}
+
+    /** One that is not {@code thorough} passes over the tables with no new row, and does not look for deletes. */
+    CursorNarrowing(
+            Flow flow,
+            String flowName,
+            Rounds rounds,
+            boolean thorough,
+            MissingRows missing,
+            Control control,
+            Consumer<String> notices) {
+        this.flow = flow;
+        this.flowName = flowName;
+        this.rounds = rounds;
+        this.thorough = thorough;
+        this.missing = missing;
+        this.control = control;
+        this.notices = notices;
+        mode = flow.rules().effectiveMode();
+    }
+
+    @Override
+    public boolean includes(Selection selection) {
+        return true;
+    }
+
+    /** Linked tables go together, since a child may be committed with its parent after the parent was looked at. */
+    @Override
+    public List<TablePlan> review(Source source, Target target, List<TablePlan> plans) {
+        tracked = plans.isEmpty() ? Map.of() : Choice.of(flow, source, target, plans, notices);
+        Map<TableName, TableState> states = states(target);
+        Map<TableName, Standing> standings = standings(tracked.values(), states);
+        if (thorough) {
+            tracked.values().forEach(this::explain);
+        }
+        groups = LinkedTables.group(plans).stream()
+                .map(linked -> linked.stream().map(TablePlan::name).toList())
+                .toList();
+        groups.stream()
+                .filter(linked -> thorough || linked.stream().anyMatch(table -> hasNews(table, standings.get(table))))
+                .forEach(begun::addAll);
+        return plans.stream().filter(plan -> begun.contains(plan.name())).toList();
+    }
+
+    @Override
+    public void claimed(Source source, Target target, List<TablePlan> plans) {
+        Set<TableName> names = plans.stream().map(TablePlan::name).collect(Collectors.toSet());
+        List<Tracking> tables = tracked.values().stream()
+                .filter(table -> names.contains(table.name()))
+                .toList();
+        Map<TableName, TableState> states = tables.isEmpty() ? Map.of() : states(target);
+        Map<TableName, Standing> standings = standings(tables, states);
+        if (standings.keySet().containsAll(names)) {
+            // Several readers of one table may cost the source a lock, which is too much for a few rows.
+            source.expectReaders(1);
+        }
+        Settling settling = new Settling(
+                source,
+                tables,
+                table -> standings.getOrDefault(table.name(), Standing.START),
+                mode == Mode.APPEND,
+                rounds,
+                control,
+                notices);
+        Map<TableName, Prepared> all = new HashMap<>();
+        for (Tracking table : tables) {
+            TableName name = table.name();
+            TableState state = states.get(name);
+            Standing last = standings.get(name);
+            Reading reading = mode == Mode.APPEND
+                    ? new AppendReading(
+                            table,
+                            last == null && hasRowsOf(table, state) ? Standing.START : last,
+                            settling.risen(table),
+                            settling.ceiling(table),
+                            lacking(source))
+                    : new KeyedReading(
+                            table, mode, last, settling.risen(table), settling.ceiling(table), () -> depth(name));
+            all.put(name, new Prepared(reading, () -> rejects(target, state)));
+        }
+        prepared = all;
+    }
+
+    @Override
+    public Scan scan(Source source, TablePlan plan, ScanRequest request) {
+        Prepared table = prepared.get(plan.name());
+        return table == null
+                ? source.scan(request)
+                : table.reading().scan(plan, request, table.rejects().get());
+    }
+
+    @Override
+    public Optional<String> position(TablePlan plan) {
+        return Optional.ofNullable(prepared.get(plan.name()))
+                .map(table -> table.reading().position());
+    }
+
+    /** A mirror first looks at its keys, if it has not. */
+    @Override
+    public boolean widen(OutOfStepException lack) {
+        if (mode == Mode.MIRROR && depth(lack.table()) == KeyedReading.Depth.CHANGES) {
+            groups.stream().filter(linked -> linked.contains(lack.table())).forEach(checked::addAll);
+            return true;
+        }
+        notices.accept("Reading " + lack.table() + " whole, since " + lack.getMessage() + ".");
+        return outOfStep.add(lack.table());
+    }
+
+    private KeyedReading.Depth depth(TableName table) {
+        return outOfStep.contains(table)
+                ? KeyedReading.Depth.ROWS
+                : thorough || checked.contains(table) ? KeyedReading.Depth.KEYS : KeyedReading.Depth.CHANGES;
+    }
+
+    private Map<TableName, TableState> states(Target target) {
+        return target.state().tables().stream()
+                .filter(state -> state.flow().equals(flowName))
+                .collect(Collectors.toMap(TableState::table, state -> state));
+    }
+
+    /** Leaves out the tables that are to be read from the start. */
+    private Map<TableName, Standing> standings(Collection<Tracking> tables, Map<TableName, TableState> states) {
+        Map<TableName, Standing> standings = new HashMap<>();
+        Problems problems = new Problems();
+        for (Tracking table : tables) {
+            TableName name = table.name();
+            Published last = Optional.ofNullable(states.get(name))
+                    .map(TableState::published)
+                    .orElse(null);
+            if (last != null
+                    && !last.position().isEmpty()
+                    && (!flow.upkeep().fullRefresh() || rounds.hasPublished(name))) {
+                problems.check(() -> {
+                    Terms.requireSame(flow, table.plan(), last);
+                    table.standing(last, mode).ifPresent(standing -> standings.put(name, standing));
+                });
+            }
+        }
+        problems.throwIfAny();
+        return standings;
+    }
+
+    private boolean hasNews(TableName name, @Nullable Standing last) {
+        Tracking table = tracked.get(name);
+        if (rounds.isFailing(name)) {
+            return false;
+        }
+        if (table == null || last == null) {
+            return table != null || !rounds.hasPublished(name);
+        }
+        CursorRange edge = last.value() == null
+                ? CursorRange.NOTHING
+                : CursorRange.VALUES.atLeast(last.value()).atMost(last.value());
+        return table.column().count(CursorRange.VALUES.above(last.value())) > 0
+                || rounds.edgeChanged(name, table.column().count(edge.withNulls()));
+    }
+
+    private void explain(Tracking table) {
+        table.column()
+                .doubt()
+                .ifPresent(doubt -> notices.accept("A row can come in behind the position, since " + doubt + ". "
+                        + (mode == Mode.APPEND ? "The older rows are counted" : "Every key is checked")
+                        + " to find it."));
+        if (mode != Mode.APPEND && table.column().count(CursorRange.NOTHING.withNulls()) > 0) {
+            notices.accept("Some rows of " + table.name() + " have NULL in "
+                    + table.field().name() + ", so every run reads them again.");
+        }
+    }
+
+    private AppendReading.Lacking lacking(Source source) {
+        return (part, plan, request) -> {
+            if (plan.columns().stream().anyMatch(column -> column.change() == ColumnPlan.Change.ADD)) {
+                throw new UsageException(
+                        "The rows that " + plan.name() + " lacks cannot be found while it gains a column."
+                                + " Run once with --schema-changes ignore, or drop the table to have it made again.");
+            }
+            return missing.among(part, source, plan, request);
+        };
+    }
+
+    private static boolean hasRowsOf(Tracking table, @Nullable TableState state) {
+        return state != null
+                && state.published() != null
+                && table.wasLoadedBy(state.published())
+                && !table.plan().startsEmpty();
+    }
+
+    private KnownRejects rejects(Target target, @Nullable TableState state) {
+        KnownRejects known = new KnownRejects();
+        if (state != null && state.rejects() > 0) {
+            target.state().rejects(flowName, state.table(), stored -> known.add(stored.reject()));
+        }
+        return known;
+    }
+}

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import dev.millrace.testkit.scratch.ScratchServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -236,12 +237,10 @@ class ChangesTest extends CommandTest {
         follow(target).exits(0).says("t again, because its definition");
         assertSame(target, "t", "u");
 
-        if (destination != Destination.SQLITE) {
-            source.execute("ALTER TABLE t DROP old; INSERT INTO t (id) VALUES (5)");
-            follow(target).exits(0);
-            assertThat(target.rows("SELECT \"old\" FROM \"t\" ORDER BY \"id\""))
-                    .containsExactly("1", "2", "3", "4", "<null>");
-        }
+        source.execute("ALTER TABLE t DROP old; INSERT INTO t (id) VALUES (5)");
+        follow(target).exits(0);
+        assertThat(target.rows("SELECT \"old\" FROM \"t\" ORDER BY \"id\""))
+                .containsExactly("1", "2", "3", "4", "<null>");
     }
 
     @Test
@@ -283,6 +282,31 @@ class ChangesTest extends CommandTest {
 
         target.execute("ALTER TABLE b DROP CONSTRAINT b_id_check");
         follow(target).counts(1, 1, 0, 0, 0);
+    }
+
+    @Test
+    void aFlowThatFollowsTakesInNewTablesAndGoesOnWithoutOneThatHasNoKey() throws Exception {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute("CREATE TABLE a (id serial PRIMARY KEY)");
+        follow(target).exits(0);
+
+        try (Child child =
+                Child.start(folder, "sync", source, target, "--changes", "log", "--follow", "--interval", "100ms")) {
+            source.execute("INSERT INTO a VALUES (1)");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> target.rows("TABLE a").size() == 1);
+            source.execute("CREATE TABLE b (id int PRIMARY KEY); CREATE TABLE work (id int); INSERT INTO b VALUES (1)");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Files.readString(child.err()).contains("work has none"));
+            source.execute("INSERT INTO a VALUES (7); INSERT INTO b VALUES (2)");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> target.tables().contains("b")
+                            && target.rows("TABLE b").size() == 2);
+        }
+
+        follow(target).exits(1).says("work has none");
+        assertSame(target, "a", "b");
+        assertThat(target.row("INSERT INTO a DEFAULT VALUES RETURNING id")).isEqualTo("8");
     }
 
     @Test

@@ -16,6 +16,7 @@ import dev.millrace.engine.stream.gather.Segment;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Goal;
 import dev.millrace.sdk.change.Mechanism;
+import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.TableState;
@@ -63,8 +64,9 @@ final class Pass {
         }
     }
 
-    /** Notes if the flow's position is lost. */
+    /** Notes the new tables that cannot be followed, and if the flow's position is lost. */
     void foresee(Problems problems) {
+        survey.refused().forEach(table -> problems.add((MillraceException) requireNonNull(table.failure())));
         if (!run.isRefreshing() && problems.all().isEmpty()) {
             Bookmark.find(target, run.flowName())
                     .ifPresent(bookmark -> problems.check(() -> capture.backlog(bookmark.position())));
@@ -78,6 +80,7 @@ final class Pass {
      */
     boolean run(Goal goal, boolean mayLoadAgain, Function<Pass, Runnable> lookout) {
         Register register = new Register(run, target, survey);
+        run.refuse(survey.refused());
         prepare(register);
         if (!isCurrent()) {
             throw new StartOver("The definitions of the source's tables keep changing");
@@ -94,6 +97,7 @@ final class Pass {
                 join(joining, relay);
                 return false;
             }
+            run.settled();
             relay.deliver(goal, target, lookout.apply(this));
             return true;
         } catch (OutOfStepException one) {

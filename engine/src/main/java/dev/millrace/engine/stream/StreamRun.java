@@ -48,6 +48,7 @@ final class StreamRun {
     private boolean careful;
     private long commits;
     private boolean joined;
+    private int unsettledPasses;
     private final AtomicLong rowsRead = new AtomicLong();
     private volatile @Nullable Replication loading;
 
@@ -166,6 +167,20 @@ final class StreamRun {
         if (!report.tables().isEmpty()) {
             committed(report.tables());
         }
+    }
+
+    /** Reports tables that cannot be followed, unless that has been done since they were last tried. */
+    void refuse(List<TableReport> tables) {
+        tables.stream().filter(table -> failed.add(table.name())).forEach(table -> unreported.put(table.name(), table));
+    }
+
+    /** Counts a pass, and returns how many have begun since one got as far as following all its tables. */
+    int unsettled() {
+        return ++unsettledPasses;
+    }
+
+    void settled() {
+        unsettledPasses = 0;
     }
 
     void joined() {

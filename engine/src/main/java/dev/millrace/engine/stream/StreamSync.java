@@ -28,7 +28,8 @@ import java.util.stream.Stream;
 
 /** A run that keeps tables in step by their source's changes: once, or until it is cancelled. */
 public final class StreamSync implements Replication, Following {
-    // More passes in a row than this without a commit mean that the source will not hold still.
+    // More passes in a row than this that only put tables in step mean that the source will not hold still.
+    private static final int MAX_UNSETTLED_PASSES = 100;
     private static final int MAX_IDLE_PASSES = 10;
     private static final Duration SHAPES_EVERY = Duration.ofSeconds(1);
     private static final Duration TARGET_EVERY = Duration.ofMinutes(1);
@@ -130,6 +131,10 @@ public final class StreamSync implements Replication, Following {
             Problems problems = new Problems();
             Pass pass = new Pass(run, opener, problems);
             problems.throwIfAny();
+            if (run.unsettled() > MAX_UNSETTLED_PASSES) {
+                throw new MillraceException(
+                        "The tables keep having to be loaded or altered, so the flow cannot follow them. Run it again when their definitions hold still.");
+            }
             done = work.test(pass);
         } catch (FencedException fenced) {
             // A replay may have had one of the tables. If a newer run has the flow, the next claim says so.

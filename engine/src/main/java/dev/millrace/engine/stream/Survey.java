@@ -1,36 +1,41 @@
 package dev.millrace.engine.stream;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.plan.Planner;
 import dev.millrace.engine.plan.Problems;
 import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.engine.run.TableReport;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Tracked;
+import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Target;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A flow's tables as they are now.
  *
  * @param selected what the flow reads, with any tables that have no columns
  * @param shapes by the source's names, from just before the tables were planned
+ * @param refused tables that are new to a running flow and cannot be followed. They have no plan, and do not stop the others.
  */
-public record Survey(Set<Selection> selected, List<TablePlan> plans, Map<TableName, String> shapes) {
+public record Survey(
+        Set<Selection> selected, List<TablePlan> plans, Map<TableName, String> shapes, List<TableReport> refused) {
     /** Plans the tables, and notes all that stands in the way of following them. It changes nothing. */
     public static Survey of(
             Flow flow,
@@ -54,19 +59,21 @@ public record Survey(Set<Selection> selected, List<TablePlan> plans, Map<TableNa
             Set<Selection> selected = planner.select().keySet();
             Map<TableName, String> shapes =
                     capture.shapes(selected.stream().map(Selection::table).toList());
-            survey = new Survey(selected, planner.plan(selection -> true, problems), shapes);
+            survey = new Survey(selected, planner.plan(selection -> true, problems), shapes, List.of());
         }
-        Map<Boolean, List<TablePlan>> byKey = survey.plans.stream()
-                .collect(Collectors.partitioningBy(plan -> plan.key().isEmpty()));
-        requireNonNull(byKey.get(true))
-                .forEach(
-                        plan -> problems.add(
-                                new UsageException(
-                                        "--changes needs a key, and "
-                                                + plan.source().name()
-                                                + " has none. Give it a primary key, name its columns with --key, or leave it out with --exclude.")));
-        capture.problems(tracked(requireNonNull(byKey.get(false))))
-                .forEach(problem -> problems.add(new UsageException(problem)));
+        List<String> obstacles = obstacles(survey.plans, capture);
+        if (obstacles.isEmpty()) {
+            return survey;
+        }
+        Map<TableName, TableState> states = Register.states(target.get(), connectors.nameOf(flow));
+        List<TablePlan> known = survey.plans.stream()
+                .filter(plan -> states.containsKey(plan.name()))
+                .toList();
+        boolean running = !flow.upkeep().fullRefresh() && states.containsKey(Bookmark.place(target.get()));
+        if (running && !known.isEmpty() && obstacles(known, capture).isEmpty()) {
+            return survey.admitting(known, capture);
+        }
+        obstacles.forEach(obstacle -> problems.add(new UsageException(obstacle)));
         return survey;
     }
 
@@ -95,5 +102,38 @@ public record Survey(Set<Selection> selected, List<TablePlan> plans, Map<TableNa
         return some.stream()
                 .allMatch(plan ->
                         shape(plan).equals(now.getOrDefault(plan.source().name(), "")));
+    }
+
+    private Survey admitting(List<TablePlan> known, Capture capture) {
+        List<TablePlan> admitted = new ArrayList<>(known);
+        List<TableReport> others = new ArrayList<>();
+        for (TablePlan plan :
+                plans.stream().filter(each -> !known.contains(each)).toList()) {
+            List<String> own =
+                    obstacles(Stream.concat(admitted.stream(), Stream.of(plan)).toList(), capture);
+            if (own.isEmpty()) {
+                admitted.add(plan);
+            } else {
+                others.add(new TableReport(
+                        plan.name(), Counts.NONE, List.of(), new MillraceException(String.join("\n", own))));
+            }
+        }
+        return new Survey(selected, admitted, shapes, others);
+    }
+
+    private static List<String> obstacles(List<TablePlan> plans, Capture capture) {
+        return Stream.concat(
+                        plans.stream()
+                                .filter(plan -> plan.key().isEmpty())
+                                .map(
+                                        plan -> "--changes needs a key, and "
+                                                + plan.source().name()
+                                                + " has none. Give it a primary key, name its columns with --key, or leave it out with --exclude."),
+                        capture
+                                .problems(tracked(plans.stream()
+                                        .filter(plan -> !plan.key().isEmpty())
+                                        .toList()))
+                                .stream())
+                .toList();
     }
 }

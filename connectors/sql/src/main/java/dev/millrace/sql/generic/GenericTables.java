@@ -223,13 +223,14 @@ record GenericTables(Sessions sessions, Features features, TypeNames types, Cont
 
     /** Moving a counter is a definition, which could commit the rows ahead of their state. */
     @Override
-    public void written(Session session, Table table) {
+    public List<Counter> counters(Session session, Table table) {
         columns(session, table.name(), Metadata.Details::numbersItself).stream()
                 .filter(table.columnNames()::contains)
                 .forEach(
                         column -> context.notice(
                                 "Column " + column + " of " + table.name()
                                         + " numbers itself, and its counter was not moved. Check it before the application inserts rows."));
+        return List.of();
     }
 
     private List<String> columns(Session session, TableName table, Predicate<Metadata.Details> wanted) {

@@ -178,21 +178,24 @@ final class PostgresTables implements TableDialect {
                 + PostgresTypes.declare(column) + " USING " + name + "::text::" + PostgresTypes.declare(column));
     }
 
-    /** Moves serial and identity columns past the loaded values, so that the application's next insert works. */
+    /** Serial and identity columns, which must be past the loaded values so that the application's next insert works. */
     @Override
-    public void written(Session session, Table table) {
-        List<List<String>> sequences =
-                session.query("""
+    public List<Counter> counters(Session session, Table table) {
+        return session.query(
+                """
                 SELECT attname, seqrelid FROM pg_attribute, pg_sequence
                 WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped AND seqincrement > 0
                   AND atttypid IN (20, 21, 23, 1700) AND has_sequence_privilege(seqrelid, 'UPDATE')
-                  AND seqrelid = (SELECT pg_get_serial_sequence(attrelid::regclass::text, attname)::regclass)""", row -> List.of(row.getString(1), row.getString(2)), Sql.name(table.name()));
-        for (List<String> sequence : sequences) {
-            session.execute("SELECT setval(seqrelid, least(top, seqmax)::bigint) FROM pg_sequence, (SELECT max("
-                    + Sql.name(sequence.get(0)) + ") AS top FROM " + Sql.name(table.name())
-                    + ") loaded WHERE seqrelid = "
-                    + sequence.get(1) + " AND top >= coalesce(pg_sequence_last_value(seqrelid), seqstart)");
-        }
+                  AND seqrelid = (SELECT pg_get_serial_sequence(attrelid::regclass::text, attname)::regclass)""",
+                row -> {
+                    long sequence = row.getLong(2);
+                    return new Counter(
+                            row.getString(1),
+                            top -> "SELECT setval(seqrelid, least(top, seqmax)::bigint) FROM pg_sequence, (SELECT "
+                                    + top + " AS top) loaded WHERE seqrelid = " + sequence
+                                    + " AND top >= coalesce(pg_sequence_last_value(seqrelid), seqstart)");
+                },
+                Sql.name(table.name()));
     }
 
     @Override

@@ -18,17 +18,20 @@ import dev.millrace.sql.difference.Stage;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One table of a {@link SqlChangeWriter}: how its changes reach its stage, or the table itself. */
 final class ChangedTable {
     private final Session session;
-    private final TableDialect tables;
+    private final List<TableDialect.Counter> counters;
+    private final Map<String, Long> highest = new HashMap<>();
     private final Table table;
     private final InPlace statements;
     private final Bulk rows;
@@ -37,7 +40,7 @@ final class ChangedTable {
 
     ChangedTable(Session session, TableDialect tables, DifferenceDialect dialect, LoadRequest request) {
         this.session = session;
-        this.tables = tables;
+
         table = request.table();
         ExistingTable existing = requireNonNull(request.existing());
         if (Findings.alters(request) || !Set.copyOf(existing.table().key()).equals(Set.copyOf(table.key()))) {
@@ -50,6 +53,7 @@ final class ChangedTable {
         session.execute(table.columnNames().stream()
                 .map(name -> Sql.name(name) + " " + loose.get(name))
                 .collect(joining(", ", "CREATE TEMPORARY TABLE IF NOT EXISTS " + stage.sql() + " (", ")")));
+        counters = tables.counters(session, table);
         statements = new InPlace(session, dialect, request, stage);
         rows = tables.bulk(session, stage.name(), table.columns(), request);
         keys = tables.bulk(
@@ -96,9 +100,31 @@ final class ChangedTable {
             written += statements.write(send(rows, update.getValue()), update.getKey());
         }
         if (written > 0) {
-            tables.written(session, table);
+            counters.forEach(counter -> raise(counter, batches));
         }
         return written;
+    }
+
+    /** By the changes' own values where it can, since asking the table may mean reading all of it. */
+    private void raise(TableDialect.Counter counter, List<Batch> batches) {
+        int index = table.columnNames().indexOf(counter.column());
+        if (index < 0) {
+            return;
+        }
+        if (!table.columns().get(index).type().kind().isInteger()) {
+            session.execute(counter.raise().apply(counter.highestIn(table)));
+            return;
+        }
+        long before = highest.getOrDefault(counter.column(), 0L);
+        long top = batches.stream()
+                .filter(batch -> batch.operation() != Operation.DELETE)
+                .flatMapToLong(batch -> IntStream.range(0, batch.size()).mapToLong(batch.column(index)::getLong))
+                .max()
+                .orElse(before);
+        if (top > before) {
+            session.execute(counter.raise().apply(Long.toString(top)));
+            highest.put(counter.column(), top);
+        }
     }
 
     private long send(Bulk bulk, List<Batch> batches) {

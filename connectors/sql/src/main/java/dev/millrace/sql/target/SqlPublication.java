@@ -269,7 +269,8 @@ final class SqlPublication implements Publication {
         }
 
         if (load.request().existing() != null && result.written() > 0) {
-            tables.written(session, table);
+            tables.counters(session, table)
+                    .forEach(counter -> session.execute(counter.raise().apply(counter.highestIn(table))));
         }
         String identity = tables.identity(session, place(load));
         return new Outcome(

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** How one database describes, makes and changes tables. */
 public interface TableDialect {
@@ -124,8 +125,22 @@ public interface TableDialect {
         return "ALTER TABLE " + Sql.name(table) + " ALTER COLUMN " + Sql.name(column) + " DROP NOT NULL";
     }
 
-    /** Called once rows have been written to a table that was there before. */
-    default void written(Session session, Table table) {}
+    /** The counters that have to be moved past the rows that are written to a table which was there before. */
+    default List<Counter> counters(Session session, Table table) {
+        return List.of();
+    }
+
+    /**
+     * What numbers a column's new rows.
+     *
+     * @param raise gives the statement that moves it past the value of an expression
+     */
+    record Counter(String column, UnaryOperator<String> raise) {
+        /** An expression for the column's highest value. */
+        String highestIn(Table table) {
+            return "(SELECT max(" + Sql.name(column) + ") FROM " + Sql.name(table.name()) + ")";
+        }
+    }
 
     /**
      * The fastest way to fill a table.

@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One table's changes in the order in which they came. A row's locator is its {@link Change}. For one thread at a time. */
+/** One table's changes in the order in which they came.  For one thread at a time. */
 final class Buffer {
     // A segment may have a few rows of a thousand tables, so batches start small.
     private static final int FIRST_CAPACITY = 16;
@@ -21,8 +21,9 @@ final class Buffer {
     private final List<DataType> types;
     private final List<Batch> batches = new ArrayList<>();
     private final Map<Integer, BitSet> unchanged = new HashMap<>();
+    private final List<Change> changes = new ArrayList<>();
     private Batch last;
-    private int rows;
+
     private long counted;
 
     Buffer(List<DataType> types) {
@@ -45,14 +46,14 @@ final class Buffer {
     }
 
     void leaveUnchanged(int column) {
-        unchanged.computeIfAbsent(rows, row -> new BitSet()).set(column);
+        unchanged.computeIfAbsent(rows(), row -> new BitSet()).set(column);
     }
 
     /** Counts the row, and returns by how many bytes the buffer is known to have grown. */
     long end(Change change) {
-        long growth = !unchanged.isEmpty() && unchanged.containsKey(rows) ? PATCH_BYTES : 0;
-        last.endRow(change.ordinal());
-        rows++;
+        long growth = !unchanged.isEmpty() && unchanged.containsKey(rows()) ? PATCH_BYTES : 0;
+        last.endRow(rows());
+        changes.add(change);
         long memory = last.memory();
         growth += memory - counted;
         counted = memory;
@@ -68,7 +69,11 @@ final class Buffer {
     }
 
     int rows() {
-        return rows;
+        return changes.size();
+    }
+
+    Change change(int row) {
+        return changes.get(row);
     }
 
     List<Batch> batches() {

@@ -61,7 +61,7 @@ final class Compaction {
             int slot = rows.slot(row);
             int previous = rows.latest(slot);
             int version = previous == NONE || fates[previous] == Operation.DELETE ? NONE : previous;
-            Change change = rows.change(row);
+            Change change = buffer.change(row);
             if (change == Change.DELETE) {
                 beforeDelete = version;
                 delete(row, slot, previous, version);

@@ -2,7 +2,6 @@ package dev.millrace.engine.stream.gather;
 
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Vector;
-import dev.millrace.sdk.change.Change;
 import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 /** Numbers a buffer's rows, and finds the latest with a key, with no object for each. Keys are equal if their bytes are. */
 final class RowIndex {
     static final int NONE = -1;
-
-    private static final Change[] CHANGES = Change.values();
 
     private final Batch[] batches;
     private final int[] places;
@@ -36,10 +33,6 @@ final class RowIndex {
         }
         latest = new int[4 * Integer.highestOneBit(buffer.rows() + 1)];
         Arrays.fill(latest, NONE);
-    }
-
-    Change change(int row) {
-        return CHANGES[(int) batches[row].locator(places[row])];
     }
 
     Batch.@Nullable Rejection rejection(int row) {

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,8 @@ public final class Inbox implements ChangeSink {
     private static final long FULL_BYTES =
             Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 12);
     private static final long WORTHWHILE_BYTES = FULL_BYTES / 8;
+
+    private static final Duration FOR_EVER = Duration.ofDays(36_500);
 
     private final Map<TableName, Lane> lanes = new HashMap<>();
     private final Mode mode;
@@ -94,9 +97,7 @@ public final class Inbox implements ChangeSink {
                 notifyAll();
             }
             // Without a pause, a reader that has more at hand would be back in a transaction before the other woke.
-            while (awaited && mark != null && sealed == null && !stopped) {
-                pause(0);
-            }
+            await(() -> !awaited || mark == null || sealed != null, FOR_EVER);
         }
     }
 
@@ -109,13 +110,10 @@ public final class Inbox implements ChangeSink {
 
     /** The next segment, unless none comes in time or the reading is over. What was marked comes before a failure. */
     public synchronized Optional<Segment> take(Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+
         awaited = true;
         try {
-            while (!isReady() && !ended && System.nanoTime() < deadline) {
-                throwIfStopped();
-                pause(Math.max(1, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())));
-            }
+            await(() -> isReady() || ended, patience);
             Segment next = sealed != null ? sealed : isReady() ? compact(mark) : null;
             sealed = null;
             if (next == null && failure != null) {
@@ -160,10 +158,7 @@ public final class Inbox implements ChangeSink {
     private void seal(Segment.@Nullable Mark end) {
         Segment segment = compact(end);
         synchronized (this) {
-            while (sealed != null && !stopped) {
-                pause(0);
-            }
-            throwIfStopped();
+            await(() -> sealed == null, FOR_EVER);
             if (reloads.isEmpty()) {
                 sealed = segment;
                 awaited = false;
@@ -187,9 +182,13 @@ public final class Inbox implements ChangeSink {
         return new Segment(deltas, end);
     }
 
-    private void pause(long millis) {
+    private void await(BooleanSupplier ready, Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
         try {
-            wait(millis);
+            while (!stopped && !ready.getAsBoolean() && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+            throwIfStopped();
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new CancellationException();

@@ -1,8 +1,8 @@
 package dev.millrace.sql.postgres.log;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.change.ChangeSink;
 import dev.millrace.sdk.change.Tracked;
 import dev.millrace.sdk.schema.Column;
@@ -183,11 +183,10 @@ final class Relations {
     }
 
     private static String text(ByteBuffer message) {
-        int start = message.position();
-        int end = start;
-        while (message.get() != 0) {
-            end++;
+        ByteSink text = new ByteSink(32);
+        for (byte next = message.get(); next != 0; next = message.get()) {
+            text.put(next);
         }
-        return new String(message.array(), start, end - start, UTF_8);
+        return text.toString();
     }
 }

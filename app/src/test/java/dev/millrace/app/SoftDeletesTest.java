@@ -3,41 +3,83 @@ package dev.millrace.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class SoftDeletesTest extends CommandTest {
-    private static final String ROWS =
-            "SELECT \"id\", \"v\", CASE WHEN \"_millrace_deleted_at\" IS NULL THEN 'live' ELSE 'gone' END FROM \"t\" ORDER BY 1";
+    private static ScratchDatabase source() {
+        return ScratchDatabase.postgres().execute("""
+        CREATE TABLE users (id int PRIMARY KEY, email varchar(20) CONSTRAINT one_email UNIQUE, team int);
+        CREATE TABLE posts (id int PRIMARY KEY, author int CONSTRAINT by_id REFERENCES users, email varchar(20) CONSTRAINT by_email REFERENCES users (email));
+        INSERT INTO users VALUES (1, 'a', 1), (2, 'b', 1); INSERT INTO posts VALUES (1, 1, 'a')""");
+    }
 
     @OnEachEngine
-    void aMirrorMarksRowsOnceAndRevivesThem(Engine engine) {
-        marksAndRevives(database(engine));
+    void aDeletedRowHoldsUpNoOtherAndCountsAsAbsent(Engine engine) {
+        ScratchDatabase source = source();
+        ScratchDatabase target = database(engine);
+        assertThat(sync(source, target, "--deletes", "soft").exits(0).out())
+                .contains("one_email", "by_email", "softly deleted rows keep their values")
+                .doesNotContain("by_id");
+
+        source.execute("DELETE FROM posts; DELETE FROM users WHERE id = 1; INSERT INTO users VALUES (3, 'a', 1)");
+        sync(source, target, "--deletes", "soft").counts(2, 1, 2, 1, 0);
+        run("verify", source, target, "--deletes", "soft").exits(0);
+        run("verify", source, target, "--server-hashes", "always").exits(0);
+
+        source.execute("DELETE FROM users WHERE id = 2; INSERT INTO users VALUES (1, 'c', 1)");
+        assertThat(run("verify", source, target, "--table", "users", "--json")
+                        .exits(4)
+                        .out())
+                .contains("\"missing\":1,\"extra\":1,\"differing\":0");
+        run("verify", source, target, "--repair").exits(0);
+        assertThat(target.rows("SELECT id, email FROM users WHERE _millrace_deleted_at IS NULL ORDER BY 1"))
+                .containsExactly("1|c", "3|a");
+        assertThat(target.rows("SELECT id, email FROM users WHERE _millrace_deleted_at IS NOT NULL"))
+                .containsExactly("2|b");
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void soDoesAJdbcTarget(Embedded kind) {
-        marksAndRevives(kind.database());
-    }
-
-    private void marksAndRevives(ScratchDatabase target) {
-        ScratchDatabase source = database(Engine.POSTGRES)
+    @Test
+    void whatCannotBeDoneIsRefusedBeforeAnythingIsWritten() {
+        ScratchDatabase source = database(Engine.SQLITE)
                 .execute(
-                        "CREATE TABLE t (id int PRIMARY KEY, v varchar(5)); INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'c')");
-        sync(source, target).counts(3, 3, 0, 0, 0);
+                        "CREATE TABLE items (id int PRIMARY KEY, day date, \"select\" int); CREATE TABLE events (n int)");
+        ScratchDatabase target = database(Engine.SQLITE);
 
-        source.execute("DELETE FROM t WHERE id > 1");
-        sync(source, target, "--deletes", "soft").counts(1, 0, 2, 1, 0);
-        sync(source, target, "--deletes", "soft").counts(1, 0, 0, 1, 0);
-        assertThat(target.rows(ROWS)).containsExactly("1|a|live", "2|b|gone", "3|c|gone");
-
-        source.execute("INSERT INTO t VALUES (2, 'b')");
-        sync(source, target, "--deletes", "soft").counts(2, 1, 0, 1, 0);
-        assertThat(target.rows(ROWS)).containsExactly("1|a|live", "2|b|live", "3|c|gone");
-
-        source.execute("DELETE FROM t");
-        sync(source, target, "--deletes", "soft", "--where", "id = 1").counts(0, 0, 1, 0, 0);
-        assertThat(target.rows(ROWS)).containsExactly("1|a|gone", "2|b|live", "3|c|gone");
+        sync(source, target, "--deletes", "soft").exits(2).says("needs a key, and events has none");
+        sync(source, target, "--deletes", "soft", "--mode", "append").exits(2).says("needs --mode mirror");
+        sync(source, folder + "/out/", "--deletes", "soft").exits(2).says("needs a database");
+        for (String filter :
+                List.of("id IN (SELECT n FROM events)", "day > date('now', '-1 day')", "day < CURRENT_DATE")) {
+            sync(source, target, "--changes", "triggers", "--table", "items", "--where", filter)
+                    .exits(2)
+                    .says("enter or leave it without changing");
+        }
+        sync(
+                        source,
+                        target,
+                        "--changes",
+                        "triggers",
+                        "--table",
+                        "items",
+                        "--mode",
+                        "merge",
+                        "--columns",
+                        "id",
+                        "--where",
+                        "day > '2020-01-01'")
+                .exits(2)
+                .says("column day of items is left out");
+        assertThat(target.tables()).isEmpty();
+        sync(
+                        source,
+                        target,
+                        "--changes",
+                        "triggers",
+                        "--table",
+                        "items",
+                        "--where",
+                        "\"select\" = 1 AND day <> 'select'")
+                .exits(0);
     }
 }

@@ -78,16 +78,17 @@ enum JobName {
                 List.of(
                         new ThroughXlsx(workbench.datasets(), scratch, true),
                         new ThroughXlsx(workbench.datasets(), scratch, false));
-            case CATCH_UP_POSTGRES -> List.of(new CatchUp(logs.postgres("source"), postgres, datasets, scratch));
+            case CATCH_UP_POSTGRES ->
+                List.of(new CatchUp(logs.postgres("source", postgres), postgres, datasets, scratch));
             case CATCH_UP_MARIADB -> List.of(new CatchUp(logs.mariadb("source"), postgres, datasets, scratch));
             case LATENCY ->
                 List.of(
-                        new FollowLatency(logs.postgres("source"), postgres, datasets),
+                        new FollowLatency(logs.postgres("source", postgres), postgres, datasets),
                         new FollowLatency(logs.mariadb("source"), postgres, datasets));
             case IDLE ->
                 Stream.<Job>concat(
                                 Stream.of(
-                                        new IdleRun(logs::postgres, "log", postgres, datasets),
+                                        new IdleRun(name -> logs.postgres(name, postgres), "log", postgres, datasets),
                                         new IdleRun(logs::mariadb, "log", postgres, datasets)),
                                 triggered.stream().map(sources -> new IdleRun(sources, "triggers", postgres, datasets)))
                         .toList();

@@ -7,26 +7,38 @@ import dev.millrace.bench.destination.MariadbDatabase;
 import dev.millrace.bench.destination.PostgresDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Servers that keep a change log, each started when first needed. The other jobs' servers are spared that cost. */
 final class LogServers implements AutoCloseable {
     private final List<Process> keepers = new ArrayList<>();
     private final Map<String, String> addresses = new HashMap<>();
+    private @Nullable PostgresDatabase postgres;
 
-    PostgresDatabase postgres(String database) {
-        return PostgresDatabase.parse(start(
-                        "postgres",
-                        "wal_level=logical",
-                        "shared_buffers=1GB",
-                        "max_wal_size=16GB",
-                        "checkpoint_timeout=1h",
-                        "autovacuum=off"))
-                .sibling(database);
+    /** It takes the target's password, since a command has only one PGPASSWORD. */
+    PostgresDatabase postgres(String database, PostgresDatabase target) {
+        if (postgres == null) {
+            PostgresDatabase started = PostgresDatabase.parse(start(
+                    "postgres",
+                    "wal_level=logical",
+                    "shared_buffers=1GB",
+                    "max_wal_size=16GB",
+                    "checkpoint_timeout=1h",
+                    "autovacuum=off"));
+            try {
+                started.execute(List.of("alter user current_user password '" + target.password() + "'"));
+            } catch (SQLException failure) {
+                throw new BenchmarkException(String.valueOf(failure.getMessage()));
+            }
+            postgres = new PostgresDatabase(started.address(), started.user(), target.password(), started.name());
+        }
+        return postgres.sibling(database);
     }
 
     MariadbDatabase mariadb(String database) {

@@ -8,14 +8,18 @@ import java.util.stream.IntStream;
 
 /** Shows how a run went. */
 record Conclusion(Millrace millrace, Side target, boolean json) {
+    /** Where results go. Rows that go to standard output have it to themselves. */
+    PrintWriter out() {
+        return target.endpoint().isStandardStream() ? millrace.terminal.err() : millrace.terminal.out();
+    }
+
     /** Returns the exit status. */
     int of(Report report) {
-        // Rows that go to standard output have it to themselves.
-        PrintWriter out = target.endpoint().isStandardStream() ? millrace.terminal.err() : millrace.terminal.out();
+        PrintWriter out = out();
         if (json) {
             JsonSummary.print(report, out);
         } else {
-            Summary.print(report, out);
+            Summary.print(report, true, out);
         }
         out.flush();
         if (!json) {

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -92,12 +93,17 @@ public final class Millrace implements Callable<Integer> {
     }
 
     Opener opener() {
+        return new Opener(connectors, notices());
+    }
+
+    /** Shows each notice once. */
+    Consumer<String> notices() {
         Set<String> said = ConcurrentHashMap.newKeySet();
-        return new Opener(connectors, notice -> {
+        return notice -> {
             if (said.add(notice)) {
                 terminal.say(notice);
             }
-        });
+        };
     }
 
     /** Shows a failure and returns its exit status. */
@@ -148,6 +154,8 @@ public final class Millrace implements Callable<Integer> {
         commands.put("preview", PreviewCommand.class);
         commands.put("status", StatusCommand.class);
         commands.put("rejects", RejectsCommand.class);
+        commands.put("state", StateCommand.class);
+        commands.put("teardown", TeardownCommand.class);
         commands.put("connector", ConnectorCommand.class);
         return Collections.unmodifiableMap(commands);
     }

@@ -1,86 +1,91 @@
 package dev.millrace.app.cli;
 
-import dev.millrace.app.terminal.Figures;
-import dev.millrace.app.terminal.Terminal;
-import dev.millrace.app.terminal.TextTable;
+import dev.millrace.engine.admin.Standing;
+import dev.millrace.engine.admin.Status;
+import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Opener;
-import dev.millrace.sdk.state.Published;
-import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.target.Target;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "status",
-        description = "Show each flow that writes to a target: its last run, position and rejects.",
+        description =
+                "Show each flow that writes to a target: its position, lag and rejects, and what it holds back on its source.",
         customSynopsis = "millrace status TARGET [FLAGS]",
-        footer = {"%nExample:", "  millrace status sqlite:shop.db"})
+        footer = {
+            "%nExamples:",
+            "  millrace status sqlite:shop.db",
+            "  millrace status sqlite:shop.db --source postgres://app@db/shop --json",
+            "%nExit status: 0 shown, 1 failed or a flow's position is lost, 2 wrong usage."
+        })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class StatusCommand implements Callable<Integer> {
     @ParentCommand
     Millrace millrace;
 
-    @Parameters(paramLabel = "TARGET", description = "A target that was synced to.")
-    String target;
+    @Mixin
+    StoredFlags flags;
 
     @Mixin
-    TargetFlags flags;
+    NamedSourceFlags source;
+
+    @Option(names = "--json", description = "Print the result as one JSON object.")
+    boolean json;
 
     @Override
     public Integer call() {
+        List<Status> all;
         try (Opener opener = millrace.opener()) {
-            Map<String, List<TableState>> flows = flags.tables(opener, target).states().stream()
-                    .collect(Collectors.groupingBy(TableState::flow, LinkedHashMap::new, Collectors.toList()));
-            flows.forEach(this::show);
+            Target target = flags.open(opener);
+            all = flags.flows(target).stream()
+                    .map(flow -> Status.of(target, flow))
+                    .toList();
+            Side named = source.side().orElse(null);
+            if (named != null) {
+                all = Status.ask(all, named, flags.name != null, flags.side().endpoint(), millrace.connectors, opener);
+            }
         }
-        return Exit.DONE;
+        PrintWriter out = millrace.terminal.out();
+        Instant now = Instant.now();
+        if (json) {
+            Json.print(
+                    Json.object(
+                            "flows",
+                            all.stream()
+                                    .map(status -> StatusText.json(status, now))
+                                    .toList()),
+                    out);
+        } else {
+            all.forEach(status -> StatusText.print(status, now, out));
+        }
+        out.flush();
+        List<Standing> standings =
+                all.stream().flatMap(status -> status.standing().stream()).toList();
+        standings.stream()
+                .flatMap(standing -> remark(standing).stream())
+                .distinct()
+                .forEach(millrace.terminal::say);
+        return standings.stream().anyMatch(Standing::isLost) ? Exit.FAILED : Exit.DONE;
     }
 
-    private void show(String flow, List<TableState> tables) {
-        PrintWriter out = millrace.terminal.out();
-        out.println("Flow " + Terminal.printable(flow));
-        TextTable text = new TextTable(List.of(
-                "table",
-                "state",
-                "mode",
-                "last published",
-                "age",
-                "read",
-                "written",
-                "deleted",
-                "rejects",
-                "position"));
-        for (TableState table : tables) {
-            Published last = table.published();
-            List<Object> row = new ArrayList<>(List.of(
-                    table.table(),
-                    table.loading() ? "unfinished load" : last == null ? "never published" : "published"));
-            if (last != null) {
-                Duration age = Duration.between(last.time(), Instant.now());
-                row.addAll(List.of(
-                        last.mode(),
-                        last.time().truncatedTo(ChronoUnit.SECONDS),
-                        Figures.span(age.isNegative() ? Duration.ZERO : age),
-                        last.counts().read(),
-                        last.counts().written(),
-                        last.counts().deleted(),
-                        table.rejects(),
-                        last.position().isEmpty() ? "snapshot" : last.position()));
-            }
-            text.add(row);
+    private Optional<String> remark(Standing standing) {
+        MillraceException problem = standing.problem();
+        if (problem != null) {
+            return Optional.of((standing.isLost() ? "error: " : "warning: The source did not say what it holds back. ")
+                    + problem.getMessage());
         }
-        text.print(out);
-        out.println();
+        return standing.backlog() == null && !json
+                ? Optional.of("To see what the source holds back, add --source "
+                        + Shell.quote(standing.bookmark().source()) + ", with the login that a sync has.")
+                : Optional.empty();
     }
 }

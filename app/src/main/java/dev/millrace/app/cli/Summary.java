@@ -15,12 +15,12 @@ import java.util.Optional;
 
 /** A run's result for people. */
 final class Summary {
-    private static final int EXAMPLES = 5;
+    static final int EXAMPLES = 5;
 
     private Summary() {}
 
     /** Prints nothing if the only table failed, since the error then says it all. */
-    static void print(Report report, PrintWriter out) {
+    static void print(Report report, boolean withRate, PrintWriter out) {
         long published = report.tables().stream()
                 .filter(table -> table.failure() == null)
                 .count();
@@ -41,7 +41,7 @@ final class Summary {
         long rate = 1000 * report.total().read() / Math.max(1, report.duration().toMillis());
         out.println((published < report.tables().size() ? published + " of " : "")
                 + Figures.count(report.tables().size(), "table") + " in " + Figures.span(report.duration())
-                + (report.duration().toSeconds() > 0 ? ", " + Figures.count(rate) + " rows/s" : ""));
+                + (withRate && report.duration().toSeconds() > 0 ? ", " + Figures.count(rate) + " rows/s" : ""));
     }
 
     /** The first reasons for rejects, and how to see the rest. */

@@ -28,6 +28,8 @@ import picocli.CommandLine.ParentCommand;
             "  millrace sync orders.csv sqlite:shop.db",
             "  millrace sync postgres://app@db/shop sqlite:shop.db --table 'order*' --exclude-columns card",
             "  millrace sync feb.csv postgres://app@db/shop --into orders --mode merge --key id",
+            "  millrace sync postgres://app@db/shop postgres://app@replica/shop --changes log --follow",
+            "  millrace sync mysql://app@db/shop sqlite:shop.db --table orders --cursor updated_at",
             "  millrace sync postgres://app@db/shop export/ --to format=parquet",
             "  millrace sync 'drop/*.jsonl.gz' sqlite:shop.db --into events --mode append --follow",
             "  millrace sync access.log sqlite:logs.db --from parser=examples/LogParser.java",
@@ -99,6 +101,12 @@ final class SyncCommand implements Callable<Integer> {
                     + (flow.rules().mode() == null && !flow.upkeep().isIncremental()
                             ? " as a mirror, so rows go when their files do. To only add rows, use --mode append."
                             : ". Stop with Ctrl-C."));
+            if (flow.upkeep().isIncremental()) {
+                try (FollowLog log = new FollowLog(conclusion)) {
+                    following.run(log);
+                }
+                return Exit.DONE;
+            }
             following.run(new Following.Listener() {
                 @Override
                 public void ran(Report report) {

@@ -1,5 +1,6 @@
 package dev.millrace.app.cli;
 
+import dev.millrace.engine.admin.StoredFlow;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.sdk.connector.Endpoint;
@@ -46,16 +47,22 @@ final class TargetFlags {
     /** What a target remembers about the tables that flows have written to it. */
     record Known(StateStore store, List<TableState> states) {}
 
-    /** Reads a target's state. Having none is an error, since a mistyped target would otherwise look healthy. */
     Known tables(Opener opener, String endpoint) {
         Target target = opener.target(side(endpoint), state());
-        List<TableState> states = target.state().tables().stream()
-                .filter(known -> target.onlyTable().map(known.table()::equals).orElse(true))
-                .toList();
-        if (states.isEmpty()) {
+        return new Known(
+                target.state(),
+                flows(target, endpoint).stream()
+                        .flatMap(flow -> flow.tables().stream())
+                        .toList());
+    }
+
+    /** Reads a target's state. Having none is an error, since a mistyped target would otherwise look healthy. */
+    List<StoredFlow> flows(Target target, String endpoint) {
+        List<StoredFlow> flows = StoredFlow.all(target);
+        if (flows.isEmpty()) {
             throw new MillraceException("No flow has written to " + side(endpoint) + ". Check the target"
                     + (state == null ? "." : " and --state."));
         }
-        return new Known(target.state(), states);
+        return flows;
     }
 }

@@ -17,14 +17,14 @@ import java.util.List;
 
 /** The time from a commit until the target shows it, at 1,000 changes a second. */
 public record FollowLatency(Origin source, PostgresDatabase target, Datasets datasets) implements Job {
-    private static final long MOST_TRANSACTIONS = 11_000;
-    private static final long FEWEST_TRANSACTIONS = 2_500;
+    private static final long MOST_TRANSACTIONS = 3_200;
+    private static final long FEWEST_TRANSACTIONS = 500;
 
     @Override
     public Contest contest(Dataset whole) throws IOException, SQLException {
         long transactions = Math.max(FEWEST_TRANSACTIONS, Math.min(MOST_TRANSACTIONS, whole.rows() / 100));
-        Dataset dataset = datasets.get(whole.shape(), 10 * transactions);
-        Workload workload = Workload.of(dataset, transactions, 1, 1, 0);
+        Dataset dataset = datasets.get(whole.shape(), 50 * transactions);
+        Workload workload = Workload.of(dataset, transactions, 5, 5, 0);
         Checksum expected = Replica.expected(target, dataset, workload);
         Replica replica = new Replica(source, target, dataset, "log");
         Command timing = replica.sync("--follow")

@@ -28,7 +28,7 @@ public final class TimeCommits {
     private static final long POLL_NANOS = 1_000_000;
     private static final long PATIENCE_NANOS = 60_000_000_000L;
     // The follower's code is still being compiled during these.
-    private static final int UNTIMED_TRANSACTIONS = 1000;
+    private static final int UNTIMED_TRANSACTIONS = 200;
 
     private final Workload workload;
     private final long[] committed;

@@ -1,5 +1,6 @@
 package dev.millrace.engine.open;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.engine.flow.Flow;
@@ -7,8 +8,10 @@ import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.UsageException;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.UUID;
 
 /** The connectors that are available. */
 public record Connectors(List<Connector> all) {
@@ -46,6 +49,13 @@ public record Connectors(List<Connector> all) {
                 ? flow.name()
                 : identify(flow.source().endpoint()) + " -> "
                         + identify(flow.target().endpoint());
+    }
+
+    /** The 16 hex digits by which a source knows a flow. */
+    public String idOf(String flowName, Endpoint target) {
+        return HexFormat.of()
+                .toHexDigits(UUID.nameUUIDFromBytes((flowName + '\0' + identify(target)).getBytes(UTF_8))
+                        .getLeastSignificantBits());
     }
 
     /** The spelling of an endpoint that names it in a flow. */

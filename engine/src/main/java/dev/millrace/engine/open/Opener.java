@@ -1,7 +1,5 @@
 package dev.millrace.engine.open;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.engine.flow.Side;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Mechanism;
@@ -20,10 +18,9 @@ import dev.millrace.sdk.target.Target;
 import java.nio.file.Path;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -53,21 +50,22 @@ public final class Opener implements AutoCloseable {
 
     /** Opens the hold that the flow of this name, between these ends, has on its source's changes. */
     public Capture capture(Side source, Mechanism mechanism, String flowName, Endpoint target) {
-        Connector connector = connectors.find(source.endpoint());
-        UUID id = UUID.nameUUIDFromBytes((flowName + '\0' + connectors.identify(target)).getBytes(UTF_8));
-        Capture capture = connector
-                .openCapture(
-                        source.endpoint(),
-                        sourceOptions(connector, source),
-                        new Lender(source, null),
-                        mechanism,
-                        HexFormat.of().toHexDigits(id.getLeastSignificantBits()))
+        return capture(source, mechanism, connectors.idOf(flowName, target))
                 .orElseThrow(() -> new UsageException("--changes " + mechanism + " is not available for " + source
                         + ". The log can be read from PostgreSQL and MySQL, triggers work there and in SQLite, and"
                         + " --cursor works in any database."));
-        closers.push(capture::close);
-        cancellers.add(capture::cancel);
-        return capture;
+    }
+
+    /** Opens the hold that the flow with an id has on a source's changes, if the source has this mechanism. */
+    public Optional<Capture> capture(Side source, Mechanism mechanism, String flowId) {
+        Connector connector = connectors.find(source.endpoint());
+        Optional<Capture> opened = connector.openCapture(
+                source.endpoint(), sourceOptions(connector, source), new Lender(source, null), mechanism, flowId);
+        opened.ifPresent(capture -> {
+            closers.push(capture::close);
+            cancellers.add(capture::cancel);
+        });
+        return opened;
     }
 
     /** As {@link Connector#testConnection}. */

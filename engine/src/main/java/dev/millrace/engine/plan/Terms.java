@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What a position rests on. Rows before it were read on these terms, so it means nothing on any others. */
 public final class Terms {
@@ -32,16 +33,31 @@ public final class Terms {
     /** Refuses to go on from a load that had other terms. */
     public static void requireSame(Flow flow, TablePlan plan, Published last) {
         Map<String, String> now = of(flow, plan);
-        String first = last.definition().lines().findFirst().orElse("");
-        for (String term :
-                first.startsWith(PREFIX) ? first.substring(PREFIX.length()).split(" ") : new String[0]) {
-            String name = term.substring(0, term.indexOf('='));
-            String before = URLDecoder.decode(term.substring(name.length() + 1), UTF_8);
+        for (Map.Entry<String, String> term : of(last).entrySet()) {
+            String name = term.getKey();
+            String before = term.getValue();
             if (!before.equals(now.get(name))) {
                 throw new UsageException("The " + name + " of " + plan.name() + " changed from \"" + before + "\" to \""
                         + now.get(name) + "\" since it was loaded. Go back, or load it again with --full-refresh.");
             }
         }
+    }
+
+    /** The terms of a load by name; none unless it left a position. */
+    public static Map<String, String> of(@Nullable Published last) {
+        Map<String, String> terms = new LinkedHashMap<>();
+        String first = last == null ? "" : last.definition().lines().findFirst().orElse("");
+        for (String term :
+                first.startsWith(PREFIX) ? first.substring(PREFIX.length()).split(" ") : new String[0]) {
+            int equals = term.indexOf('=');
+            terms.put(term.substring(0, equals), URLDecoder.decode(term.substring(equals + 1), UTF_8));
+        }
+        return terms;
+    }
+
+    /** The flag by which a load's flow finds changes, with its value; empty if it has none. */
+    public static String tracking(@Nullable Published last) {
+        return of(last).getOrDefault("tracking", "");
     }
 
     private static Map<String, String> of(Flow flow, TablePlan plan) {

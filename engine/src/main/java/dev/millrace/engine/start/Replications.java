@@ -4,6 +4,7 @@ import dev.millrace.engine.cursor.CursorSync;
 import dev.millrace.engine.cursor.Polling;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.open.Connectors;
+import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.run.Follow;
 import dev.millrace.engine.run.Following;
 import dev.millrace.engine.run.Replication;
@@ -19,6 +20,7 @@ public final class Replications {
 
     /** A run that catches up and ends. */
     public static Replication once(Flow flow, Connectors connectors, Consumer<String> notices) {
+        refreshMetadata(flow, connectors, notices);
         if (flow.upkeep().mechanism() != null) {
             return new StreamSync(flow, connectors, notices, Duration.ZERO);
         }
@@ -30,6 +32,7 @@ public final class Replications {
 
     /** A run that goes on, and looks at this interval where changes do not announce themselves. */
     public static Following following(Flow flow, Connectors connectors, Consumer<String> notices, Duration interval) {
+        refreshMetadata(flow, connectors, notices);
         if (flow.upkeep().mechanism() != null) {
             return new StreamSync(flow, connectors, notices, interval);
         }
@@ -37,5 +40,13 @@ public final class Replications {
             return new Polling(flow, connectors, notices, interval);
         }
         return new Follow(flow, connectors, notices, interval);
+    }
+
+    private static void refreshMetadata(Flow flow, Connectors connectors, Consumer<String> notices) {
+        if (flow.upkeep().fullRefresh()) {
+            try (Opener opener = new Opener(connectors, notices)) {
+                opener.resetMetadata(flow.source());
+            }
+        }
     }
 }

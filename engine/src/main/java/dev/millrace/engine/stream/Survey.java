@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -59,6 +60,9 @@ public record Survey(
             Set<Selection> selected = planner.select().keySet();
             Map<TableName, String> shapes =
                     capture.shapes(selected.stream().map(Selection::table).toList());
+            if (!shapesOfMembers(target.get(), connectors.nameOf(flow)).containsAll(shapes.values())) {
+                opener.resetMetadata(flow.source());
+            }
             survey = new Survey(selected, planner.plan(selection -> true, problems), shapes, List.of());
         }
         List<String> obstacles = obstacles(survey.plans, capture);
@@ -75,6 +79,13 @@ public record Survey(
         }
         obstacles.forEach(obstacle -> problems.add(new UsageException(obstacle)));
         return survey;
+    }
+
+    private static Set<String> shapesOfMembers(Target target, String flow) {
+        return Register.states(target, flow).values().stream()
+                .flatMap(state -> Membership.of(state.published()).stream())
+                .map(Membership::shape)
+                .collect(Collectors.toSet());
     }
 
     /** Tables as a capture is told of them. */

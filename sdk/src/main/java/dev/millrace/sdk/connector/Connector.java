@@ -63,7 +63,7 @@ public interface Connector {
 
     /**
      * Drops any descriptions of a source's tables that outlast an open {@link Source}, so that the next are current. The engine
-     * calls it when a user asks, before a full refresh, and when a capture shows that a table's shape has changed.
+     * calls it when a user asks, before a full refresh, and when a capture shows that a table's shape has changed. A source may be open then, with none described yet.
      *
      * @return whether this connector keeps any
      */

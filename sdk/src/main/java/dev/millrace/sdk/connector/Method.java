@@ -17,7 +17,7 @@ public record Method(String name, Kind kind, String help, List<Option> parameter
     public enum Kind {
         /** It only looks. */
         QUERY,
-        /** It may change the source, so it is never repeated after a failure. */
+        /** It may change the source. */
         OPERATION;
 
         @Override

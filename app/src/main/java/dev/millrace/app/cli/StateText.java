@@ -1,0 +1,65 @@
+package dev.millrace.app.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.app.terminal.Terminal;
+import dev.millrace.app.terminal.TextTable;
+import dev.millrace.engine.admin.StoredFlow;
+import dev.millrace.engine.plan.Terms;
+import dev.millrace.engine.stream.Bookmark;
+import dev.millrace.sdk.state.Published;
+import dev.millrace.sdk.state.TableState;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A flow's stored positions, exactly as they are. */
+final class StateText {
+    private StateText() {}
+
+    static void print(StoredFlow flow, PrintWriter out) {
+        out.println("Flow " + Terminal.printable(flow.name()));
+        flow.bookmark()
+                .ifPresent(bookmark -> out.println(Terminal.printable("Position in the " + bookmark.mechanism() + " of "
+                        + bookmark.source() + ": " + bookmark.position())));
+        TextTable text = new TextTable(List.of("table", "epoch", "position", "terms"));
+        for (TableState table : flow.tables()) {
+            text.add(List.of(
+                    table.table(),
+                    table.epoch(),
+                    Objects.requireNonNullElse(position(table), "none"),
+                    Terms.of(table.published()).entrySet().stream()
+                            .filter(term -> !term.getValue().isEmpty())
+                            .map(term -> term.getKey() + ": " + term.getValue())
+                            .collect(joining("; "))));
+        }
+        text.print(out);
+        out.println();
+    }
+
+    static Object json(StoredFlow flow) {
+        return Json.object(
+                "name",
+                flow.name(),
+                "position",
+                flow.bookmark().map(Bookmark::position).orElse(null),
+                "tables",
+                flow.tables().stream()
+                        .map(table -> Json.object(
+                                "name",
+                                table.table(),
+                                "epoch",
+                                table.epoch(),
+                                "position",
+                                position(table),
+                                "terms",
+                                Terms.of(table.published())))
+                        .toList());
+    }
+
+    static @Nullable String position(TableState table) {
+        Published last = table.published();
+        return last == null || last.position().isEmpty() ? null : last.position();
+    }
+}

@@ -30,9 +30,7 @@ public final class History {
     /** The most ids to keep in memory. Rows beyond them stay in the history, and their keys are merely read once more. */
     static final int MOST_IDS = 8_000_000;
 
-    // MariaDB would turn a longer list into a join, and scan.
-    private static final int DELETED_AT_ONCE = 999;
-    private static final int COMMITTED_AT_ONCE = 20 * DELETED_AT_ONCE;
+    private static final int DELETED_AT_ONCE = 20_000;
 
     private final HistoryDialect dialect;
     private final Session session;
@@ -86,23 +84,7 @@ public final class History {
 
     /** Deletes exactly these rows. One between them may belong to a transaction that committed later. */
     void delete(Ids ids) {
-        String rows = dialect.deleteFrom(Sql.name(table)) + " WHERE feed = " + ids.feed();
-        ids.inLots(COMMITTED_AT_ONCE, lot -> {
-            boolean own = !session.inTransaction();
-            if (own) {
-                session.begin();
-            }
-            for (int from = 0; from < lot.length; from += DELETED_AT_ONCE) {
-                int to = Math.min(from + DELETED_AT_ONCE, lot.length);
-                session.execute(rows + " AND id BETWEEN " + lot[from] + " AND " + lot[to - 1]
-                        + Arrays.stream(lot, from, to)
-                                .mapToObj(Long::toString)
-                                .collect(joining(",", " AND id IN (", ")")));
-            }
-            if (own) {
-                session.commit();
-            }
-        });
+        ids.inLots(DELETED_AT_ONCE, lot -> session.execute(dialect.delete(Sql.name(table), ids.feed(), lot)));
     }
 
     /** Deletes all rows of a feed that has no triggers any more. */

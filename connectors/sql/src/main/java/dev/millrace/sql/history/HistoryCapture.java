@@ -86,25 +86,26 @@ public final class HistoryCapture implements Capture {
                 : Optional.empty();
     }
 
-    /** It discards nothing, since this run may have been fenced off by one that has loaded the tables already. */
+    /**
+     * It discards nothing, since this run may have been fenced off by one that has loaded the tables already. It has a new
+     * position follow the load, so that a backup from before it is known for one.
+     */
     @Override
     public void forget(List<Tracked> tables) {
-        if (!tables.isEmpty()) {
-            rounds.countLoad();
-        }
+        try (Session session = sessions.open()) { new Register(dialect, session, flow).skip(); }
     }
 
     @Override
     public void read(List<Tracked> tables, String position, Goal goal, ChangeSink sink) {
         Position from = Position.parse(position);
-        try (Session session = sessions.open()) {
-            new Register(dialect, session, flow).verify(from);
+        boolean latest;
+ try (Session session = sessions.open()) { latest = new Register(dialect, session, flow).verify(from);
             // A trigger that went before the shapes were first read would never be missed in them.
             if (!new Setup(dialect, session, flow).isComplete(prepared)) {
                 throw new SchemaChangedException("The source's triggers have changed, or missed a change.");
             }
         }
-        rounds.run(feeds(tables), from, goal, sink);
+        rounds.run(feeds(tables), from, !latest, goal, sink);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.millrace.sql.history;
 
+import java.util.Arrays;
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
@@ -91,8 +94,9 @@ public interface HistoryDialect {
      */
     void read(Session session, Table stored, ScanRequest request, String from, Emitter emitter);
 
-    /** The start of a DELETE that touches only the rows which its condition names by their key. */
-    default String deleteFrom(String history) {
-        return "DELETE FROM " + history;
+    /** A statement that deletes some of a feed's rows, given their ids in rising order, and waits for no other row. */
+    default String delete(String history, long feed, long[] ids) {
+        return "DELETE FROM " + history + " WHERE feed = " + feed + " AND id BETWEEN " + ids[0] + " AND " + ids[ids.length - 1]
+                + Arrays.stream(ids).mapToObj(Long::toString).collect(joining(",", " AND id IN (", ")"));
     }
 }

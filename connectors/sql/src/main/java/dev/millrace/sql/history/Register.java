@@ -91,8 +91,8 @@ final class Register {
         session.execute("DELETE FROM " + Sql.name(flows) + " WHERE flow = ?", flow);
     }
 
-    /** Throws unless the history has all that a target at this position lacks. */
-    void verify(Position position) {
+    /** Throws unless the history has all that a target at this position lacks, and says whether it is the latest. */
+ boolean verify(Position position) {
         record Row(String origin, long issued, long acknowledged) {}
         if (!exists()) {
             throw new LostPositionException("The source's history of changes was dropped or torn down");
@@ -114,6 +114,7 @@ final class Register {
             throw new LostPositionException(
                     "The target is older than the source's history, as when it was restored or copied");
         }
+ return position.round() == row.issued();
     }
 
     /**
@@ -136,6 +137,11 @@ final class Register {
                         session.number("SELECT issued FROM " + Sql.name(flows) + row, flow, last.origin())));
         session.commit();
         return next;
+    }
+
+    /** Uses up a round, so that the next reading has to give a new position. */
+    void skip() {
+        session.execute("UPDATE " + Sql.name(flows) + " SET issued = issued + 1 WHERE flow = ?", flow);
     }
 
     /** Notes that a delivery's history is about to go, and says whether it is still the same history. */

@@ -28,7 +28,7 @@ final class Rounds {
     private final String flow;
     private final Shapes shapes;
     private @Nullable Delivery unacknowledged;
-    private volatile boolean loaded;
+    
     private boolean cancelled;
 
     private record Delivery(Position position, List<Ids> ids) {}
@@ -40,17 +40,14 @@ final class Rounds {
         this.shapes = shapes;
     }
 
-    /** Has the next round count even if it is empty, so that a backup from before a table's load is known for one. */
-    void countLoad() {
-        loaded = true;
-    }
+    
 
-    void run(List<Feed> feeds, Position from, Goal goal, ChangeSink sink) {
-        Position position = from;
+    /** Reads up to a goal. A round that finds nothing keeps its position, unless it is the first and that is {@code stale}. */
+    void run(List<Feed> feeds, Position from, boolean stale, Goal goal, ChangeSink sink) { Position position = from;
         while (true) {
             Instant time = Instant.now();
             List<Ids> ids = read(feeds, sink);
-            if (!ids.isEmpty() || loaded) {
+            if (!ids.isEmpty() || (stale && position.equals(from))) {
                 position = issue(position, ids);
             }
             String marked = position.toString();
@@ -61,7 +58,7 @@ final class Rounds {
                 return;
             }
             // Until it has been pruned, the same history would be read again.
-            while (!await(HEARTBEAT, () -> unacknowledged == null)) {
+            while (!ids.isEmpty() && !await(HEARTBEAT, () -> unacknowledged == null)) {
                 mark.run();
             }
             if (ids.isEmpty() && goal instanceof Goal.Endless endless) {
@@ -77,11 +74,11 @@ final class Rounds {
             if (!register.exists()) {
                 throw new SchemaChangedException("The source's history of changes is gone.");
             }
-            if (busy(register, feeds).isEmpty()) {
+            if (busy(register, feeds, sink).isEmpty()) {
                 return List.of();
             }
             dialect.beginSnapshot(session, feeds.stream().map(Feed::table).toList());
-            List<Feed> busy = busy(register, feeds);
+            List<Feed> busy = busy(register, feeds, sink);
             shapes.requireUnchanged(session, busy.stream().map(Feed::table).toList());
             List<Ids> dealtWith = new ArrayList<>();
             int room = History.MOST_IDS;
@@ -89,8 +86,8 @@ final class Rounds {
                 String obstacle =
                         deliver(new Lookup(dialect, session, register.history(), feed), sink.table(feed.table()));
                 if (obstacle != null) {
-                    session.close();
-                    throw reload(feed, obstacle, sink);
+                    // A failed read may have left the session unusable.
+ session.close(); spoil(feed); throw reload(feed, obstacle, sink);
                 }
                 Ids ids = register.history().list(feed.number(), room);
                 room -= ids.size();
@@ -100,13 +97,13 @@ final class Rounds {
         }
     }
 
-    private static List<Feed> busy(Register register, List<Feed> feeds) {
+    private static List<Feed> busy(Register register, List<Feed> feeds, ChangeSink sink) {
         Map<Long, Register.Standing> standings = register.standings();
         return feeds.stream()
                 .filter(feed -> {
                     Register.Standing standing = standings.getOrDefault(feed.number(), Register.Standing.UNKNOWN);
                     if (!standing.sound()) {
-                        throw new SchemaChangedException("A change to " + feed.table() + " could not be recorded.");
+                        throw reload(feed, "its triggers could not record a change", sink);
                     }
                     return standing.waiting();
                 })
@@ -128,10 +125,13 @@ final class Rounds {
         }
     }
 
-    private SchemaChangedException reload(Feed feed, String reason, ChangeSink sink) {
+    private void spoil(Feed feed) {
         try (Session session = sessions.open()) {
             new Register(dialect, session, flow).spoil(feed.number());
         }
+    }
+
+    private static SchemaChangedException reload(Feed feed, String reason, ChangeSink sink) {
         sink.reload(feed.table(), reason);
         return new SchemaChangedException("Table " + feed.table() + " must be loaded again, since " + reason + ".");
     }
@@ -143,7 +143,7 @@ final class Rounds {
         synchronized (this) {
             unacknowledged = new Delivery(next, ids);
         }
-        loaded = false;
+        
         return next;
     }
 

@@ -1,5 +1,7 @@
 package dev.millrace.sql.mysql.history;
 
+import java.util.Arrays;
+
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
@@ -212,10 +214,11 @@ public final class MysqlHistory implements HistoryDialect {
         decoder.finish();
     }
 
-    /** A scan would wait for the rows that the application has yet to commit. */
+    /** Given a list, the server may scan, and wait for rows that the application has yet to commit. A join looks each up. */
     @Override
-    public String deleteFrom(String history) {
-        return "DELETE h FROM " + history + " h FORCE INDEX (PRIMARY)";
+    public String delete(String history, long feed, long[] ids) {
+        return "DELETE h FROM json_table('" + Arrays.toString(ids) + "', '$[*]' COLUMNS (id bigint PATH '$')) given STRAIGHT_JOIN "
+                + history + " h FORCE INDEX (PRIMARY) ON h.feed = " + feed + " AND h.id = given.id";
     }
 
     private static List<TableName> tables(List<Feed> feeds) {

@@ -1,5 +1,7 @@
 package dev.millrace.app;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TriggersTest extends CommandTest {
     private static final String ITEMS =
@@ -80,17 +81,45 @@ class TriggersTest extends CommandTest {
     }
 
     @OnEachEngine
+    void twoFlowsCanSetASourceUpAtOnce(Engine engine) {
+        ScratchDatabase source = database(engine).execute(ITEMS);
+        List<ScratchDatabase> targets = Stream.generate(
+                        () -> CompletableFuture.supplyAsync(() -> loaded(source), task -> new Thread(task).start()))
+                .limit(2)
+                .toList()
+                .stream()
+                .map(CompletableFuture::join)
+                .toList();
+        source.execute("DELETE FROM items WHERE id = 1");
+
+        targets.forEach(target -> catchUp(source, target).counts(1, 0, 1, 0, 0));
+    }
+
+    @Test
+    void mysqlDoesWithoutTheProcessPrivilegeIfNothingIsTruncated() {
+        ScratchDatabase source = database(Engine.MARIADB).execute(ITEMS);
+        ScratchDatabase owner = user(source, "ALL", "*");
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(owner, target, "--changes", "triggers").exits(2).says("GRANT PROCESS", "never-truncated");
+        catchUp(owner, target, "--from", "never-truncated=true");
+        source.execute("DELETE FROM items WHERE id = 1");
+
+        catchUp(owner, target, "--from", "never-truncated=true").counts(1, 0, 1, 0, 0);
+    }
+
+    @OnEachEngine
     void aTableWhoseTriggersWentMissingIsRepairedAndLoadedAlone(Engine engine) {
         ScratchDatabase source = database(engine)
                 .execute(ITEMS + "CREATE TABLE other (id int PRIMARY KEY); INSERT INTO other VALUES (1)");
         ScratchDatabase target = loaded(source);
         triggers(source).stream()
                 .filter(trigger -> trigger.endsWith("|items"))
-                .forEach(trigger ->
-                        source.execute("DROP TRIGGER " + trigger.replace("|items", source.isPostgres() ? " ON items" : "")));
+                .forEach(trigger -> source.execute(
+                        "DROP TRIGGER " + trigger.replace("|items", source.isPostgres() ? " ON items" : "")));
         source.execute("UPDATE items SET name = 'unseen' WHERE id = 1");
 
-        assertThat(catchUp(source, target).says("Loading items again").total("read")).isEqualTo(3);
+        assertThat(catchUp(source, target).says("Loading items again").total("read"))
+                .isEqualTo(3);
 
         source.execute("DELETE FROM items WHERE id = 2");
         catchUp(source, target).counts(1, 0, 1, 0, 0);
@@ -166,7 +195,8 @@ class TriggersTest extends CommandTest {
     @ParameterizedTest
     @CsvSource({"source.db, The source is older", "target.db, The target is older"})
     void aRestoredBackupOfEitherEndIsALoudError(String restored, String message) throws IOException {
-        ScratchDatabase source = ScratchDatabase.sqlite(folder.resolve("source.db")).execute(ITEMS);
+        ScratchDatabase source =
+                ScratchDatabase.sqlite(folder.resolve("source.db")).execute(ITEMS);
         ScratchDatabase target = ScratchDatabase.sqlite(folder.resolve("target.db"));
         catchUp(source, target);
         byte[] backup = Files.readAllBytes(folder.resolve(restored));
@@ -185,8 +215,8 @@ class TriggersTest extends CommandTest {
             """)
     void aKeyThatChangesOnlyInCaseLeavesOneRow(Engine engine, String type) {
         ScratchDatabase source = database(engine)
-                .execute((engine == Engine.POSTGRES ? "CREATE EXTENSION citext;" : "") + "CREATE TABLE items (id " + type
-                        + " PRIMARY KEY); INSERT INTO items VALUES ('abé'), ('x')");
+                .execute((engine == Engine.POSTGRES ? "CREATE EXTENSION citext;" : "") + "CREATE TABLE items (id "
+                        + type + " PRIMARY KEY); INSERT INTO items VALUES ('abé'), ('x')");
         List<ScratchDatabase> targets = List.of(loaded(source), database(engine));
         catchUp(source, targets.get(1));
         source.execute("UPDATE items SET id = 'ABé' WHERE id <> 'x'");
@@ -324,8 +354,8 @@ class TriggersTest extends CommandTest {
     @EnumSource(names = {"POSTGRES", "MARIADB"})
     void theGrantsThatItAsksForAreEnoughAndTheApplicationNeedsNone(Engine engine) {
         ScratchDatabase source = database(engine).execute(ITEMS);
-        ScratchDatabase reader = user(source, "SELECT");
-        ScratchDatabase application = user(source, "SELECT, INSERT, UPDATE, DELETE");
+        ScratchDatabase reader = user(source, "SELECT", "items");
+        ScratchDatabase application = user(source, "SELECT, INSERT, UPDATE, DELETE", "items");
         ScratchDatabase target = database(Engine.SQLITE);
 
         String refusal = sync(reader, target, "--changes", "triggers").exits(2).err();
@@ -343,7 +373,9 @@ class TriggersTest extends CommandTest {
         ScratchDatabase source = database(engine).execute(ITEMS + "CREATE VIEW shown AS SELECT * FROM items");
         ScratchDatabase target = database(Engine.SQLITE);
 
-        sync(source, target, "--changes", "triggers", "--table", "shown", "--key", "id").exits(2).says("is a view");
+        sync(source, target, "--changes", "triggers", "--table", "shown", "--key", "id")
+                .exits(2)
+                .says("is a view");
         sync(source, target, "--changes", "triggers", "--key", "name").exits(2).says("unique index");
         run("sync", source, target, "--changes", "triggers", "--dry-run").exits(0);
 
@@ -359,7 +391,8 @@ class TriggersTest extends CommandTest {
         catchUp(source, target, "--key", "name").counts(2, 1, 1, 0, 0);
         source.execute("INSERT INTO items VALUES (4, NULL)");
 
-        Result result = sync(source, target, "--changes", "triggers", "--key", "name").exits(3);
+        Result result =
+                sync(source, target, "--changes", "triggers", "--key", "name").exits(3);
 
         assertThat(result.total("rejected")).isOne();
     }
@@ -392,11 +425,11 @@ class TriggersTest extends CommandTest {
                                 : "SELECT name, tbl_name FROM sqlite_schema WHERE type = 'trigger'");
     }
 
-    /** The database as a new user sees it, who has only some privileges on the items. */
-    private static ScratchDatabase user(ScratchDatabase database, String privileges) {
+    /** The database as a new user sees it, who has only some privileges. */
+    private static ScratchDatabase user(ScratchDatabase database, String privileges, String tables) {
         String name = "user_" + UUID.randomUUID().toString().substring(0, 8);
-        database.execute("CREATE USER " + name + (database.isPostgres() ? " PASSWORD" : " IDENTIFIED BY") + " 'secret'; GRANT "
-                + privileges + " ON items TO " + name);
+        database.execute("CREATE USER " + name + (database.isPostgres() ? " PASSWORD" : " IDENTIFIED BY")
+                + " 'secret'; GRANT " + privileges + " ON " + tables + " TO " + name);
         return new ScratchDatabase(
                 database.endpoint().replaceFirst("//.*@", "//" + name + ":secret@"),
                 database.jdbcUrl().replaceFirst("user=\\w+&password=\\w+", "user=" + name + "&password=secret"));

@@ -59,7 +59,7 @@ final class Pass {
             opening.handle((opened, failure) -> opened).join();
         }
         target = Futures.join(opening);
-        if (!run.isRefreshing()) {
+        if (!flow.upkeep().fullRefresh()) {
             requireSameTerms(problems);
         }
     }

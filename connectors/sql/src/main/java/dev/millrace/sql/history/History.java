@@ -13,7 +13,6 @@ import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -92,14 +92,17 @@ public final class HistoryCapture implements Capture {
      */
     @Override
     public void forget(List<Tracked> tables) {
-        try (Session session = sessions.open()) { new Register(dialect, session, flow).skip(); }
+        try (Session session = sessions.open()) {
+            new Register(dialect, session, flow).skip();
+        }
     }
 
     @Override
     public void read(List<Tracked> tables, String position, Goal goal, ChangeSink sink) {
         Position from = Position.parse(position);
         boolean latest;
- try (Session session = sessions.open()) { latest = new Register(dialect, session, flow).verify(from);
+        try (Session session = sessions.open()) {
+            latest = new Register(dialect, session, flow).verify(from);
             // A trigger that went before the shapes were first read would never be missed in them.
             if (!new Setup(dialect, session, flow).isComplete(prepared)) {
                 throw new SchemaChangedException("The source's triggers have changed, or missed a change.");

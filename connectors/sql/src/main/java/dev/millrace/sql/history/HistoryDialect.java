@@ -1,6 +1,5 @@
 package dev.millrace.sql.history;
 
-import java.util.Arrays;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.Column;
@@ -10,6 +9,7 @@ import dev.millrace.sdk.source.Emitter;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +96,8 @@ public interface HistoryDialect {
 
     /** A statement that deletes some of a feed's rows, given their ids in rising order, and waits for no other row. */
     default String delete(String history, long feed, long[] ids) {
-        return "DELETE FROM " + history + " WHERE feed = " + feed + " AND id BETWEEN " + ids[0] + " AND " + ids[ids.length - 1]
+        return "DELETE FROM " + history + " WHERE feed = " + feed + " AND id BETWEEN " + ids[0] + " AND "
+                + ids[ids.length - 1]
                 + Arrays.stream(ids).mapToObj(Long::toString).collect(joining(",", " AND id IN (", ")"));
     }
 }

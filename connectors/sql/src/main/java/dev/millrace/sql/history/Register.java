@@ -92,7 +92,7 @@ final class Register {
     }
 
     /** Throws unless the history has all that a target at this position lacks, and says whether it is the latest. */
- boolean verify(Position position) {
+    boolean verify(Position position) {
         record Row(String origin, long issued, long acknowledged) {}
         if (!exists()) {
             throw new LostPositionException("The source's history of changes was dropped or torn down");
@@ -114,7 +114,7 @@ final class Register {
             throw new LostPositionException(
                     "The target is older than the source's history, as when it was restored or copied");
         }
- return position.round() == row.issued();
+        return position.round() == row.issued();
     }
 
     /**

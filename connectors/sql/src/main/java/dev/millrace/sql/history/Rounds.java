@@ -28,7 +28,7 @@ final class Rounds {
     private final String flow;
     private final Shapes shapes;
     private @Nullable Delivery unacknowledged;
-    
+
     private boolean cancelled;
 
     private record Delivery(Position position, List<Ids> ids) {}
@@ -40,10 +40,9 @@ final class Rounds {
         this.shapes = shapes;
     }
 
-    
-
     /** Reads up to a goal. A round that finds nothing keeps its position, unless it is the first and that is {@code stale}. */
-    void run(List<Feed> feeds, Position from, boolean stale, Goal goal, ChangeSink sink) { Position position = from;
+    void run(List<Feed> feeds, Position from, boolean stale, Goal goal, ChangeSink sink) {
+        Position position = from;
         while (true) {
             Instant time = Instant.now();
             List<Ids> ids = read(feeds, sink);
@@ -87,7 +86,9 @@ final class Rounds {
                         deliver(new Lookup(dialect, session, register.history(), feed), sink.table(feed.table()));
                 if (obstacle != null) {
                     // A failed read may have left the session unusable.
- session.close(); spoil(feed); throw reload(feed, obstacle, sink);
+                    session.close();
+                    spoil(feed);
+                    throw reload(feed, obstacle, sink);
                 }
                 Ids ids = register.history().list(feed.number(), room);
                 room -= ids.size();
@@ -143,7 +144,7 @@ final class Rounds {
         synchronized (this) {
             unacknowledged = new Delivery(next, ids);
         }
-        
+
         return next;
     }
 

@@ -28,6 +28,12 @@ import java.util.stream.Stream;
 public final class MysqlConnector implements Connector {
     private static final Option PASSWORD = new Option(
             "password", Option.Type.TEXT, "Password", "Instead of one in the URL or MYSQL_PWD.", false, true, null);
+    private static final Option NEVER_TRUNCATED = Option.of(
+            "never-truncated",
+            Option.Type.BOOLEAN,
+            "Never truncated",
+            "Promises that no table is truncated, which lets --changes triggers do without the PROCESS privilege.",
+            "false");
     private static final Option ZERO_DATES = Option.of(
             "zero-dates",
             Option.Type.TEXT,
@@ -62,7 +68,7 @@ public final class MysqlConnector implements Connector {
 
     @Override
     public List<Option> sourceOptions() {
-        return List.of(PASSWORD, ZERO_DATES);
+        return List.of(PASSWORD, ZERO_DATES, NEVER_TRUNCATED);
     }
 
     @Override
@@ -98,7 +104,10 @@ public final class MysqlConnector implements Connector {
                 Optional.of(new HistoryCapture(
                         sessions(endpoint, options, true),
                         new MysqlHistory(
-                                zeroDates(options), context, session -> NamedLocks.take(session, "'triggers'")),
+                                zeroDates(options),
+                                options.flag(NEVER_TRUNCATED).orElseThrow(),
+                                context,
+                                session -> NamedLocks.take(session, "'triggers'")),
                         flow));
         };
     }

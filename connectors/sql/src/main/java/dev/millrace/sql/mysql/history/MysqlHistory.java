@@ -1,7 +1,5 @@
 package dev.millrace.sql.mysql.history;
 
-import java.util.Arrays;
-
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
@@ -23,6 +21,7 @@ import dev.millrace.sql.mysql.read.RowStream;
 import dev.millrace.sql.mysql.read.TemporalReader;
 import dev.millrace.sql.mysql.read.ZeroDates;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps a history in MySQL or MariaDB. Its sessions must be in UTC, and quote names as standard SQL does. */
 public final class MysqlHistory implements HistoryDialect {
     private final ZeroDates zeroDates;
+    private final boolean neverTruncated;
     private final Context context;
     private final Consumer<Session> lock;
     private volatile @Nullable Sight sight;
@@ -45,8 +45,9 @@ public final class MysqlHistory implements HistoryDialect {
     private record Sight(Server server, boolean seesTruncation) {}
 
     /** Takes what gives a session, until it closes, a lock that one run at a time can have. */
-    public MysqlHistory(ZeroDates zeroDates, Context context, Consumer<Session> lock) {
+    public MysqlHistory(ZeroDates zeroDates, boolean neverTruncated, Context context, Consumer<Session> lock) {
         this.zeroDates = zeroDates;
+        this.neverTruncated = neverTruncated;
         this.context = context;
         this.lock = lock;
     }
@@ -55,9 +56,11 @@ public final class MysqlHistory implements HistoryDialect {
     public List<String> problems(Session session, List<Feed> feeds) {
         Prerequisites prerequisites = new Prerequisites(session);
         List<String> problems = new ArrayList<>(prerequisites.check(tables(feeds)));
-        if (!sight(session).seesTruncation()) {
-            problems.add("TRUNCATE fires no trigger, and Millrace may not see its traces. Run on the source: "
-                    + prerequisites.grant("PROCESS", "*.*"));
+        if (!neverTruncated && !sight(session).seesTruncation()) {
+            problems.add(
+                    "TRUNCATE fires no trigger, and Millrace may not see its traces. If no table is ever truncated, say so"
+                            + " with --from never-truncated=true. Otherwise run on the source: "
+                            + prerequisites.grant("PROCESS", "*.*"));
         }
         return problems;
     }
@@ -217,8 +220,9 @@ public final class MysqlHistory implements HistoryDialect {
     /** Given a list, the server may scan, and wait for rows that the application has yet to commit. A join looks each up. */
     @Override
     public String delete(String history, long feed, long[] ids) {
-        return "DELETE h FROM json_table('" + Arrays.toString(ids) + "', '$[*]' COLUMNS (id bigint PATH '$')) given STRAIGHT_JOIN "
-                + history + " h FORCE INDEX (PRIMARY) ON h.feed = " + feed + " AND h.id = given.id";
+        return "DELETE h FROM json_table('" + Arrays.toString(ids)
+                + "', '$[*]' COLUMNS (id bigint PATH '$')) given STRAIGHT_JOIN " + history
+                + " h FORCE INDEX (PRIMARY) ON h.feed = " + feed + " AND h.id = given.id";
     }
 
     private static List<TableName> tables(List<Feed> feeds) {

@@ -33,7 +33,7 @@ class TriggersTest extends CommandTest {
         source.execute("""
                 INSERT INTO "order" VALUES (5, 'e', 5); UPDATE "order" SET "unitPrice" = NULL WHERE "group" = 1;
                 UPDATE "order" SET "group" = 9 WHERE "group" = 2; DELETE FROM "order" WHERE "group" = 3""");
-        assertThat(run("status", target).exits(0).out()).contains("5 rows of history");
+        assertThat(run("status", target, "--source", source).exits(0).out()).contains("5 rows of history");
 
         catchUp(source, target).counts(5, 3, 2, 0, 0);
 

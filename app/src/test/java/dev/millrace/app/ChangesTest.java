@@ -233,14 +233,19 @@ class ChangesTest extends CommandTest {
         assertSame(target, "t");
 
         source.execute(
-                "ALTER TABLE t ADD c int DEFAULT 7; CREATE TABLE u (id int PRIMARY KEY); INSERT INTO u VALUES (1)");
+                "INSERT INTO t VALUES (6, 'f', 6); ALTER TABLE t ADD d int NOT NULL DEFAULT 7, ADD e varchar(9) DEFAULT 'a''\\'; ALTER TABLE t ALTER d SET DEFAULT 8; INSERT INTO t VALUES (7, 'g', 7)");
+        follow(target).counts(2, 2, 0, 0, 0).says("Added column d");
+        assertSame(target, "t");
+
+        source.execute(
+                "ALTER TABLE t ADD c int DEFAULT random() * 100; CREATE TABLE u (id int PRIMARY KEY); INSERT INTO u VALUES (1)");
         follow(target).exits(0).says("t again, because its definition");
         assertSame(target, "t", "u");
 
         source.execute("ALTER TABLE t DROP old; INSERT INTO t (id) VALUES (5)");
         follow(target).exits(0);
         assertThat(target.rows("SELECT \"old\" FROM \"t\" ORDER BY \"id\""))
-                .containsExactly("1", "2", "3", "4", "<null>");
+                .containsExactly("1", "2", "3", "4", "<null>", "6", "7");
     }
 
     @Test

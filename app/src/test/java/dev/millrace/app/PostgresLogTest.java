@@ -82,7 +82,7 @@ class PostgresLogTest extends CommandTest {
             strings = {
                 "ALTER TABLE t ALTER v TYPE int USING v * 2",
                 "ALTER TABLE t ADD r float8 DEFAULT random()",
-                "ALTER TABLE t ADD r int DEFAULT 5; ALTER TABLE t ALTER r DROP DEFAULT",
+                "ALTER TABLE t ADD r timestamptz DEFAULT now(); ALTER TABLE t ALTER r DROP DEFAULT",
                 "ALTER TABLE t DROP v; ALTER TABLE t ADD v int",
                 "ALTER TABLE t ADD x int; UPDATE t SET x = 1; ALTER TABLE t RENAME x TO y",
                 "ALTER TABLE t ADD x int; UPDATE t SET x = 1; ALTER TABLE t DROP x; ALTER TABLE t ADD x int",
@@ -127,6 +127,10 @@ class PostgresLogTest extends CommandTest {
         source.execute(
                 "CREATE TABLE t3 PARTITION OF t FOR VALUES FROM (20) TO (30); INSERT INTO t VALUES (2, 3), (21, 4); UPDATE t SET id = 12 WHERE id = 1");
         follow().counts(4, 3, 1, 0, 0);
+        assertSame("t");
+        source.execute(
+                "UPDATE t SET v = 0 WHERE id = 2; ALTER TABLE t ADD f boolean DEFAULT true, ADD m numeric(5, 2) DEFAULT 1.5");
+        follow().counts(1, 1, 0, 0, 0);
         assertSame("t");
 
         for (String statements : List.of(

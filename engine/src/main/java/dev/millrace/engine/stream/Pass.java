@@ -43,6 +43,7 @@ final class Pass {
     private final Target target;
     private final Capture capture;
     private final Survey survey;
+    private final Map<TableName, Standing> standings = new HashMap<>();
 
     /** Looks at both ends, and refuses what cannot be done before anything is changed or any other run is fenced. */
     Pass(StreamRun run, Opener opener, Problems problems) {
@@ -175,7 +176,6 @@ final class Pass {
     }
 
     private Map<Standing.Need, List<TablePlan>> sort(Register register) {
-        Map<TableName, Standing> standings = new HashMap<>();
         survey.plans()
                 .forEach(plan -> standings.put(
                         plan.name(),
@@ -216,7 +216,8 @@ final class Pass {
 
     private void reshape(List<TablePlan> plans, Relay relay) {
         try (Applier applier = relay.applier(target)) {
-            applier.reshape(plans);
+            plans.forEach(plan -> applier.reshape(
+                    plan, requireNonNull(standings.get(plan.name())).defaults()));
             run.committed(applier.commit(relay.register().mark(), run.control()));
         }
         plans.forEach(plan -> plan.alterations().forEach(run::tell));

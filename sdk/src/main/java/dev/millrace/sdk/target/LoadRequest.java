@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param table the target's name, the columns that batches will have, and the key to match rows by. A column that
  *     {@code existing} lacks is to be added when the load is published.
  * @param structure what else a new table is to have. Its foreign keys refer only to tables that are published with it.
+ * For a table that is there, it has only the defaults that older rows are to get in added columns.
  * @param existing the table as the plan saw it, or null to create it. If it has since come, gone or gained rows that
  *     matter, the target throws {@link TransientException} and the engine plans again.
  * @param widened the columns whose type is to change to the one in {@code table}

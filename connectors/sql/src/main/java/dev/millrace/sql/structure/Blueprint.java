@@ -129,6 +129,11 @@ public abstract class Blueprint {
         return !column.nullable() || table.key().contains(column.name());
     }
 
+    /** What follows the type of a column that is added, which is nothing if its default cannot be had. */
+    public final String additionClauses(Column column) {
+        return words(clauses(column), piece -> true);
+    }
+
     /** What follows a column's type. */
     protected List<Piece> clauses(Column column) {
         List<Piece> pieces = new ArrayList<>();

@@ -9,6 +9,7 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Fit;
 import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.OutOfStepException;
 import dev.millrace.sdk.target.StructureRules;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.jdbc.Session;
@@ -104,7 +105,15 @@ public interface TableDialect {
     /** The statements that add or widen a column of a table that is there, if the request needs either. */
     default List<String> alteration(Session session, Column column, LoadRequest request) {
         if (requireNonNull(request.existing()).table().column(column.name()).isEmpty()) {
-            return List.of(addition(column, request));
+            if (!request.structure().defaults().containsKey(column.name())) {
+                return List.of(addition(column, request));
+            }
+            String clauses = blueprint(request).additionClauses(column);
+            if (clauses.isEmpty()) {
+                throw new OutOfStepException(
+                        request.table().name(), "column " + column.name() + " cannot be added with its default");
+            }
+            return List.of(addition(column, request) + clauses);
         }
         return request.widened().contains(column.name()) ? widening(session, column, request) : List.of();
     }

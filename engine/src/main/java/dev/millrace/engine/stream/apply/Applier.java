@@ -11,6 +11,8 @@ import dev.millrace.engine.stream.gather.Segment;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.structure.Default;
+import dev.millrace.sdk.structure.Structure;
 import dev.millrace.sdk.target.ChangeWriter;
 import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Publication;
@@ -78,9 +80,11 @@ public final class Applier implements AutoCloseable {
         judge.close();
     }
 
-    /** Gives tables the columns that their plans ask for, with the next commit. */
-    public void reshape(List<TablePlan> plans) {
-        plans.forEach(plan -> load(intake(plan)));
+    /** Gives a table the columns that its plan asks for, some with a value in every row, with the next commit. */
+    public void reshape(TablePlan plan, Map<String, Default> defaults) {
+        Structure.Builder structure = new Structure.Builder();
+        defaults.forEach(structure::add);
+        load(intake(plan), structure.build());
     }
 
     /** Commits all that was written with a position, and says what it came to. It may throw as {@link #write} does. */
@@ -178,7 +182,7 @@ public final class Applier implements AutoCloseable {
         }
         Iterator<ChangeWriter.Applied> results = shortcut.apply(last.entrySet().stream()
                         .map(table -> new ChangeWriter.Changes(
-                                table.getKey().request(books.claim()),
+                                table.getKey().request(books.claim(), Structure.NONE),
                                 table.getValue().batches()))
                         .toList())
                 .iterator();
@@ -194,12 +198,14 @@ public final class Applier implements AutoCloseable {
     }
 
     private void load() {
-        last.forEach((intake, changes) -> load(intake).add(changes));
+        last.forEach((intake, changes) -> load(intake, Structure.NONE).add(changes));
     }
 
-    private ChangeLoad load(Intake intake) {
+    private ChangeLoad load(Intake intake, Structure structure) {
         return loads.computeIfAbsent(
-                intake, table -> new ChangeLoad(target, books.claim(table.plan().name()), table, beforeRejecting));
+                intake,
+                table -> new ChangeLoad(
+                        target, table.request(books.claim(table.plan().name()), structure), table, beforeRejecting));
     }
 
     private Intake intake(TablePlan plan) {

@@ -39,11 +39,10 @@ final class ChangeLoad {
     private long read;
     private long staged;
 
-    ChangeLoad(Target target, Claim claim, Intake intake, Runnable beforeRejecting) {
+    ChangeLoad(Target target, LoadRequest request, Intake intake, Runnable beforeRejecting) {
         this.beforeRejecting = beforeRejecting;
         this.intake = intake;
-        this.claim = claim;
-        LoadRequest request = intake.request(claim);
+        claim = request.claim();
         maxRejects = request.maxRejects();
         target.state()
                 .rejects(

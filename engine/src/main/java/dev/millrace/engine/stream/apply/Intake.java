@@ -77,12 +77,12 @@ final class Intake {
         }
     }
 
-    LoadRequest request(Claim claim) {
+    LoadRequest request(Claim claim, Structure structure) {
         ExistingTable planned = requireNonNull(plan.existing());
         return new LoadRequest(
                 claim,
                 plan.table(),
-                Structure.NONE,
+                structure,
                 new ExistingTable(planned.table(), false, planned.identity()),
                 plan.widened(),
                 plan.relaxed(),

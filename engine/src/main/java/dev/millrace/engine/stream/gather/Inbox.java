@@ -103,7 +103,7 @@ public final class Inbox implements ChangeSink {
 
     /** Tells of the end of the reading, and of its failure if it had one. */
     public synchronized void end(@Nullable Throwable thrown) {
-        failure = thrown == null && !reloads.isEmpty() ? new ReloadException(reloads) : thrown;
+        failure = reloads.isEmpty() ? thrown : new ReloadException(reloads);
         ended = true;
         notifyAll();
     }

@@ -1,6 +1,7 @@
 package dev.millrace.sql.postgres.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.TableName;
@@ -9,10 +10,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the catalogue says of a table whose change could alter its rows without a trace in the log or a trigger.
@@ -22,17 +26,18 @@ import java.util.stream.Stream;
 public final class TableShape {
     private static final String QUERY = """
             WITH whole AS (
-              SELECT c.oid, nspname, relname FROM unnest(?::text[], ?::text[]) wanted (schema, name)
+              SELECT c.oid, nspname, relname, ARRAY(SELECT c.oid UNION SELECT relid::oid FROM pg_partition_tree(c.oid)) AS parts
+              FROM unnest(?::text[], ?::text[]) wanted (schema, name)
               JOIN pg_namespace n ON nspname = schema JOIN pg_class c ON relnamespace = n.oid AND relname = name),
-            part AS (
-              SELECT oid AS whole, unnest(ARRAY(SELECT oid UNION SELECT relid FROM pg_partition_tree(oid))) AS part FROM whole),
-            fact (whole, kind, number, essence, detail, version, harmless) AS (
+            part AS (SELECT oid AS whole, unnest(parts) AS part FROM whole),
+            fact (whole, kind, number, essence, detail, version, harmless, filling) AS (
               SELECT w.oid, 'c', attnum::bigint, attname || ' ' || atttypid, atttypmod || ' ' || attnotnull, a.xmin::text,
-                NOT attisdropped AND NOT EXISTS (SELECT FROM part JOIN pg_attribute p ON p.attrelid = part
-                  WHERE whole = w.oid AND p.attname = a.attname AND p.atthasmissing)
-              FROM whole w JOIN pg_attribute a ON attrelid = w.oid AND attnum > 0
+                NOT attisdropped AND fillings <= 1, filling
+              FROM whole w JOIN pg_attribute a ON attrelid = w.oid AND attnum > 0, LATERAL (
+                SELECT count(DISTINCT p.attmissingval::text) AS fillings, min(array_to_string(p.attmissingval, '')) AS filling
+                FROM pg_attribute p WHERE p.attrelid = ANY (w.parts) AND p.attname = a.attname AND p.atthasmissing) older
               UNION ALL
-              SELECT DISTINCT w.oid, 'l', e.oid::bigint, enumlabel::text, '', '', TRUE
+              SELECT DISTINCT w.oid, 'l', e.oid::bigint, enumlabel::text, '', '', TRUE, NULL
               FROM whole w JOIN pg_attribute ON attrelid = w.oid JOIN pg_type t ON t.oid = atttypid
               JOIN pg_enum e ON enumtypid IN (t.oid, typelem, typbasetype)
               UNION ALL
@@ -41,9 +46,9 @@ public final class TableShape {
                 relreplident::text || ARRAY(SELECT indexrelid FROM pg_index WHERE indrelid = part AND (indisprimary OR indisreplident) ORDER BY 1)::text,
                 relfilenode::text,
                 relfilenode IN (0, part) AND EXISTS (SELECT FROM pg_attribute a JOIN pg_attribute own USING (attrelid)
-                  WHERE attrelid = part AND a.attnum > 0 AND own.attnum = -1 AND a.xmin = own.xmin AND a.cmin = own.cmin)
+                  WHERE attrelid = part AND a.attnum > 0 AND own.attnum = -1 AND a.xmin = own.xmin AND a.cmin = own.cmin), NULL
               FROM part JOIN pg_class c ON c.oid = part)
-            SELECT nspname, relname, kind, number, essence, detail, version, harmless
+            SELECT nspname, relname, kind, number, essence, detail, version, harmless, filling
             FROM fact JOIN whole w ON w.oid = fact.whole ORDER BY kind, number""";
 
     private final List<Fact> columns = new ArrayList<>();
@@ -56,10 +61,17 @@ public final class TableShape {
      * @param essence what cannot change without changing rows
      * @param detail what can, but has to be planned for
      * @param version a column's last alteration, or a table's file
-     * @param harmless whether adding it changed no row: a column with no value for older rows, or a partition that was
+     * @param harmless whether adding it left the rows known: a column with one value for all older rows, or a partition that was
      *     made as one. Attaching a table touches all its columns, so none is as old as its system columns.
+     * @param filling that value, as text
      */
-    private record Fact(long number, String essence, String detail, String version, boolean harmless) {}
+    private record Fact(
+            long number,
+            String essence,
+            String detail,
+            String version,
+            boolean harmless,
+            @Nullable String filling) {}
 
     private TableShape() {}
 
@@ -77,7 +89,12 @@ public final class TableShape {
                         default -> shape.parts;
                     };
                     return facts.add(new Fact(
-                            row.getLong(4), row.getString(5), row.getString(6), row.getString(7), row.getBoolean(8)));
+                            row.getLong(4),
+                            row.getString(5),
+                            row.getString(6),
+                            row.getString(7),
+                            row.getBoolean(8),
+                            row.getString(9)));
                 },
                 tables.stream().map(TableName::schema).toArray(String[]::new),
                 tables.stream().map(TableName::name).toArray(String[]::new));
@@ -102,11 +119,11 @@ public final class TableShape {
     }
 
     /**
-     * Whether the rows that the table had under an earlier text are as they were, with NULL in any new column.
+     * If the rows that the table had under an earlier text are as they were, the {@link #fillings} of its new columns.
      *
      * @param seesTruncate whether a TRUNCATE is noticed in another way. It looks just like a VACUUM FULL here.
      */
-    public boolean continues(String earlier, boolean seesTruncate) {
+    public Optional<Map<String, String>> since(String earlier, boolean seesTruncate) {
         String[] before = earlier.split("\\.", -1);
         long column = Long.parseLong(before[0]);
         long part = Long.parseLong(before[2]);
@@ -115,10 +132,29 @@ public final class TableShape {
                 columns.stream().filter(fact -> fact.number() > column).toList();
         boolean altered = !now[4].equals(before[4]) || !newColumns.isEmpty();
         boolean rewritten = !now[5].equals(before[5]);
-        return now[3].equals(before[3])
+        boolean known = now[3].equals(before[3])
                 && !(rewritten && (altered || !seesTruncate))
                 && Stream.concat(newColumns.stream(), parts.stream().filter(fact -> fact.number() > part))
                         .allMatch(Fact::harmless);
+        return known ? Optional.of(fillings(newColumns)) : Optional.empty();
+    }
+
+    /** Whether the rows that the table had under an earlier text are as they were, with NULL in any new column. */
+    public boolean continues(String earlier, boolean seesTruncate) {
+        return since(earlier, seesTruncate).filter(Map::isEmpty).isPresent();
+    }
+
+    /** The text of the value that a column has in rows from before it was added, where that is not NULL. */
+    public Map<String, String> fillings() {
+        return fillings(columns);
+    }
+
+    private static Map<String, String> fillings(List<Fact> some) {
+        return some.stream()
+                .filter(fact -> fact.filling() != null)
+                .collect(Collectors.toMap(
+                        fact -> fact.essence().substring(0, fact.essence().lastIndexOf(' ')),
+                        fact -> requireNonNull(fact.filling())));
     }
 
     /** At most 90 digits, letters and points. */

@@ -108,9 +108,7 @@ public final class LogCapture implements Capture {
         String[] earlier = earlierShape.split("/", 2);
         boolean published = earlier[0].equals(sessions.with(session -> new Publication(session, name).members())
                 .get(table.name()));
-        return published && requireNonNull(planned.get(table.name())).continues(earlier[1], true)
-                ? Optional.of(Map.of())
-                : Optional.empty();
+        return published ? requireNonNull(planned.get(table.name())).since(earlier[1], true) : Optional.empty();
     }
 
     @Override

@@ -101,7 +101,8 @@ final class Relations {
             }
             relation.decoders = owners.getOrDefault(oid, List.of()).stream()
                     .filter(table -> fits(table, relation.fields))
-                    .map(table -> new RowDecoder(table, relation.fields, defersKey(table, relation.fields), sink))
+                    .map(table -> new RowDecoder(
+                            table, relation.fields, shape(table).fillings(), defersKey(table, relation.fields), sink))
                     .toArray(RowDecoder[]::new);
         }
         return relation.decoders;

@@ -1,5 +1,7 @@
 package dev.millrace.sql.postgres.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.change.Change;
@@ -10,8 +12,11 @@ import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.text.TextCodec;
 import dev.millrace.sql.postgres.copy.BinaryDecoder;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one relation's inserts, updates and deletes into a table's changes. */
 final class RowDecoder {
@@ -28,8 +33,9 @@ final class RowDecoder {
     private final BinaryDecoder binary;
     private final TextCodec[] codecs;
     private final Kind[] kinds;
-    // For each requested column, its field, or -1 if it was added later.
+    // For each requested column, its field, or -1 if it was added later, and then the value that it gave older rows.
     private final int[] fieldOf;
+    private final List<byte @Nullable []> fillings;
     private final int[] keyFields;
     private final Tuple before;
     private final Tuple after;
@@ -43,7 +49,7 @@ final class RowDecoder {
     record Field(String name, long type, int modifier, boolean identifies) {}
 
     /** A decoder for a table that, if it {@code defersKey}, may have two rows with one key until a transaction ends. */
-    RowDecoder(Tracked table, List<Field> fields, boolean defersKey, ChangeSink sink) {
+    RowDecoder(Tracked table, List<Field> fields, Map<String, String> older, boolean defersKey, ChangeSink sink) {
         this.table = table;
         this.sink = sink;
         this.defersKey = defersKey;
@@ -54,11 +60,16 @@ final class RowDecoder {
         kinds = columns.stream().map(column -> column.type().kind()).toArray(Kind[]::new);
         List<String> names = fields.stream().map(Field::name).toList();
         fieldOf = columns.stream().map(Column::name).mapToInt(names::indexOf).toArray();
+        fillings = new ArrayList<>();
+        columns.stream()
+                .map(column -> older.get(column.name()))
+                .forEach(text -> fillings.add(text == null ? null : text.getBytes(UTF_8)));
         keyFields = table.key().stream().mapToInt(names::indexOf).toArray();
         before = new Tuple(fields.size());
         after = new Tuple(fields.size());
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // A message wraps a whole array.
     void decode(byte type, ByteBuffer message, long transaction) {
         byte[] bytes = message.array();
         if (defersKey && type != 'I' && lastNewKey == transaction) {
@@ -98,7 +109,10 @@ final class RowDecoder {
         for (int column = 0; column < fieldOf.length; column++) {
             int field = fieldOf[column];
             byte form = field < 0 ? NULL : tuple.forms[field];
-            if (form == NULL || form == UNCHANGED) {
+            byte[] filling = field < 0 ? fillings.get(column) : null;
+            if (filling != null) {
+                addText(column, filling, 0, filling.length, batch);
+            } else if (form == NULL || form == UNCHANGED) {
                 batch.column(column).addNull();
                 if (form == UNCHANGED) {
                     rows.unchanged(column);

@@ -60,4 +60,15 @@ class DroppedColumnsTest extends CommandTest {
         source.execute("CREATE TABLE own (id int PRIMARY KEY, label text); INSERT INTO own VALUES (1, NULL), (2, 'b')");
         sync(source, target, "--table", "own").counts(2, 1, 0, 0, 1);
     }
+
+    @Test
+    void aRelaxedColumnIsFollowedAmongChanges() {
+        ScratchDatabase source = source();
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(source, target, "--changes", "triggers").exits(0);
+        source.execute("ALTER TABLE items DROP code, ALTER label DROP NOT NULL; INSERT INTO items VALUES (2, NULL, 1)");
+
+        sync(source, target, "--changes", "triggers").exits(0);
+        assertThat(target.rows(ALL)).containsExactly("1|a|a rather long label|5000000000", "2|<null>|<null>|1");
+    }
 }

@@ -6,8 +6,10 @@ import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.ExistingTable;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Whose rows an existing table holds, going by what flows have published to it. */
@@ -15,6 +17,15 @@ record Ownership(ExistingTable existing, List<TableState> states) {
 
     boolean createdByMillrace() {
         return states.stream().map(this::stillValid).anyMatch(published -> published != null && published.created());
+    }
+
+    /** The columns that were NOT NULL in their source when they were last loaded. On any other, that is the user's own rule. */
+    Set<String> requiredBySource() {
+        return states.stream()
+                .map(this::stillValid)
+                .filter(Objects::nonNull)
+                .flatMap(TablePlan::required)
+                .collect(Collectors.toSet());
     }
 
     /** Refuses to replace a table whole by a filtered selection, unless it holds only what that filter once selected. */

@@ -256,15 +256,13 @@ public final class Planner {
         } else if (ownership != null && selection.filter() != null) {
             ownership.requireNothingOutside(plan);
         }
-        return relax(plan, problems);
+        return ownership == null ? plan : relax(plan, ownership, problems);
     }
 
     /** Only a source's own table says what may be NULL. A file or a query allows it everywhere. */
-    private TablePlan relax(TablePlan plan, Problems problems) {
-        ExistingTable existing = plan.existing();
+    private TablePlan relax(TablePlan plan, Ownership ownership, Problems problems) {
         Rules.SchemaChanges policy = flow.rules().schemaChanges();
-        if (existing == null
-                || !plan.created()
+        if (!plan.created()
                 || !mayWiden
                 || !matchesRows()
                 || policy == Rules.SchemaChanges.IGNORE
@@ -272,7 +270,7 @@ public final class Planner {
                 || plan.selection().query() != null) {
             return plan;
         }
-        TablePlan relaxed = Relaxation.of(plan, existing.table(), target);
+        TablePlan relaxed = Relaxation.of(plan, ownership, target);
         for (String column : relaxed.relaxed()) {
             String subject = "Column " + column + " of " + plan.name();
             if (policy == Rules.SchemaChanges.FAIL) {

@@ -15,7 +15,9 @@ final class Relaxation {
     private Relaxation() {}
 
     /** The plan for a table that Millrace made, with what must allow NULL so that the source's rows still fit. */
-    static TablePlan of(TablePlan plan, Table existing, Target target) {
+    static TablePlan of(TablePlan plan, Ownership ownership, Target target) {
+        Table existing = ownership.existing().table();
+        Set<String> carried = ownership.requiredBySource();
         Set<String> required = existing.columns().stream()
                 .filter(column -> !column.nullable() && !column.generated())
                 .map(Column::name)
@@ -25,7 +27,7 @@ final class Relaxation {
         List<ColumnPlan> columns = new ArrayList<>();
         for (ColumnPlan column : plan.columns()) {
             Column written = column.written();
-            if (required.remove(written.name()) && column.read().nullable()) {
+            if (required.remove(written.name()) && column.read().nullable() && carried.contains(written.name())) {
                 relaxed.add(written.name());
                 columns.add(column.to(new Column(
                         written.name(), written.type(), written.typing(), true, false, written.nativeType())));

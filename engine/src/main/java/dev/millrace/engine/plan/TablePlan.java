@@ -1,5 +1,6 @@
 package dev.millrace.engine.plan;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.Column;
@@ -13,6 +14,8 @@ import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.RepeatedKeys;
 import dev.millrace.sdk.target.Scope;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -21,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +47,8 @@ public record TablePlan(
         boolean created,
         Set<String> relaxed,
         Deletes deletes) {
+
+    private static final String REQUIRED = "\nnot null: ";
 
     /** The target table as the batches will fill it. */
     public Table table() {
@@ -147,6 +153,20 @@ public record TablePlan(
         return published.definition().endsWith("\nwhere: " + filter());
     }
 
+    /** The target's names for the columns that were NOT NULL in the source of a load. */
+    static Stream<String> required(Published published) {
+        String definition = published.definition();
+        int start = definition.indexOf(REQUIRED);
+        return start < 0
+                ? Stream.of()
+                : definition
+                        .substring(start + REQUIRED.length())
+                        .lines()
+                        .limit(1)
+                        .flatMap(line -> Stream.of(line.split(" ")))
+                        .map(name -> URLDecoder.decode(name, UTF_8));
+    }
+
     private String filter() {
         return Objects.requireNonNullElse(selection.filter(), "");
     }
@@ -157,6 +177,10 @@ public record TablePlan(
                 .map(column -> column.read().name() + " -> " + column.written().name() + " "
                         + column.written().typeName())
                 .collect(joining(", "));
-        return "columns: " + mapped + "\nkey: " + String.join(", ", key) + "\nwhere: " + filter();
+        String required = columns.stream()
+                .filter(column -> !column.read().nullable())
+                .map(column -> URLEncoder.encode(column.written().name(), UTF_8))
+                .collect(joining(" "));
+        return "columns: " + mapped + "\nkey: " + String.join(", ", key) + REQUIRED + required + "\nwhere: " + filter();
     }
 }

@@ -118,6 +118,25 @@ class CursorTest extends CommandTest {
         assertThat(target.rows(ALL)).hasSize(7).isEqualTo(source.rows(ALL));
     }
 
+    @OnEachEngine
+    void aLargeMirrorFindsADeleteOrADifferenceThatLeavesItsCountAlone(Engine engine) {
+        ScratchDatabase source = source(Engine.SQLITE)
+                .execute("WITH RECURSIVE n (i) AS (SELECT 10 UNION ALL SELECT i + 1 FROM n WHERE i < 25010)"
+                        + " INSERT INTO t SELECT i, 'bulk', " + at(1) + " FROM n");
+        ScratchDatabase target = database(engine);
+        poll(source, target).exits(0);
+        source.execute(
+                "UPDATE t SET modified = " + at(4) + " WHERE id = 1; INSERT INTO t VALUES (4, 'd', " + at(5) + ")");
+        wrote(poll(source, target), 2, 0);
+        source.execute("UPDATE t SET id = 5, modified = " + at(6) + " WHERE id = 500");
+        wrote(poll(source, target), 1, 1);
+        source.execute("UPDATE t SET v = 'late', modified = " + at(2) + " WHERE id = 600");
+        poll(source, target).counts(25005, 1, 0, 25004, 0);
+        source.execute("DELETE FROM t WHERE id % 7 = 0");
+        wrote(poll(source, target), 0, 3571);
+        assertThat(target.rows(ALL)).isEqualTo(source.rows(ALL));
+    }
+
     @Test
     void aLargeTieIsReadAgainOnlyWhenItGrows() {
         ScratchDatabase source = source(Engine.POSTGRES)

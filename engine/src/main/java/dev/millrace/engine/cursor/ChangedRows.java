@@ -15,12 +15,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows to write, and then the keys to keep, as one scan. Each split starts with the number of its part. */
+/** The rows to write, and then the keys to keep or delete, as one scan. Each split starts with the number of its part. */
 record ChangedRows(
         Mode mode,
         TablePlan plan,
         List<Scan> parts,
-        @Nullable KeptKeys kept,
+        @Nullable OtherKeys others,
         KnownRejects rejects) implements Increment {
     @Override
     public Stream<Split> splits() {
@@ -28,7 +28,7 @@ record ChangedRows(
         for (int part = 0; part < parts.size(); part++) {
             all = Stream.concat(all, numbered(part, parts.get(part).splits()));
         }
-        return kept == null ? all : Stream.concat(all, numbered(parts.size(), kept.splits()));
+        return others == null ? all : Stream.concat(all, numbered(parts.size(), others.splits()));
     }
 
     @Override
@@ -41,7 +41,7 @@ record ChangedRows(
         String[] halves = split.position().split(":", 2);
         int part = Integer.parseInt(halves[0]);
         if (part == parts.size()) {
-            requireNonNull(kept).read(new Split(halves[1]), emitter);
+            requireNonNull(others).read(new Split(halves[1]), emitter);
         } else {
             parts.get(part)
                     .read(new Split(halves[1]), mode != Mode.APPEND && rejects.hasKeys() ? watching(emitter) : emitter);
@@ -50,12 +50,17 @@ record ChangedRows(
 
     @Override
     public @Nullable String witness() {
-        return kept == null ? null : kept.witness();
+        return others instanceof KeptKeys kept ? kept.witness() : null;
+    }
+
+    @Override
+    public boolean namesDeletes() {
+        return others instanceof GoneKeys;
     }
 
     @Override
     public boolean knowsKeptKeys() {
-        return kept == null || mode != Mode.MIRROR || kept.knowsEveryKey();
+        return mode != Mode.MIRROR || !(others instanceof KeptKeys kept) || kept.knowsEveryKey();
     }
 
     @Override

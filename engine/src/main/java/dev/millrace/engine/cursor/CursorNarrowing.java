@@ -2,6 +2,7 @@ package dev.millrace.engine.cursor;
 
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.move.Control;
+import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.LinkedTables;
 import dev.millrace.engine.plan.Problems;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Narrows a run to the rows that have changed since each table's position. */
 final class CursorNarrowing implements Narrowing {
     private final Flow flow;
+    private final Connectors connectors;
     private final String flowName;
     private final Mode mode;
     private final Rounds rounds;
@@ -56,14 +58,15 @@ final class CursorNarrowing implements Narrowing {
     /** One that is not {@code thorough} passes over the tables with no new row, and does not look for deletes. */
     CursorNarrowing(
             Flow flow,
-            String flowName,
+            Connectors connectors,
             Rounds rounds,
             boolean thorough,
             MissingRows missing,
             Control control,
             Consumer<String> notices) {
         this.flow = flow;
-        this.flowName = flowName;
+        this.connectors = connectors;
+        flowName = connectors.nameOf(flow);
         this.rounds = rounds;
         this.thorough = thorough;
         this.missing = missing;
@@ -128,7 +131,13 @@ final class CursorNarrowing implements Narrowing {
                             settling.ceiling(table),
                             lacking(source))
                     : new KeyedReading(
-                            table, mode, last, settling.risen(table), settling.ceiling(table), () -> depth(name));
+                            table,
+                            mode,
+                            last,
+                            settling.risen(table),
+                            settling.ceiling(table),
+                            () -> depth(name),
+                            new KeyComparison(flow, connectors, source.traits().system(), control));
             all.put(name, new Prepared(reading, () -> rejects(target, state)));
         }
         prepared = all;
@@ -151,7 +160,8 @@ final class CursorNarrowing implements Narrowing {
     /** A mirror first looks at its keys, if it has not. */
     @Override
     public boolean widen(OutOfStepException lack) {
-        if (mode == Mode.MIRROR && depth(lack.table()) == KeyedReading.Depth.CHANGES) {
+        Prepared table = prepared.get(lack.table());
+        if (table != null && table.reading() instanceof KeyedReading keyed && keyed.skippedKeys()) {
             groups.stream().filter(linked -> linked.contains(lack.table())).forEach(checked::addAll);
             return true;
         }
@@ -160,9 +170,12 @@ final class CursorNarrowing implements Narrowing {
     }
 
     private KeyedReading.Depth depth(TableName table) {
-        return outOfStep.contains(table)
-                ? KeyedReading.Depth.ROWS
-                : thorough || checked.contains(table) ? KeyedReading.Depth.KEYS : KeyedReading.Depth.CHANGES;
+        if (outOfStep.contains(table)) {
+            return KeyedReading.Depth.ROWS;
+        }
+        return checked.contains(table)
+                ? KeyedReading.Depth.STAGED_KEYS
+                : thorough ? KeyedReading.Depth.COMPARED_KEYS : KeyedReading.Depth.CHANGES;
     }
 
     private Map<TableName, TableState> states(Target target) {

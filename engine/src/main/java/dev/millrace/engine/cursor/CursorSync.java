@@ -28,7 +28,7 @@ public final class CursorSync implements Replication {
                 flow,
                 connectors,
                 notices,
-                new CursorNarrowing(flow, connectors.nameOf(flow), rounds, thorough, missing, control, notices));
+                new CursorNarrowing(flow, connectors, rounds, thorough, missing, control, notices));
     }
 
     @Override

@@ -15,11 +15,13 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads the keys and cursors of rows that have not changed, and asks the target to keep them. Threads may share it. */
-final class KeptKeys {
+final class KeptKeys implements OtherKeys {
     private static final long CHECKED = -2;
     private static final long REJECTED = -1;
     private static final int CELLS_PER_BATCH = 128 << 10;
@@ -29,6 +31,7 @@ final class KeptKeys {
     private final String witness;
     private final List<String> names;
     private final Projection projection;
+    private final Function<CursorRange, Scan> scanning;
     private final Scan scan;
     private volatile boolean unreadable;
 
@@ -48,27 +51,46 @@ final class KeptKeys {
                 .filter(column -> names.contains(column.written().name()))
                 .toList();
         projection = new Projection(read, names);
-        scan = table.column()
-                .scan(
-                        new ScanRequest(
-                                plan.selection(),
-                                read.stream().map(ColumnPlan::read).toList()),
-                        range);
+        ScanRequest request = new ScanRequest(
+                plan.selection(), read.stream().map(ColumnPlan::read).toList());
+        scanning = part -> table.column().scan(request, part);
+        scan = scanning.apply(range);
     }
 
     String witness() {
         return witness;
     }
 
+    /** The target's names for the key's columns and then the witness. */
+    List<String> names() {
+        return names;
+    }
+
+    long estimatedRows() {
+        return scan.estimatedRows();
+    }
+
+    /** Gives those columns of every row to keep. */
+    void readAll(Consumer<Batch> consumer) {
+        projection.readAll(scan, consumer);
+    }
+
+    /** The same for the rows in another range. */
+    void readOthers(CursorRange range, Consumer<Batch> consumer) {
+        projection.readAll(scanning.apply(range), consumer);
+    }
+
     boolean knowsEveryKey() {
         return !unreadable;
     }
 
-    Stream<Split> splits() {
+    @Override
+    public Stream<Split> splits() {
         return scan.splits();
     }
 
-    void read(Split split, Emitter emitter) {
+    @Override
+    public void read(Split split, Emitter emitter) {
         int step = Math.max(16, CELLS_PER_BATCH / plan.columns().size());
         scan.read(split, rows -> {
             Batch batch = projection.of((Batch) rows);
@@ -92,8 +114,8 @@ final class KeptKeys {
         return rows.toArray();
     }
 
-    /** The target is known to lack a reject, or to have it older. */
-    private Batch toKeep(Batch batch) {
+    /** A batch with all of the table's columns, whose rows are yet to be ended. */
+    Batch widen(Batch batch, Operation operation) {
         Map<DataType, Vector> blanks = new HashMap<>();
         List<Vector> vectors = plan.columns().stream()
                 .map(ColumnPlan::written)
@@ -101,9 +123,14 @@ final class KeptKeys {
                         ? batch.column(names.indexOf(column.name()))
                         : blanks.computeIfAbsent(column.type(), type -> nulls(type, batch.size())))
                 .toList();
+        return new Batch(vectors, batch.size(), operation);
+    }
+
+    /** The target is known to lack a reject, or to have it older. */
+    private Batch toKeep(Batch batch) {
         Batch keys = batch.withColumns(
                 IntStream.range(0, plan.key().size()).mapToObj(batch::column).toList());
-        Batch kept = new Batch(vectors, batch.size(), Operation.KEEP);
+        Batch kept = widen(batch, Operation.KEEP);
         for (int row = 0; row < batch.size(); row++) {
             kept.endRow(rejects.hasKeys() && rejects.seeKept(keys, row) ? REJECTED : CHECKED);
         }

@@ -2,6 +2,7 @@ package dev.millrace.engine.cursor;
 
 import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.source.CursorColumn;
 import dev.millrace.sdk.source.CursorRange;
 import dev.millrace.sdk.source.Scan;
@@ -10,6 +11,7 @@ import dev.millrace.sdk.state.Mode;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +25,16 @@ final class KeyedReading implements Reading {
     private final @Nullable Standing last;
     private final Standing next;
     private final Supplier<Depth> depth;
+    private final KeyComparison comparison;
     private final boolean readsTies;
     private final @Nullable CursorRange recent;
+    private volatile boolean merged;
 
     /** How far a run looks beyond the rows that have changed. */
     enum Depth {
         CHANGES,
-        KEYS,
+        COMPARED_KEYS,
+        STAGED_KEYS,
         ROWS
     }
 
@@ -40,7 +45,9 @@ final class KeyedReading implements Reading {
             @Nullable Standing last,
             Standing risen,
             Ceiling ceiling,
-            Supplier<Depth> depth) {
+            Supplier<Depth> depth,
+            KeyComparison comparison) {
+        this.comparison = comparison;
         this.table = table;
         this.mode = mode;
         this.last = last;
@@ -74,6 +81,7 @@ final class KeyedReading implements Reading {
 
     @Override
     public Scan scan(TablePlan plan, ScanRequest request, KnownRejects rejects) {
+        merged = false;
         CursorColumn column = table.column();
         CursorRange any = CursorRange.VALUES.withNulls();
         boolean reshaped = plan.columns().stream().anyMatch(each -> each.change() != ColumnPlan.Change.NONE);
@@ -84,15 +92,29 @@ final class KeyedReading implements Reading {
                     ? all
                     : new ChangedRows(mode, plan, List.of(all), null, rejects);
         }
-        List<Scan> changed = List.of(column.scan(request, readsTies ? any.atLeast(old) : any.above(old)));
+        CursorRange newer = readsTies ? any.atLeast(old) : any.above(old);
+        List<Scan> changed = List.of(column.scan(request, newer));
         CursorRange checked =
                 mode == Mode.MIRROR ? CursorRange.VALUES : Objects.requireNonNullElse(recent, last.behind());
-        if ((depth.get() == Depth.CHANGES && recent == null)
-                || (mode == Mode.MERGE && !last.behind().contains(old))) {
-            return new ChangedRows(Mode.MERGE, plan, changed, null, rejects);
+        boolean checks = (depth.get() != Depth.CHANGES || recent != null)
+                && last.behind().contains(old);
+        KeptKeys kept = checks
+                ? new KeptKeys(table, plan, readsTies ? checked.below(old) : checked.atMost(old), rejects)
+                : null;
+        OtherKeys others = kept;
+        if (kept != null && mode == Mode.MIRROR && depth.get() == Depth.COMPARED_KEYS && rejects.isEmpty()) {
+            Optional<List<Batch>> gone = comparison.gone(plan, kept, newer);
+            if (gone.isPresent()) {
+                others = gone.get().isEmpty() ? null : new GoneKeys(kept, gone.get());
+            }
         }
-        KeptKeys kept = new KeptKeys(table, plan, readsTies ? checked.below(old) : checked.atMost(old), rejects);
-        return new ChangedRows(mode, plan, changed, kept, rejects);
+        merged = others == null;
+        return new ChangedRows(merged ? Mode.MERGE : mode, plan, changed, others, rejects);
+    }
+
+    /** Whether the last scan was a mirror's, and yet named no keys to keep. */
+    boolean skippedKeys() {
+        return mode == Mode.MIRROR && merged;
     }
 
     private long ties(@Nullable BigDecimal value) {

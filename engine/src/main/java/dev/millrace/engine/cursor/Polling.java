@@ -21,7 +21,7 @@ public final class Polling implements Following {
     // Looking at everything takes at most about a tenth of the time.
     private static final int RESTS_PER_CHECK = 10;
     private static final Duration USUAL_REST = Duration.ofSeconds(10);
-    private static final Duration LONGEST_REST_AFTER_LOAD = Duration.ofMinutes(1);
+
     private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(10);
 
     private final Flow flow;
@@ -87,10 +87,9 @@ public final class Polling implements Following {
         control.throwIfCancelled();
         tellOrThrow(report.failures(), thorough && done.isEmpty(), listener);
         if (thorough) {
-            Duration earned = report.duration().multipliedBy(RESTS_PER_CHECK);
-            Duration rest = max(
-                    min(interval.multipliedBy(RESTS_PER_CHECK), USUAL_REST),
-                    started ? earned : min(earned, LONGEST_REST_AFTER_LOAD));
+            // The first run may be a load, which says nothing of what a check takes.
+            Duration earned = started ? report.duration().multipliedBy(RESTS_PER_CHECK) : Duration.ZERO;
+            Duration rest = max(min(interval.multipliedBy(RESTS_PER_CHECK), USUAL_REST), earned);
             nextCheck = System.nanoTime() + (done.isEmpty() ? 0 : rest.toNanos());
             notices.age();
         }

@@ -3,7 +3,9 @@ package dev.millrace.engine.cursor;
 import dev.millrace.engine.move.Conversion;
 import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.source.Scan;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Takes some columns of a source's batches, in the target's types and with NULL for what those cannot hold. */
@@ -21,5 +23,9 @@ final class Projection {
     Batch of(Batch batch) {
         return conversion.convert(
                 batch.withColumns(IntStream.of(places).mapToObj(batch::column).toList()));
+    }
+
+    void readAll(Scan scan, Consumer<Batch> consumer) {
+        scan.splits().forEachOrdered(split -> scan.read(split, rows -> consumer.accept(of((Batch) rows))));
     }
 }

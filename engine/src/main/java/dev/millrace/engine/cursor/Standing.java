@@ -34,7 +34,9 @@ record Standing(
         String after = notes.get(Position.Note.AFTER);
         return new Standing(
                 value,
-                position.isSetByHand() && mode != Mode.MIRROR ? value : read(notes.get(Position.Note.SINCE), scale),
+                mode == Mode.MIRROR
+                        ? null
+                        : position.isSetByHand() ? value : read(notes.get(Position.Note.SINCE), scale),
                 read(notes.get(Position.Note.FROM), scale),
                 Long.parseLong(notes.getOrDefault(Position.Note.ROWS, Long.toString(UNCOUNTED))),
                 next == null || after == null ? null : new Pending(next, Blockers.parse(after)));

@@ -12,13 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param batch the rows that {@code rows} encodes; null if they are passing through
  */
 record Parcel(Rows rows, @Nullable Batch batch, List<Rejected> rejected) {
-    /** Whether it only names keys for the target to keep. */
-    boolean keeps() {
-        return batch != null && batch.operation() == Operation.KEEP;
+    /** Whether a batch only names keys for the target to keep or delete. */
+    static boolean isOfKeys(Batch batch) {
+        return batch.operation() == Operation.KEEP || batch.operation() == Operation.DELETE;
+    }
+
+    boolean hasOnlyKeys() {
+        return batch != null && isOfKeys(batch);
     }
 
     int read() {
-        return keeps() ? 0 : rows.size() + rejected.size();
+        return hasOnlyKeys() ? 0 : rows.size() + rejected.size();
     }
 
     long memory() {

@@ -2,7 +2,6 @@ package dev.millrace.engine.move;
 
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.batch.Batch;
-import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.source.Emitter;
@@ -120,7 +119,7 @@ public final class Pipeline {
             @Override
             public void emit(Rows rows) {
                 control.admit(rows.size());
-                if (rows instanceof Batch keys && keys.operation() == Operation.KEEP) {
+                if (rows instanceof Batch keys && Parcel.isOfKeys(keys)) {
                     lane.put(new Parcel(load.encode(keys), keys, List.of()));
                     return;
                 }
@@ -189,7 +188,7 @@ public final class Pipeline {
         private long read;
         private long rejected;
         private long keyless;
-        private boolean keeping;
+        private boolean onlyKeys;
 
         SplitWriter(Writer writer) {
             this.writer = writer;
@@ -197,7 +196,7 @@ public final class Pipeline {
 
         Part write(Conveyor.Lane lane) {
             for (Parcel parcel = lane.take(); parcel != null; parcel = lane.take()) {
-                keeping = parcel.keeps();
+                onlyKeys = parcel.hasOnlyKeys();
                 parcel.rejected().forEach(this::add);
                 if (parcel.rows().size() > 0) {
                     refuse(writer.write(parcel.rows(), parcel.batch()));
@@ -214,7 +213,7 @@ public final class Pipeline {
         }
 
         private void refuse(List<Refusal> refusals) {
-            if (keeping) {
+            if (onlyKeys) {
                 keyless += refusals.size();
             } else {
                 refusals.forEach(refusal -> add(conversion.rejected(refusal)));

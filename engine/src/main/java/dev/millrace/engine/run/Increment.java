@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A scan of only some of a table's rows, which leaves earlier rejects standing. Its other splits may each hold nothing but
- * {@link Operation#KEEP} batches, in the target's types.
+ * {@link Operation#KEEP} or {@link Operation#DELETE} batches, in the target's types.
  */
 public interface Increment extends Scan {
     static Optional<Increment> of(Scan scan) {
@@ -22,6 +22,9 @@ public interface Increment extends Scan {
     /** As {@link LoadRequest#witness}. */
     @Nullable
     String witness();
+
+    /** Whether it names the keys to delete, and not those to keep. */
+    boolean namesDeletes();
 
     /** Whether every row to keep had a readable key. Asked after all is read. */
     boolean knowsKeptKeys();

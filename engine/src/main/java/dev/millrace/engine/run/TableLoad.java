@@ -30,6 +30,7 @@ import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.OutOfStepException;
 import dev.millrace.sdk.target.Outcome;
+import dev.millrace.sdk.target.RepeatedKeys;
 import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Staged;
 import java.time.Instant;
@@ -161,7 +162,9 @@ final class TableLoad {
                         increment.map(Increment::mode).orElse(rules.effectiveMode()),
                         plan.scope(source),
                         plan.created(),
-                        plan.repeatedKeys(!rules.key().isEmpty()),
+                        increment.filter(Increment::namesDeletes).isPresent()
+                                ? RepeatedKeys.CHANGES
+                                : plan.repeatedKeys(!rules.key().isEmpty()),
                         source.traits().fileLike(),
                         linked,
                         small,

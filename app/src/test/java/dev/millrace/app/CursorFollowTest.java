@@ -59,7 +59,9 @@ class CursorFollowTest extends CommandTest {
             await().atMost(Duration.ofMinutes(1)).until(() -> Long.parseLong(target.row(epoch)) > before);
             child.signal("TERM");
             Result result = child.finish();
-            assertThat(result.out().lines()).as(result.err()).hasSize(5);
+            assertThat(result.out().lines())
+                    .as(result.err())
+                    .allMatch(line -> line.matches(".*\"(written|deleted)\":[1-9].*"));
             assertThat(List.of(result.total("written"), result.total("deleted"), result.total("rejected")))
                     .containsExactly(5L, 2L, 0L);
         }

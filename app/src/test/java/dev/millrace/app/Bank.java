@@ -1,0 +1,153 @@
+package dev.millrace.app;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Random writers on a source. They move money between the accounts of two tables, so that every transaction keeps the
+ * total, and they open, close and renumber accounts, roll back, linger before committing and change definitions.
+ */
+final class Bank implements AutoCloseable {
+    static final List<String> TABLES = List.of("checking", "savings", "notes");
+    static final String TOTAL = "SELECT (SELECT sum(balance) FROM checking) + (SELECT sum(balance) FROM savings)";
+
+    private static final int ACCOUNTS = 200;
+    private static final int WRITERS = 3;
+    private static final int LONGEST_MILLIS = 900;
+
+    private final ScratchDatabase database;
+    private final String now;
+    private final ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
+    private final List<Future<?>> writers = new ArrayList<>();
+    private final AtomicLong commits = new AtomicLong();
+    private volatile boolean closing;
+    private int columns;
+
+    Bank(ScratchDatabase database) {
+        this.database = database;
+        now = database.isPostgres() ? "now()" : database.isMysql() ? "now(6)" : "strftime('%Y-%m-%d %H:%M:%f', 'now')";
+        String modified = "modified "
+                + (database.isPostgres() ? "timestamptz" : database.isMysql() ? "datetime(6)" : "timestamp");
+        if (!database.isPostgres() && !database.isMysql()) {
+            database.rows("PRAGMA journal_mode = WAL");
+        }
+        for (String table : TABLES) {
+            database.execute("CREATE TABLE " + table + " (id int PRIMARY KEY, balance int NOT NULL, memo text, "
+                    + modified + ")");
+            database.execute(IntStream.range(0, ACCOUNTS / 2)
+                    .mapToObj(id -> "(" + 2 * id + ", 100, NULL, " + now + ")")
+                    .collect(joining(", ", "INSERT INTO " + table + " VALUES ", "")));
+        }
+    }
+
+    void open(long seed) {
+        IntStream.range(0, WRITERS)
+                .forEach(writer -> writers.add(threads.submit(() -> write(new Random(seed + writer)))));
+    }
+
+    long commits() {
+        return commits.get();
+    }
+
+    /** Adds a column, perhaps with a value for the rows that are there, or empties a table that holds no money. */
+    void changeDefinition(Random random, String table) {
+        database.execute(
+                switch (random.nextInt(table.equals("notes") ? 3 : 2)) {
+                    case 0 -> "ALTER TABLE " + table + " ADD c" + columns++ + " int";
+                    case 1 -> "ALTER TABLE " + table + " ADD c" + columns++ + " int DEFAULT " + columns;
+                    default -> database.isPostgres() || database.isMysql() ? "TRUNCATE notes" : "DELETE FROM notes";
+                });
+    }
+
+    @Override
+    public void close() throws ExecutionException, InterruptedException {
+        closing = true;
+        threads.shutdown();
+        for (Future<?> writer : writers) {
+            writer.get();
+        }
+    }
+
+    private Void write(Random random) throws InterruptedException {
+        while (!closing) {
+            try (Connection connection = database.connect();
+                    Statement statement = connection.createStatement()) {
+                connection.setAutoCommit(false);
+                while (!closing) {
+                    boolean whole = transact(random, statement);
+                    // SQLite has one writer, so a long transaction there would only stop the others.
+                    Thread.sleep(
+                            random.nextInt(60) == 0 && (database.isPostgres() || database.isMysql())
+                                    ? random.nextInt(LONGEST_MILLIS)
+                                    : 0);
+                    if (whole && random.nextInt(10) > 0) {
+                        connection.commit();
+                        commits.incrementAndGet();
+                    } else {
+                        connection.rollback();
+                    }
+                    Thread.sleep(random.nextInt(8));
+                }
+            } catch (SQLException clashOrCrash) {
+                Thread.sleep(10);
+            }
+        }
+        return null;
+    }
+
+    /** Returns whether the total is as it was. */
+    private boolean transact(Random random, Statement statement) throws SQLException {
+        String table = TABLES.get(random.nextInt(TABLES.size()));
+        int id = random.nextInt(ACCOUNTS);
+        int other = random.nextInt(ACCOUNTS);
+        String free = "NOT EXISTS (SELECT 1 FROM (SELECT id FROM " + table + ") taken WHERE id = " + other + ")";
+        String change = "UPDATE " + table + " SET modified = " + now + ", ";
+        IntFunction<String> deposit = amount ->
+                "UPDATE savings SET modified = " + now + ", balance = balance + " + amount + " WHERE id = " + other;
+        switch (random.nextInt(10)) {
+            case 0 ->
+                statement.execute("INSERT INTO " + table + " (id, balance, modified) SELECT " + other + ", 0, " + now
+                        + " FROM (SELECT 1) one WHERE " + free);
+            case 1 -> statement.execute(change + "id = " + other + " WHERE id = " + id + " AND " + free);
+            case 2 -> {
+                byte[] noise = new byte[random.nextBoolean() ? 2 : 4000];
+                random.nextBytes(noise);
+                statement.execute(change + "memo = '" + HexFormat.of().formatHex(noise) + "' WHERE id = " + id);
+            }
+            case 3 -> {
+                if (statement.executeUpdate(change + "memo = NULL WHERE id = " + id) == 0) {
+                    return false;
+                }
+                ResultSet balance = statement.executeQuery("SELECT balance FROM " + table + " WHERE id = " + id);
+                balance.next();
+                int amount = balance.getInt(1);
+                statement.execute("DELETE FROM " + table + " WHERE id = " + id);
+                return table.equals("notes") || statement.executeUpdate(deposit.apply(amount)) == 1;
+            }
+            default -> {
+                int amount = random.nextInt(41) - 20;
+                return statement.executeUpdate("UPDATE checking SET modified = " + now + ", balance = balance - ("
+                                        + amount + ") WHERE id = " + id)
+                                == 1
+                        && statement.executeUpdate(deposit.apply(amount)) == 1;
+            }
+        }
+        return true;
+    }
+}

@@ -81,6 +81,7 @@ class CursorTest extends CommandTest {
         source.execute("UPDATE t SET v = 'unseen' WHERE id = 1; UPDATE t SET id = 9, modified = " + at(4)
                 + " WHERE id = 2;" + " UPDATE t SET v = 'C', modified = " + at(5)
                 + " WHERE id = 3; INSERT INTO t VALUES (4, 'd', " + at(6) + ")");
+
         wrote(poll(source, target), 3, 1);
         assertThat(target.rows(ALL)).containsExactly("1|a", "3|C", "4|d", "9|b");
         poll(source, target).counts(1, 0, 0, 1, 0);
@@ -458,6 +459,9 @@ class CursorTest extends CommandTest {
         poll(source, target).exits(0);
         source.execute("INSERT INTO lookup VALUES (1)");
         wrote(poll(source, target), 1, 0);
+        source.execute("INSERT INTO t VALUES (4, 'd', " + at(4) + ")");
+        assertThat(poll(source, target, "--table", "t", "--dry-run").exits(0).out())
+                .containsPattern("(?i)rows\":1\\b");
         poll(source, target, "--table", "t", "--where", "id > 1")
                 .exits(2)
                 .says("filter of t changed", "--full-refresh");

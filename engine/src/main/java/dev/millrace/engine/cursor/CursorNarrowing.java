@@ -1,5 +1,7 @@
 package dev.millrace.engine.cursor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
@@ -51,6 +53,7 @@ final class CursorNarrowing implements Narrowing {
     private final boolean thorough;
     private List<List<TableName>> groups = List.of();
     private Map<TableName, Tracking> tracked = Map.of();
+    private Map<TableName, Standing> reviewed = Map.of();
     private Map<TableName, Prepared> prepared = Map.of();
 
     private record Prepared(Reading reading, Supplier<KnownRejects> rejects) {}
@@ -84,8 +87,7 @@ final class CursorNarrowing implements Narrowing {
     @Override
     public List<TablePlan> review(Source source, Target target, List<TablePlan> plans) {
         tracked = plans.isEmpty() ? Map.of() : Choice.of(flow, source, target, plans, notices);
-        Map<TableName, TableState> states = states(target);
-        Map<TableName, Standing> standings = standings(tracked.values(), states);
+        reviewed = standings(tracked.values(), states(target));
         if (thorough) {
             tracked.values().forEach(this::explain);
         }
@@ -93,9 +95,17 @@ final class CursorNarrowing implements Narrowing {
                 .map(linked -> linked.stream().map(TablePlan::name).toList())
                 .toList();
         groups.stream()
-                .filter(linked -> thorough || linked.stream().anyMatch(table -> hasNews(table, standings.get(table))))
+                .filter(linked -> thorough || linked.stream().anyMatch(table -> hasNews(table, reviewed.get(table))))
                 .forEach(begun::addAll);
         return plans.stream().filter(plan -> begun.contains(plan.name())).toList();
+    }
+
+    @Override
+    public Optional<Long> estimate(TablePlan plan) {
+        return Optional.ofNullable(reviewed.get(plan.name()))
+                .map(last -> requireNonNull(tracked.get(plan.name()))
+                        .column()
+                        .count(CursorRange.VALUES.above(last.value())));
     }
 
     @Override

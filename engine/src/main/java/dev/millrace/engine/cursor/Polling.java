@@ -31,6 +31,7 @@ public final class Polling implements Following {
     private final Rounds rounds = new Rounds(true);
     private final Control control = new Control(Pace.UNLIMITED);
     private long nextCheck = System.nanoTime();
+    private Duration lastCheck = Duration.ZERO;
     private boolean started;
     private boolean retrying;
 
@@ -87,8 +88,9 @@ public final class Polling implements Following {
         control.throwIfCancelled();
         tellOrThrow(report.failures(), thorough && done.isEmpty(), listener);
         if (thorough) {
-            // The first run may be a load, which says nothing of what a check takes.
-            Duration earned = started ? report.duration().multipliedBy(RESTS_PER_CHECK) : Duration.ZERO;
+            // One slow run may have loaded a table or waited for a server, which says nothing of what a check takes.
+            Duration earned = min(report.duration(), lastCheck).multipliedBy(RESTS_PER_CHECK);
+            lastCheck = started ? report.duration() : Duration.ZERO;
             Duration rest = max(min(interval.multipliedBy(RESTS_PER_CHECK), USUAL_REST), earned);
             nextCheck = System.nanoTime() + (done.isEmpty() ? 0 : rest.toNanos());
             notices.age();

@@ -100,9 +100,10 @@ final class DryRun {
     }
 
     private long estimate(TablePlan plan) {
-        return problems.attempt(
-                        () -> source.scan(new ScanRequest(plan.selection(), plan.readColumns(), Set.of(), false))
-                                .estimatedRows())
+        ScanRequest all = new ScanRequest(plan.selection(), plan.readColumns(), Set.of(), false);
+        return problems.attempt(() -> run.narrowing()
+                        .estimate(plan)
+                        .orElseGet(() -> source.scan(all).estimatedRows()))
                 .orElse(0L);
     }
 

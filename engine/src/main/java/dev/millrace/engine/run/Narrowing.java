@@ -23,6 +23,11 @@ public interface Narrowing {
         return plans;
     }
 
+    /** For a dry run: about how many rows of a reviewed table would be read, if not all. */
+    default Optional<Long> estimate(TablePlan plan) {
+        return Optional.empty();
+    }
+
     /** Hears of the tables that an attempt is about to load, once they are claimed and before any is scanned. */
     default void claimed(Source source, Target target, List<TablePlan> plans) {}
 

@@ -273,6 +273,18 @@ class TriggersTest extends CommandTest {
     }
 
     @Test
+    void aNewPostgresColumnWithAPlainDefaultNeedsNoLoad() {
+        ScratchDatabase source = database(Engine.POSTGRES).execute(ITEMS);
+        ScratchDatabase target = database(Engine.POSTGRES);
+        catchUp(source, target);
+        source.execute("ALTER TABLE items ADD extra int DEFAULT 7; UPDATE items SET extra = 8 WHERE id = 1");
+
+        catchUp(source, target).counts(1, 1, 0, 0, 0);
+
+        assertSame(source, target, "items");
+    }
+
+    @Test
     void postgresPartitionsAreFollowedHoweverTheyAreWritten() {
         ScratchDatabase source = database(Engine.POSTGRES).execute("""
                 CREATE TABLE items (id int PRIMARY KEY) PARTITION BY RANGE (id);

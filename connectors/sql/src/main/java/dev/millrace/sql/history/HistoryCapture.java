@@ -81,9 +81,7 @@ public final class HistoryCapture implements Capture {
 
     @Override
     public Optional<Map<String, String>> carryOn(Tracked table, String earlierShape) {
-        return sessions.with(session -> shapes.continues(session, table.name(), earlierShape))
-                ? Optional.of(Map.of())
-                : Optional.empty();
+        return sessions.with(session -> shapes.carryOn(session, table.name(), earlierShape));
     }
 
     /**

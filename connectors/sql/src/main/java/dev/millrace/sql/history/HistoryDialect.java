@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -62,9 +63,9 @@ public interface HistoryDialect {
     /** For each table that exists, at most 100 characters that differ once its columns, or its rows unseen, have changed. */
     Map<TableName, String> shapes(Session session, List<TableName> tables);
 
-    /** Whether a table's rows are as they were under an earlier shape, with NULL in any new column. */
-    default boolean continues(Session session, TableName table, String earlierShape) {
-        return false;
+    /** As {@link dev.millrace.sdk.change.Capture#carryOn}, for one of this dialect's shapes. */
+    default Optional<Map<String, String>> carryOn(Session session, TableName table, String earlierShape) {
+        return Optional.empty();
     }
 
     /** Starts a transaction that sees the history and these tables at one moment. */

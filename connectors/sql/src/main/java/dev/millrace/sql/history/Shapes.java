@@ -8,6 +8,7 @@ import dev.millrace.sql.jdbc.Session;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads a flow's shapes, and remembers the first of each table, which is the one that a run goes by. Threads may share it. */
@@ -52,11 +53,11 @@ final class Shapes {
         }
     }
 
-    /** Whether a table has been recorded without a break since it had an earlier shape, and its rows are as they were. */
-    boolean continues(Session session, TableName table, String earlier) {
+    /** Empty unless a table has been recorded without a break since it had an earlier shape, and its rows are as they were. */
+    Optional<Map<String, String>> carryOn(Session session, TableName table, String earlier) {
         int own = earlier.indexOf('/') + 1;
-        return own > 0
-                && first.getOrDefault(table, "").startsWith(earlier.substring(0, own))
-                && dialect.continues(session, table, earlier.substring(own));
+        return own > 0 && first.getOrDefault(table, "").startsWith(earlier.substring(0, own))
+                ? dialect.carryOn(session, table, earlier.substring(own))
+                : Optional.empty();
     }
 }

@@ -139,11 +139,6 @@ public final class TableShape {
         return known ? Optional.of(fillings(newColumns)) : Optional.empty();
     }
 
-    /** Whether the rows that the table had under an earlier text are as they were, with NULL in any new column. */
-    public boolean continues(String earlier, boolean seesTruncate) {
-        return since(earlier, seesTruncate).filter(Map::isEmpty).isPresent();
-    }
-
     /** The text of the value that a column has in rows from before it was added, where that is not NULL. */
     public Map<String, String> fillings() {
         return fillings(columns);

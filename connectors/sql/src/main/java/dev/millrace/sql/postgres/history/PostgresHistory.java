@@ -25,6 +25,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -182,9 +183,9 @@ public final class PostgresHistory implements HistoryDialect {
     }
 
     @Override
-    public boolean continues(Session session, TableName table, String earlierShape) {
+    public Optional<Map<String, String>> carryOn(Session session, TableName table, String earlierShape) {
         TableShape shape = TableShape.of(session, List.of(table)).get(table);
-        return shape != null && shape.continues(earlierShape, false);
+        return shape == null ? Optional.empty() : shape.since(earlierShape, false);
     }
 
     /** The locks come before the snapshot, to which a table that was truncated or rewritten later would look empty. */

@@ -263,6 +263,20 @@ class ChangesTest extends CommandTest {
     }
 
     @Test
+    void aNamedFlowGoesOnWhenItsTargetMoves() throws IOException {
+        source.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
+        follow(ScratchDatabase.sqlite(folder.resolve("old.db")), "--name", "shop")
+                .exits(0);
+        ScratchDatabase moved = ScratchDatabase.sqlite(Files.move(folder.resolve("old.db"), folder.resolve("new.db")));
+
+        source.execute("INSERT INTO t VALUES (2)");
+        follow(moved, "--name", "shop").counts(1, 1, 0, 0, 0);
+        run("teardown", source, moved, "--name", "shop").exits(0);
+
+        assertThat(source.rows("SELECT pubname FROM pg_publication")).isEmpty();
+    }
+
+    @Test
     void aTableThatWasEmptiedOrDroppedInTheTargetIsLoadedAgain() {
         ScratchDatabase target = database(Engine.POSTGRES);
         source.execute(

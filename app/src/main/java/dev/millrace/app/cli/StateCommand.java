@@ -132,13 +132,7 @@ final class StateCommand {
                             .orElseThrow(() -> new UsageException(
                                     "Only the source can tell whether that is a position. Name it: --source "
                                             + Shell.quote(moved.source())));
-                    Standing.ask(
-                                    moved,
-                                    opener,
-                                    side,
-                                    positions.flow().name(),
-                                    flags.side().endpoint())
-                            .requireUsable();
+                    Standing.ask(moved, opener, side).requireUsable();
                 });
                 parent.millrace.terminal.out().println("The position is now " + Terminal.printable(stored));
             }

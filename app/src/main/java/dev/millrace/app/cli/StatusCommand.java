@@ -51,7 +51,7 @@ final class StatusCommand implements Callable<Integer> {
                     .toList();
             Side named = source.side().orElse(null);
             if (named != null) {
-                all = Status.ask(all, named, flags.name != null, flags.side().endpoint(), millrace.connectors, opener);
+                all = Status.ask(all, named, flags.name != null, millrace.connectors, opener);
             }
         }
         PrintWriter out = millrace.terminal.out();

@@ -63,8 +63,8 @@ public record Adoption(Flow flow, Connectors connectors, Consumer<String> notice
 
     private Map<TableName, String> byChanges(
             Opener opener, Target target, Mechanism mechanism, @Nullable String position) {
-        Supplier<Capture> opening = () ->
-                opener.capture(flow.source(), mechanism, name(), flow.target().endpoint());
+        String id = Bookmark.id(flow, connectors, target);
+        Supplier<Capture> opening = () -> opener.requireCapture(flow.source(), mechanism, id);
         Capture capture = opening.get();
         List<Tracked> tables = Survey.tracked(survey(target, capture).plans());
         if (Bookmark.find(target, name()).isPresent()) {
@@ -87,16 +87,16 @@ public record Adoption(Flow flow, Connectors connectors, Consumer<String> notice
             adopt(edit, plan, new Membership(edit.run(), prepared.shape(plan)).position());
             positions.put(plan.name(), start);
         }
-        edit.put(
-                new Bookmark(mechanism, connectors.identify(flow.source().endpoint()), edit.run(), start, Instant.now())
-                        .checkpoint(held.claim(), flow.rules().effectiveMode(), Counts.NONE));
+        edit.put(new Bookmark(
+                        mechanism, connectors.identify(flow.source().endpoint()), id, edit.run(), start, Instant.now())
+                .checkpoint(held.claim(), flow.rules().effectiveMode(), Counts.NONE));
         edit.commit();
         return positions;
     }
 
     private Survey survey(Target target, Capture capture) {
         Problems problems = new Problems();
-        Survey survey = Survey.of(flow, connectors, () -> target, capture, notices, problems);
+        Survey survey = Survey.of(flow, connectors, () -> target, () -> capture, notices, problems);
         survey.plans().forEach(plan -> problems.check(() -> requireFilled(plan)));
         survey.refused()
                 .forEach(table -> problems.add(new UsageException(

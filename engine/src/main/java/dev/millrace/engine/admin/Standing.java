@@ -5,7 +5,6 @@ import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.stream.Bookmark;
 import dev.millrace.sdk.change.Backlog;
 import dev.millrace.sdk.change.LostPositionException;
-import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import java.time.Duration;
@@ -28,11 +27,12 @@ public record Standing(
     }
 
     /** Asks a source that the user has named. The one in the bookmark must never be opened: whoever can write to the target could have it sent a password. */
-    public static Standing ask(Bookmark bookmark, Opener opener, Side source, String flow, Endpoint target) {
+    public static Standing ask(Bookmark bookmark, Opener opener, Side source) {
         try {
             return new Standing(
                     bookmark,
-                    opener.capture(source, bookmark.mechanism(), flow, target).backlog(bookmark.position()),
+                    opener.requireCapture(source, bookmark.mechanism(), bookmark.id())
+                            .backlog(bookmark.position()),
                     null);
         } catch (UsageException mistake) {
             throw mistake;

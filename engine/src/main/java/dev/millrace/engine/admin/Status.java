@@ -3,7 +3,6 @@ package dev.millrace.engine.admin;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
-import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Target;
@@ -29,7 +28,7 @@ public record Status(Positions positions, Optional<Standing> standing) {
      * @param chosen whether the user has picked the flow, whose source may then have moved since it last ran
      */
     public static List<Status> ask(
-            List<Status> all, Side source, boolean chosen, Endpoint target, Connectors connectors, Opener opener) {
+            List<Status> all, Side source, boolean chosen, Connectors connectors, Opener opener) {
         String identity = connectors.identify(source.endpoint());
         List<String> known = all.stream()
                 .flatMap(status -> status.standing.stream())
@@ -45,12 +44,7 @@ public record Status(Positions positions, Optional<Standing> standing) {
                         status.positions,
                         status.standing.map(standing ->
                                 chosen || standing.bookmark().source().equals(identity)
-                                        ? Standing.ask(
-                                                standing.bookmark(),
-                                                opener,
-                                                source,
-                                                status.flow().name(),
-                                                target)
+                                        ? Standing.ask(standing.bookmark(), opener, source)
                                         : standing)))
                 .toList();
     }

@@ -4,12 +4,14 @@ import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
+import dev.millrace.engine.stream.Bookmark;
 import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.target.Target;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Removes what a flow keeps in its source. The target's tables stay as they are. */
@@ -20,22 +22,22 @@ public record Teardown(Connectors connectors, Consumer<String> notices) {
      * @return a phrase for each thing that was removed
      */
     public List<String> of(Flow flow) {
-        String name = connectors.nameOf(flow);
+
         try (Opener opener = new Opener(connectors, notices)) {
             // A source that is down or mistyped must not cost the flow its position.
             opener.testConnection(flow.source());
         }
-        List<String> removed = new ArrayList<>(forget(flow, name));
-        removed.addAll(of(flow.source(), connectors.idOf(name, flow.target().endpoint())));
+        List<String> removed = new ArrayList<>();
+        String id = forget(flow, removed)
+                .orElseGet(() ->
+                        connectors.idOf(connectors.nameOf(flow), flow.target().endpoint()));
+        removed.addAll(of(flow.source(), id));
         return removed;
     }
 
     /** The same for a flow of which only the id is known, as its slot or its triggers show it. */
     public List<String> of(Side source, String id) {
-        if (!id.matches("[0-9a-f]{16}")) {
-            throw new UsageException(
-                    "--id takes the 16 hex digits in the name of a flow's slot or triggers, not \"" + id + "\".");
-        }
+
         List<String> removed = new ArrayList<>();
         try (Opener opener = new Opener(connectors, notices)) {
             for (Mechanism mechanism : Mechanism.values()) {
@@ -45,21 +47,23 @@ public record Teardown(Connectors connectors, Consumer<String> notices) {
         return removed;
     }
 
-    private List<String> forget(Flow flow, String name) {
+    /** Returns the id that the target has for the flow. */
+    private Optional<String> forget(Flow flow, List<String> removed) {
         try (Opener opener = new Opener(connectors, notices)) {
             Target target = opener.target(flow.target(), flow.state());
-            StoredFlow stored = StoredFlow.find(target, name).orElse(null);
+            StoredFlow stored = StoredFlow.find(target, connectors.nameOf(flow)).orElse(null);
             if (stored == null || stored.changes() == null) {
-                return List.of();
+                return Optional.empty();
             }
             new Positions(target, stored).forgetChanges();
-            return stored.bookmark().isPresent() ? List.of("the position in the target") : List.of();
+            stored.bookmark().ifPresent(position -> removed.add("the position in the target"));
+            return Optional.of(Bookmark.id(flow, connectors, target));
         } catch (UsageException mistake) {
             throw mistake;
         } catch (MillraceException gone) {
             notices.accept("The target was left as it is. " + gone.getMessage()
                     + " If it comes back, its next sync needs --full-refresh.");
-            return List.of();
+            return Optional.empty();
         }
     }
 }

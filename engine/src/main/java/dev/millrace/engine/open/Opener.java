@@ -48,9 +48,9 @@ public final class Opener implements AutoCloseable {
         return keep(arrival.open(new Lender(side, null)));
     }
 
-    /** Opens the hold that the flow of this name, between these ends, has on its source's changes. */
-    public Capture capture(Side source, Mechanism mechanism, String flowName, Endpoint target) {
-        return capture(source, mechanism, connectors.idOf(flowName, target))
+    /** As {@link #capture}, but refuses a source that lacks the mechanism. */
+    public Capture requireCapture(Side source, Mechanism mechanism, String flowId) {
+        return capture(source, mechanism, flowId)
                 .orElseThrow(() -> new UsageException("--changes " + mechanism + " is not available for " + source
                         + ". The log can be read from PostgreSQL and MySQL, triggers work there and in SQLite, and"
                         + " --cursor works in any database."));
@@ -58,6 +58,11 @@ public final class Opener implements AutoCloseable {
 
     /** Opens the hold that the flow with an id has on a source's changes, if the source has this mechanism. */
     public Optional<Capture> capture(Side source, Mechanism mechanism, String flowId) {
+        // It may come from a user or from the target, and goes into the source's SQL.
+        if (!flowId.matches("[0-9a-f]{16}")) {
+            throw new UsageException(
+                    "A flow's id is the 16 hex digits in the name of its slot or triggers, not \"" + flowId + "\".");
+        }
         Connector connector = connectors.find(source.endpoint());
         Optional<Capture> opened = connector.openCapture(
                 source.endpoint(), sourceOptions(connector, source), new Lender(source, null), mechanism, flowId);

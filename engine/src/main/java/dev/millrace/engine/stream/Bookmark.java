@@ -1,5 +1,7 @@
 package dev.millrace.engine.stream;
 
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.open.Connectors;
 import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.TableName;
@@ -12,6 +14,7 @@ import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Target;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,11 +23,12 @@ import java.util.Set;
  * does not exist.
  *
  * @param source the endpoint, without its password
+ * @param id what the source knows the flow by
  * @param lineage the run that began to capture. A table is in step only if it was loaded under the same.
  * @param position the connector's own text
  * @param time when the source was at that position
  */
-public record Bookmark(Mechanism mechanism, String source, String lineage, String position, Instant time) {
+public record Bookmark(Mechanism mechanism, String source, String id, String lineage, String position, Instant time) {
     private static final String NAME = TableName.RESERVED_PREFIX + "changes";
     private static final String FORMAT = "changes1";
 
@@ -45,6 +49,18 @@ public record Bookmark(Mechanism mechanism, String source, String lineage, Strin
                 .findFirst();
     }
 
+    /** What the source knows a flow by. It is kept from the first run on, so that the target can move to another address. */
+    public static String id(Flow flow, Connectors connectors, Target target) {
+        String name = connectors.nameOf(flow);
+        return target.state().flowsOf(place(target)).stream()
+                .filter(state -> state.flow().equals(name))
+                .map(TableState::published)
+                .filter(Objects::nonNull)
+                .map(Published::identity)
+                .findFirst()
+                .orElseGet(() -> connectors.idOf(name, flow.target().endpoint()));
+    }
+
     public static Optional<Bookmark> of(TableState state) {
         Published last = state.published();
         if (last == null || last.position().isEmpty()) {
@@ -54,12 +70,12 @@ public record Bookmark(Mechanism mechanism, String source, String lineage, Strin
         if (!words[0].equals(FORMAT)) {
             throw new MillraceException("The flow's position was stored by a newer Millrace. Upgrade Millrace.");
         }
-        return Optional.of(
-                new Bookmark(Mechanism.valueOf(words[1]), last.source(), words[2], last.position(), last.time()));
+        return Optional.of(new Bookmark(
+                Mechanism.valueOf(words[1]), last.source(), last.identity(), words[2], last.position(), last.time()));
     }
 
     public Bookmark at(String newPosition, Instant newTime) {
-        return new Bookmark(mechanism, source, lineage, newPosition, newTime);
+        return new Bookmark(mechanism, source, id, lineage, newPosition, newTime);
     }
 
     /** What to commit, with the changes that led here. */
@@ -69,7 +85,7 @@ public record Bookmark(Mechanism mechanism, String source, String lineage, Strin
                 source,
                 String.join(" ", FORMAT, mechanism.name(), lineage),
                 mode,
-                "",
+                id,
                 false,
                 position,
                 time,

@@ -53,13 +53,21 @@ final class Pass {
         // Loading a driver takes as long as the whole of a small job, so the two ends open side by side.
         CompletableFuture<Target> opening = CompletableFuture.supplyAsync(
                 () -> opener.target(flow.target(), flow.state()), task -> new Thread(task, "millrace-open").start());
+        CompletableFuture<Capture> capturing =
+                opening.thenApply(opened -> run.capture(opener, run.mechanism(), opened));
         try {
-            capture = run.capture(opener, run.mechanism());
-            survey = Survey.of(flow, run.connectors(), () -> Futures.join(opening), capture, run::notice, problems);
+            survey = Survey.of(
+                    flow,
+                    run.connectors(),
+                    () -> Futures.join(opening),
+                    () -> Futures.join(capturing),
+                    run::notice,
+                    problems);
         } finally {
-            opening.handle((opened, failure) -> opened).join();
+            capturing.handle((opened, failure) -> opened).join();
         }
         target = Futures.join(opening);
+        capture = Futures.join(capturing);
         if (!flow.upkeep().fullRefresh()) {
             requireSameTerms(problems);
         }
@@ -157,7 +165,7 @@ final class Pass {
         if (run.isRefreshing()) {
             Mechanism earlier = register.bookmark().mechanism();
             if (earlier != run.mechanism()) {
-                run.capture(opener, earlier).teardown().forEach(thing -> run.tell("Removed " + thing + "."));
+                run.capture(opener, earlier, target).teardown().forEach(thing -> run.tell("Removed " + thing + "."));
             }
             register.reset();
             run.refreshed();

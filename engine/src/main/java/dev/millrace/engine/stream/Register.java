@@ -42,6 +42,8 @@ final class Register implements Books {
         states = states(target, run.flowName());
         bookmark = Optional.ofNullable(states.get(claim.table()))
                 .flatMap(Bookmark::of)
+                .map(stored -> new Bookmark(
+                        stored.mechanism(), source(), stored.id(), stored.lineage(), stored.position(), stored.time()))
                 .orElseGet(this::blank);
     }
 
@@ -152,10 +154,15 @@ final class Register implements Books {
         return bookmark.at(mark.position(), mark.time()).checkpoint(claim, run.mode(), Counts.NONE);
     }
 
+    private String source() {
+        return run.connectors().identify(run.flow().source().endpoint());
+    }
+
     private Bookmark blank() {
         return new Bookmark(
                 run.mechanism(),
-                run.connectors().identify(run.flow().source().endpoint()),
+                source(),
+                Bookmark.id(run.flow(), run.connectors(), target),
                 Replication.newId(),
                 "",
                 Instant.now());

@@ -85,8 +85,8 @@ final class StreamRun {
         return requireNonNull(flow.upkeep().mechanism());
     }
 
-    Capture capture(Opener opener, Mechanism mechanism) {
-        return opener.capture(flow.source(), mechanism, flowName, flow.target().endpoint());
+    Capture capture(Opener opener, Mechanism mechanism, Target target) {
+        return opener.requireCapture(flow.source(), mechanism, Bookmark.id(flow, connectors, target));
     }
 
     /** Says something once, however many passes find it. */

@@ -42,7 +42,7 @@ public record Survey(
             Flow flow,
             Connectors connectors,
             Supplier<Target> target,
-            Capture capture,
+            Supplier<Capture> capture,
             Consumer<String> notices,
             Problems problems) {
         if (flow.pick().query() != null) {
@@ -59,13 +59,13 @@ public record Survey(
             Planner planner = new Planner(flow, connectors.nameOf(flow), source, target.get(), true, notices);
             Set<Selection> selected = planner.select().keySet();
             Map<TableName, String> shapes =
-                    capture.shapes(selected.stream().map(Selection::table).toList());
+                    capture.get().shapes(selected.stream().map(Selection::table).toList());
             if (!shapesOfMembers(target.get(), connectors.nameOf(flow)).containsAll(shapes.values())) {
                 opener.resetMetadata(flow.source());
             }
             survey = new Survey(selected, planner.plan(selection -> true, problems), shapes, List.of());
         }
-        List<String> obstacles = obstacles(survey.plans, capture);
+        List<String> obstacles = obstacles(survey.plans, capture.get());
         if (obstacles.isEmpty()) {
             return survey;
         }
@@ -74,8 +74,8 @@ public record Survey(
                 .filter(plan -> states.containsKey(plan.name()))
                 .toList();
         boolean running = !flow.upkeep().fullRefresh() && states.containsKey(Bookmark.place(target.get()));
-        if (running && !known.isEmpty() && obstacles(known, capture).isEmpty()) {
-            return survey.admitting(known, capture);
+        if (running && !known.isEmpty() && obstacles(known, capture.get()).isEmpty()) {
+            return survey.admitting(known, capture.get());
         }
         obstacles.forEach(obstacle -> problems.add(new UsageException(obstacle)));
         return survey;

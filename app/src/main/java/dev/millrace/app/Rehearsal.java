@@ -39,6 +39,20 @@ public final class Rehearsal {
         Millrace.execute(silent, "preview", file);
         Millrace.execute(silent, "verify", file, database, "--key", "id");
         Millrace.execute(silent, "status", database);
+        String copy = "sqlite:" + folder.resolve("copy.db");
+        for (int id = 3; id < 5; id++) {
+            Millrace.execute(silent, "sync", database, copy, "--changes", "triggers");
+            Millrace.execute(
+                    silent,
+                    "sync",
+                    Files.writeString(folder.resolve("more.csv"), "id\n" + id + "\n")
+                            .toString(),
+                    database,
+                    "--into",
+                    "rows",
+                    "--mode",
+                    "merge");
+        }
         Connectors.installed().all().forEach(Connector::preload);
     }
 }

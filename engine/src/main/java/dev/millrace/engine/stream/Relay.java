@@ -92,7 +92,7 @@ record Relay(StreamRun run, Register register, Capture capture, Survey survey, L
 
     private void write(Segment segment, Applier applier, boolean careful) {
         if (!segment.tables().isEmpty()) {
-            segment.tables().forEach(delta -> run.control().admit((int) delta.read()));
+            segment.tables().forEach(delta -> run.admit(delta.plan().name(), delta.read()));
             applier.write(segment, careful);
         }
     }

@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +48,7 @@ final class StreamRun {
     private long commits;
     private boolean joined;
     private int unsettledPasses;
-    private final AtomicLong rowsRead = new AtomicLong();
+    private final Map<TableName, Long> changesRead = new ConcurrentHashMap<>();
     private volatile @Nullable Replication loading;
 
     StreamRun(Flow flow, Connectors connectors, Consumer<String> notices) {
@@ -139,10 +138,15 @@ final class StreamRun {
         return commits;
     }
 
+    /** Counts changes for the progress bar, and waits until they keep within the rate limit. */
+    void admit(TableName table, long changes) {
+        changesRead.merge(table, changes, Long::sum);
+        control.admit((int) changes);
+    }
+
     void committed(List<TableReport> tables) {
         commits++;
         tables.forEach(table -> unreported.merge(table.name(), table, TableReport::plus));
-        tables.forEach(table -> rowsRead.addAndGet(table.counts().read()));
     }
 
     /** Has the next report show these tables, even if nothing happens to them. */
@@ -209,6 +213,16 @@ final class StreamRun {
 
     Progress progress() {
         Replication load = loading;
-        return load == null ? new Progress(0, 0, rowsRead.get(), List.of()) : load.progress();
+        if (load != null) {
+            return load.progress();
+        }
+        List<Progress.Active> tables = changesRead.entrySet().stream()
+                .map(table -> new Progress.Active(table.getKey(), table.getValue(), 0, false))
+                .toList();
+        return new Progress(
+                0,
+                tables.size(),
+                tables.stream().mapToLong(Progress.Active::rows).sum(),
+                tables);
     }
 }

@@ -115,6 +115,7 @@ public final class StreamSync implements Replication, Following {
                 try {
                     pass(work);
                 } catch (TransientException passing) {
+                    run.control().throwIfCancelled();
                     if (run.commits() == before) {
                         throw passing;
                     }

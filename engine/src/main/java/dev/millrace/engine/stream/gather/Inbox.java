@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Inbox implements ChangeSink {
     // Up to four are in memory: one filling, its compacted copy, one waiting and one being applied.
     private static final long FULL_BYTES =
-            Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 12);
+            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 12);
     private static final long WORTHWHILE_BYTES = FULL_BYTES / 8;
 
     private static final Duration FOR_EVER = Duration.ofDays(36_500);

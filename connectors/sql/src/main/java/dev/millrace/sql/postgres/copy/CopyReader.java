@@ -15,8 +15,7 @@ public final class CopyReader {
     private final Session session;
     private final String query;
 
-    /** Takes a row, whose bytes run from {@code from} to the end of the message. */
-    public interface RowConsumer {
+    private interface RowConsumer {
         void accept(byte[] message, int from);
     }
 
@@ -79,7 +78,7 @@ public final class CopyReader {
         }
     }
 
-    public void read(RowConsumer consumer) {
+    private void read(RowConsumer consumer) {
         session.call(connection -> {
             boolean complete = false;
             try {

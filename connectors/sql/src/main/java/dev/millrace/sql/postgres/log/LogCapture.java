@@ -1,7 +1,6 @@
 package dev.millrace.sql.postgres.log;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.change.Backlog;
 import dev.millrace.sdk.change.Capture;
@@ -15,10 +14,7 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
-import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.postgres.catalog.TableShape;
-import dev.millrace.sql.postgres.copy.CopyReader;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,8 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A flow's publication and slot, which share a name. */
 public final class LogCapture implements Capture {
-    // A query gives changes several times faster than the protocol, but the server first stores them all in a file.
-    private static final long MAX_QUERIED_BYTES = 1L << 30;
+
     private static final int FIRST_WITH_BINARY = 140_000;
 
     private final Sessions sessions;
@@ -45,6 +40,7 @@ public final class LogCapture implements Capture {
     private final Map<TableName, TableShape> planned = new ConcurrentHashMap<>();
     private final AtomicLong acknowledged = new AtomicLong();
     private volatile boolean cancelled;
+    private @Nullable WalStream stream;
 
     /**
      * A source that is to read from a slot's snapshot.
@@ -135,12 +131,12 @@ public final class LogCapture implements Capture {
         }
         Transactions log = new Transactions(
                 from, state.confirmed(), end, new Relations(sessions, name, tables, planned, sink), sink);
-        if (end - state.confirmed() > MAX_QUERIED_BYTES) {
-            try (Session session = replication.open()) {
-                new WalStream(session, acknowledged::get).read(name, options, log);
-            }
-        } else {
-            peek(end, options, log);
+        endStream();
+        stream = new WalStream(replication.open(), acknowledged::get);
+        stream.read(name, options, log);
+        // It stays open for the last acknowledgement, unless a load follows.
+        if (goal instanceof Goal.Position) {
+            endStream();
         }
     }
 
@@ -174,17 +170,20 @@ public final class LogCapture implements Capture {
         replication.interrupt();
     }
 
-    /** Moving a slot reads the log again, so outside a stream it is done only once. */
+    /** The stream confirms a position at no cost. Moving the slot without it reads the log again. */
     @Override
     public void close() {
-        replication.close();
+        long lsn = acknowledged.get();
         try {
-            if (acknowledged.get() > 0 && !cancelled) {
-                slot.advance(acknowledged.get());
+            if (lsn > 0 && !cancelled && !(stream != null && stream.confirm() && slot.reaches(lsn))) {
+                endStream();
+                slot.advance(lsn);
             }
         } catch (MillraceException busy) {
             // The next acknowledgement covers this one.
         } finally {
+            endStream();
+            replication.close();
             sessions.close();
         }
     }
@@ -197,19 +196,10 @@ public final class LogCapture implements Capture {
         return state;
     }
 
-    /** Only peeks, so that the slot stays where it is until the target has committed. */
-    private void peek(long end, Map<String, String> options, Transactions log) {
-        try (Session session = sessions.open()) {
-            String arguments = options.entrySet().stream()
-                    .map(option -> ", " + Sql.literal(option.getKey()) + ", " + Sql.literal(option.getValue()))
-                    .collect(joining());
-            new CopyReader(
-                            session,
-                            "SELECT data FROM pg_logical_slot_peek_binary_changes(" + Sql.literal(name) + ", '"
-                                    + LogPosition.text(end) + "', NULL" + arguments + ")")
-                    .read((row, from) ->
-                            log.accept(ByteBuffer.wrap(row).position(from + Short.BYTES + Integer.BYTES), false));
+    private void endStream() {
+        if (stream != null) {
+            stream.close();
+            stream = null;
         }
-        log.passed(end);
     }
 }

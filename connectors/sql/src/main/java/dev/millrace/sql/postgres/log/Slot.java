@@ -12,12 +12,14 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** The replication slot that makes the server keep a flow's log. */
 record Slot(Sessions sessions, Sessions replication, String name, Consumer<String> notices) {
     private static final Duration GLANCE = Duration.ofMillis(200);
     private static final int GLANCES_BEFORE_NOTICE = 15;
     private static final int RELEASE_TRIES = 500;
+    private static final int CONFIRMATION_TRIES = 100;
 
     /**
      * How the server stands.
@@ -94,6 +96,18 @@ record Slot(Sessions sessions, Sessions replication, String name, Consumer<Strin
         return create(
                 name + "_" + Long.toHexString(System.nanoTime()) + " TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT",
                 borrower);
+    }
+
+    /** Waits a moment for the server to take note of a confirmation, and says whether it has. */
+    boolean reaches(long lsn) {
+        try (Session session = sessions.open()) {
+            return IntStream.range(0, CONFIRMATION_TRIES)
+                    .anyMatch(tries -> session.strings(
+                                    "SELECT pg_sleep(0.002) FROM pg_replication_slots WHERE slot_name = ? AND confirmed_flush_lsn < ?::pg_lsn",
+                                    name,
+                                    LogPosition.text(lsn))
+                            .isEmpty());
+        }
     }
 
     void advance(long lsn) {

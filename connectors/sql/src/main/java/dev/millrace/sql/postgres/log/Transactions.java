@@ -38,12 +38,11 @@ final class Transactions {
         return done;
     }
 
-    /** Takes a message, after which the next may be long in coming if the log is {@code live}. */
-    void accept(ByteBuffer message, boolean live) {
+    void accept(ByteBuffer message) {
         byte type = message.get();
         switch (type) {
             case 'B' -> begin(message.getLong(), message.getLong());
-            case 'C' -> commit(message, live);
+            case 'C' -> commit(message);
             case 'R' -> relations.describe(message);
             case 'I', 'U', 'D', 'T' -> {
                 if (delivering) {
@@ -81,12 +80,10 @@ final class Transactions {
         inTransaction = true;
     }
 
-    private void commit(ByteBuffer message, boolean live) {
+    private void commit(ByteBuffer message) {
         if (delivering) {
             lsn = message.getLong(message.position() + 1 + Long.BYTES);
-            if (live || sink.wantsMark()) {
-                mark(EPOCH.plus(lastTime, ChronoUnit.MICROS));
-            }
+            mark(EPOCH.plus(lastTime, ChronoUnit.MICROS));
         }
         inTransaction = false;
         delivering = false;

@@ -62,7 +62,7 @@ class ChaosTest extends CommandTest {
     })
     void theTargetEndsEqualAndALogShowsOnlyWholeTransactions(String mechanism, Engine from, Engine to)
             throws Exception {
-        Random random = new Random(SEED + mechanism.hashCode() + from.ordinal());
+        Random random = new Random(SEED + mechanism.hashCode() + from.name().length());
         ScratchDatabase source = crashable(from);
         ScratchDatabase target = crashable(to);
         Object[] command = {"sync", source, target, mechanism, "--follow", "--interval", "100ms"};

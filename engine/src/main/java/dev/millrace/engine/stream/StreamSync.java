@@ -31,6 +31,7 @@ public final class StreamSync implements Replication, Following {
     // More passes in a row than this that only put tables in step mean that the source will not hold still.
     private static final int MAX_UNSETTLED_PASSES = 100;
     private static final int MAX_IDLE_PASSES = 10;
+    private static final int REST_PER_CHECK = 20;
     private static final Duration SHAPES_EVERY = Duration.ofSeconds(1);
     private static final Duration TARGET_EVERY = Duration.ofMinutes(1);
 
@@ -166,15 +167,17 @@ public final class StreamSync implements Replication, Following {
         return () -> Stream.of(shapes, selection, target).forEach(Runnable::run);
     }
 
-    /** Checks something whenever its time has come, and starts over if it no longer holds. */
+    /** Checks something whenever its time has come, but for a small share of the time, and starts over if it no longer holds. */
     private static Runnable every(Duration period, BooleanSupplier holds) {
         AtomicLong due = new AtomicLong(System.nanoTime() + period.toNanos());
         return () -> {
-            if (System.nanoTime() - due.get() >= 0) {
+            long start = System.nanoTime();
+            if (start - due.get() >= 0) {
                 if (!holds.getAsBoolean()) {
                     throw new StartOver("The tables keep changing");
                 }
-                due.set(System.nanoTime() + period.toNanos());
+                long now = System.nanoTime();
+                due.set(now + Math.max(period.toNanos(), REST_PER_CHECK * (now - start)));
             }
         };
     }

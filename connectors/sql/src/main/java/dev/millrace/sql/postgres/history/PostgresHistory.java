@@ -38,16 +38,21 @@ public final class PostgresHistory implements HistoryDialect {
 
     // A partition's copy of a trigger counts in the version only once it has been altered, so a new partition is no
     // news.
+    // Each step is fenced into a lookup, since the catalogue's statistics know nothing of triggers that were just made.
     private static final String INSTALLED = """
             SELECT proname, coalesce(min(nspname) FILTER (WHERE root), ''), coalesce(min(relname) FILTER (WHERE root), ''),
               CASE WHEN bool_and(tgenabled = 'A' OR tgenabled = 'O' AND NOT pg_has_role(relowner, 'USAGE')) THEN prosrc ELSE '' END,
-              concat(p.oid, string_agg(' ' || t.oid || ' ' || t.xmin, '' ORDER BY t.oid) FILTER (WHERE root OR t.xmin::text <> d.xmin::text),
+              concat(p.oid, string_agg(' ' || id || ' ' || version, '' ORDER BY id) FILTER (WHERE root OR altered),
                 CASE WHEN bool_or(relpersistence = 'u') THEN extract(epoch FROM pg_postmaster_start_time()) END)
-            FROM pg_proc p
-            LEFT JOIN (pg_depend d JOIN pg_trigger t ON d.classid = 'pg_trigger'::regclass AND t.oid = d.objid
-              JOIN pg_class c ON c.oid = tgrelid JOIN pg_namespace n ON n.oid = relnamespace
-              CROSS JOIN LATERAL (SELECT NOT EXISTS (SELECT FROM pg_depend WHERE classid = d.classid AND objid = t.oid AND deptype = 'P')) own (root))
-              ON d.refclassid = 'pg_proc'::regclass AND d.refobjid = p.oid AND tgname = proname
+            FROM pg_proc p LEFT JOIN LATERAL (
+              SELECT t.id, version, tgenabled, c.*, version <> d.made AS altered,
+                (SELECT count(*) = 0 FROM pg_depend WHERE classid = 'pg_trigger'::regclass AND objid = t.id AND deptype = 'P') AS root
+              FROM (SELECT objid, xmin::text AS made FROM pg_depend
+                  WHERE refclassid = 'pg_proc'::regclass AND refobjid = p.oid AND classid::bigint = 'pg_trigger'::regclass::bigint OFFSET 0) d,
+                LATERAL (SELECT oid AS id, xmin::text AS version, tgenabled, tgrelid, tgname FROM pg_trigger WHERE oid = objid OFFSET 0) t,
+                LATERAL (SELECT relname, relowner, relpersistence, (SELECT nspname FROM pg_namespace WHERE oid = relnamespace)
+                  FROM pg_class WHERE oid = tgrelid OFFSET 0) c
+              WHERE tgname = proname OFFSET 0) found ON TRUE
             WHERE proname >= ?::name AND proname < (? || '~')::name AND prorettype = 'trigger'::regtype
               AND pronamespace = (SELECT oid FROM pg_namespace WHERE nspname = ?)
             GROUP BY p.oid, proname, prosrc""";

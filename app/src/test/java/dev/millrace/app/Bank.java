@@ -150,4 +150,13 @@ final class Bank implements AutoCloseable {
         }
         return true;
     }
+
+    /** Rewrites a table's values along with their type, where the database can. */
+    void widen(String table) {
+        if (database.isPostgres()) {
+            database.execute("ALTER TABLE " + table + " ALTER balance TYPE bigint USING balance + 1");
+        } else if (database.isMysql()) {
+            database.execute("ALTER TABLE " + table + " MODIFY balance bigint NOT NULL");
+        }
+    }
 }

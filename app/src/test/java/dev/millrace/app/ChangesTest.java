@@ -9,12 +9,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the engine and the targets do with a stream of changes, whatever its source. Here that is PostgreSQL's log. */
 class ChangesTest extends CommandTest {
@@ -260,6 +262,109 @@ class ChangesTest extends CommandTest {
         follow(target).counts(2, 2, 0, 0, 0);
 
         assertSame(target, "a", "b");
+    }
+
+    @OnEachEngine
+    void rowsWithCascadingChildrenMaySwapUniqueValues(Engine engine) {
+        ScratchDatabase target = database(engine);
+        source.execute("""
+                CREATE TABLE p (id int PRIMARY KEY, v int, place int NOT NULL UNIQUE, code varchar(9) NOT NULL UNIQUE);
+                CREATE TABLE c (id int PRIMARY KEY, p int REFERENCES p ON DELETE CASCADE);
+                INSERT INTO p VALUES (1, 0, 1, 'a'), (2, 0, 2, 'b'); INSERT INTO c VALUES (1, 1)""");
+        follow(target).exits(0);
+
+        source.execute(
+                "BEGIN; UPDATE p SET place = -place, code = code || '!'; UPDATE p SET v = 1, place = 3 + place, code = substr('ba', id, 1); COMMIT");
+        follow(target).counts(4, 2, 0, 2, 0);
+
+        assertSame(target, "p", "c");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--mode=append", "--mode=merge", "--deletes=soft"})
+    void rowsThatWereTruncatedStillReachATargetThatKeepsThem(String flag) {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY)");
+        follow(target, flag).exits(0);
+
+        source.execute("DO $$ BEGIN FOR n IN 1..100 LOOP INSERT INTO t VALUES (n); COMMIT; END LOOP; END $$")
+                .execute("TRUNCATE t");
+        follow(target, flag).exits(0);
+
+        assertThat(target.row("SELECT count(*) FROM t")).isEqualTo("100");
+    }
+
+    @Test
+    void aMirrorsKeyMustBeUniqueInTheSourceAndIsANumberHoweverItIsSpelled() {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute(
+                "CREATE TABLE t (id numeric NOT NULL); ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t VALUES (1.0), (10)");
+        follow(target, "--key", "id", "--deletes", "soft").exits(2).says("needs a unique index");
+        source.execute("CREATE UNIQUE INDEX ON t (id)");
+        follow(target, "--key", "id", "--deletes", "soft").exits(0);
+
+        source.execute("BEGIN; DELETE FROM t; INSERT INTO t VALUES (1.00); COMMIT");
+        follow(target, "--key", "id", "--deletes", "soft").exits(0);
+
+        assertThat(target.rows("SELECT id, _millrace_deleted_at IS NULL FROM t ORDER BY 1"))
+                .containsExactly("1.00|t", "10|f");
+    }
+
+    @Test
+    void aFollowerOutlivesWhatIsDoneToItsTablesAtEitherEnd() throws Exception {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute(
+                "CREATE TABLE a (id int PRIMARY KEY, v int); CREATE TABLE b (LIKE a INCLUDING ALL); INSERT INTO a VALUES (1, 1); INSERT INTO b VALUES (1, 1)");
+        Object[] filter = {"--where", "v > 0", "--mode", "mirror"};
+        follow(target, filter).exits(0);
+        Consumer<String> reaches = rows -> await().atMost(Duration.ofMinutes(1))
+                .ignoreExceptions()
+                .until(() -> target.row("SELECT a.v, b.v FROM a, b").equals(rows));
+
+        try (Child child = Child.start(
+                folder,
+                "sync",
+                source,
+                target,
+                "--changes",
+                "log",
+                "--follow",
+                "--interval",
+                "100ms",
+                "--where",
+                "v > 0",
+                "--mode",
+                "mirror")) {
+            source.execute("CREATE TABLE other (id int PRIMARY KEY); UPDATE a SET v = 2; UPDATE b SET v = 2");
+            reaches.accept("2|2");
+
+            source.execute("BEGIN; ALTER TABLE a ALTER v TYPE int USING v * 100; UPDATE b SET v = 200; COMMIT");
+            await().atMost(Duration.ofMinutes(1))
+                    .pollInterval(Duration.ofMillis(5))
+                    .until(() -> !target.row("SELECT a.v, b.v FROM a, b").equals("2|2"));
+            assertThat(target.row("SELECT a.v, b.v FROM a, b")).isEqualTo("200|200");
+
+            target.execute("DROP TABLE b");
+            source.execute("UPDATE b SET v = 3");
+            reaches.accept("200|3");
+
+            target.execute("UPDATE a SET v = 9");
+            sync(source, target, "--table", "a", "--where", "id = 0", "--mode", "merge")
+                    .exits(0);
+            reaches.accept("200|3");
+        }
+    }
+
+    @Test
+    void aDateThatGainsATimeOfDayBecomesATimestamp() {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, d date); INSERT INTO t VALUES (1, '2020-01-02')");
+        follow(target).exits(0);
+
+        source.execute("ALTER TABLE t ALTER d TYPE timestamp; INSERT INTO t VALUES (2, '2020-01-02 10:11:12')");
+        follow(target).exits(0).says("Widened column d of t as timestamp");
+
+        assertSame(target, "t");
     }
 
     @Test

@@ -52,7 +52,7 @@ class ChaosTest extends CommandTest {
     @ParameterizedTest
     @CsvSource({
         "--changes=log, POSTGRES, POSTGRES",
-        "--changes=log, MARIADB, POSTGRES",
+        "--changes=log, MARIADB, MARIADB",
         "--changes=triggers, POSTGRES, MARIADB",
         "--changes=triggers, MARIADB, SQLITE",
         "--changes=triggers, SQLITE, POSTGRES",
@@ -94,7 +94,10 @@ class ChaosTest extends CommandTest {
                                     .filter(engine -> engine != Engine.SQLITE)
                                     .forEach(engine -> server(engine).crash());
                         case DISCONNECTION -> Stream.of(source, target).forEach(ChaosTest::disconnect);
-                        case DEFINITION -> bank.changeDefinition(random, "notes");
+                        case DEFINITION -> {
+                            bank.changeDefinition(random, "notes");
+                            bank.widen("notes");
+                        }
                     }
                 }
                 awaitProgress(child, target, totals);

@@ -16,10 +16,12 @@ import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -127,5 +129,34 @@ class CursorFollowTest extends CommandTest {
             assertThat(target.tables()).contains(table);
             assertThat(target.rows(ids)).isEqualTo(source.rows(ids));
         });
+    }
+
+    @Test
+    void aRunGivesWayToAnAlterationThatWaitsForIt() throws Exception {
+        ScratchDatabase source = database(Engine.POSTGRES)
+                .execute("CREATE TABLE t (id int PRIMARY KEY, u int); INSERT INTO t VALUES (1, 1)");
+        ScratchDatabase target = database(Engine.POSTGRES);
+        sync(source, target, "--cursor", "u").exits(0);
+        Consumer<ScratchDatabase> awaitWaiter = database -> await().atMost(Duration.ofMinutes(1))
+                .until(() -> !database.rows(
+                                "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'")
+                        .isEmpty());
+
+        try (Connection holder = target.connect();
+                Statement statement = holder.createStatement()) {
+            // This holds the run between describing the table and reading it.
+            statement.execute("BEGIN; LOCK _millrace_state IN EXCLUSIVE MODE");
+            try (Child child = Child.start(folder, "sync", source, target, "--cursor", "u")) {
+                awaitWaiter.accept(target);
+                CompletableFuture<?> alteration =
+                        CompletableFuture.runAsync(() -> source.execute("ALTER TABLE t ADD z int DEFAULT 5"));
+                awaitWaiter.accept(source);
+                statement.execute("COMMIT");
+
+                child.finish().exits(0).says("lock timeout");
+                alteration.join();
+            }
+        }
+        assertThat(target.rows("TABLE t")).containsExactly("1|1|5");
     }
 }

@@ -77,7 +77,12 @@ public record ColumnPlan(Column read, Column written, Change change, boolean ret
             form = offered;
             change = Change.WIDEN;
         } else if (mayWiden && hasOutgrown(offered, existing)) {
-            DataType wider = existing.type().widen(offered.type());
+            // A database that gives its dates a time of day means midnight by them.
+            boolean gainsClock = existing.type().kind() == Kind.DATE
+                    && offered.type().kind() == Kind.TIMESTAMP
+                    && choice.source().typing() == Typing.DECLARED
+                    && choice.declared() == null;
+            DataType wider = gainsClock ? offered.type() : existing.type().widen(offered.type());
             boolean isOffered = wider.equals(offered.type());
             if (!isOffered && choice.declared() != null) {
                 throw new UsageException("Column " + existing.name() + " is " + existing.typeName()

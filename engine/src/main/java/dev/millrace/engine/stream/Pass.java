@@ -19,6 +19,8 @@ import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Deletes;
+import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.OutOfStepException;
@@ -125,6 +127,16 @@ final class Pass {
         return survey.holdsFor(survey.plans(), capture);
     }
 
+    /** Whether the tables are still in step. A repair or a plain sync may have put older rows in one. */
+    boolean hasItsMembers() {
+        Map<TableName, TableState> states = Register.states(target, run.flowName());
+        return survey.plans().stream()
+                .filter(plan -> !run.failed().contains(plan.name()))
+                .allMatch(plan -> Optional.ofNullable(states.get(plan.name()))
+                        .flatMap(state -> Membership.of(state.published()))
+                        .isPresent());
+    }
+
     /** Whether the flow still selects the same tables. */
     boolean selectsTheSame() {
         try (Opener own = new Opener(run.connectors(), run::notice)) {
@@ -198,6 +210,7 @@ final class Pass {
             for (List<TablePlan> linked : LinkedTables.inTarget(survey.plans())) {
                 linked.stream()
                         .map(TablePlan::name)
+                        .filter(name -> !run.failed().contains(name))
                         .filter(name -> requireNonNull(standings.get(name)).need() == Standing.Need.LOADING)
                         .findFirst()
                         .ifPresent(cause -> linked.forEach(plan -> standings.merge(
@@ -245,7 +258,12 @@ final class Pass {
     private boolean expel(Map<TableName, String> reasons, Register register, boolean mayLoadAgain) {
         if (mayLoadAgain) {
             register.expel(reasons.keySet());
-            reasons.forEach((table, reason) -> run.tell("Loading " + table + " again, because " + reason + "."));
+            boolean keepsDeleted =
+                    run.mode() != Mode.MIRROR || run.flow().upkeep().deletes() == Deletes.SOFT;
+            String gap = keepsDeleted
+                    ? " Rows that were written and then deleted since its last commit will be missing."
+                    : "";
+            reasons.forEach((table, reason) -> run.tell("Loading " + table + " again, because " + reason + "." + gap));
         }
         return !mayLoadAgain;
     }

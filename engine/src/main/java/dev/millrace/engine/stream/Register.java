@@ -106,7 +106,15 @@ final class Register implements Books {
                     "",
                     last.time(),
                     Counts.NONE);
-            checkpoints.add(new Checkpoint(claim(table), none, List.of(), false, Set.of(), false, null, Set.of()));
+            checkpoints.add(new Checkpoint(
+                    target.state().claim(claim.flow(), table, claim.run(), false),
+                    none,
+                    List.of(),
+                    false,
+                    Set.of(),
+                    false,
+                    null,
+                    Set.of()));
         }
         if (!checkpoints.isEmpty()) {
             checkpoints.add(checkpoint(mark()));
@@ -126,7 +134,13 @@ final class Register implements Books {
 
     @Override
     public Claim claim(TableName table) {
-        return target.state().claim(claim.flow(), table, claim.run(), false);
+        Claim own = target.state().claim(claim.flow(), table, claim.run(), false);
+        if (target.state().flowsOf(table).stream()
+                .noneMatch(state -> state.flow().equals(claim.flow())
+                        && Membership.of(state.published()).isPresent())) {
+            throw new StartOver("Another run has loaded " + table);
+        }
+        return own;
     }
 
     @Override

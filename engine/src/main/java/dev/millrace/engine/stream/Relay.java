@@ -37,6 +37,9 @@ record Relay(StreamRun run, Register register, Capture capture, Survey survey, L
                 long since = System.nanoTime();
 
                 void commit(Segment.Mark end) {
+                    if (applier.segments() > 0 && capture.mayHaveNewShapes()) {
+                        requireSameShapes();
+                    }
                     boolean spanned = applier.segments() > 1;
                     run.committed(applier.commit(end, run.control()));
                     run.beCareful(run.isCareful() && !spanned);
@@ -55,6 +58,7 @@ record Relay(StreamRun run, Register register, Capture capture, Survey survey, L
                     idle.commit(idle.mark);
                 }
                 if (applier.segments() == 0) {
+                    applier.rest();
                     lookout.run();
                 }
             });
@@ -83,7 +87,7 @@ record Relay(StreamRun run, Register register, Capture capture, Survey survey, L
         return requireNonNull(last.get(), "The reading did not mark its goal");
     }
 
-    /** A row may be rejected only because its table has outgrown the plan, as by a new label of an enum. */
+    /** A transaction may have rewritten a table too, and a row may be rejected only because its table has outgrown the plan. */
     private void requireSameShapes() {
         if (!survey.holdsFor(tables, capture)) {
             throw new StartOver("The definitions of the source's tables keep changing");
@@ -113,7 +117,7 @@ record Relay(StreamRun run, Register register, Capture capture, Survey survey, L
             while (!inbox.isOver()) {
                 consumer.accept(inbox.take(PATIENCE));
             }
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException | Error failure) {
             inbox.stop();
             capture.cancel();
             throw failure;

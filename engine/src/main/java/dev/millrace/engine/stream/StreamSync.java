@@ -14,8 +14,10 @@ import dev.millrace.engine.run.Retries;
 import dev.millrace.engine.run.Sync;
 import dev.millrace.engine.run.TableReport;
 import dev.millrace.sdk.change.Goal;
+import dev.millrace.sdk.change.LostPositionException;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.state.FencedException;
 import java.time.Duration;
@@ -31,6 +33,7 @@ public final class StreamSync implements Replication, Following {
     // More passes in a row than this that only put tables in step mean that the source will not hold still.
     private static final int MAX_UNSETTLED_PASSES = 100;
     private static final int MAX_IDLE_PASSES = 10;
+    private static final int MAX_FAILURES = 3;
     private static final int REST_PER_CHECK = 20;
     private static final Duration SHAPES_EVERY = Duration.ofSeconds(1);
     private static final Duration TARGET_EVERY = Duration.ofMinutes(1);
@@ -39,6 +42,9 @@ public final class StreamSync implements Replication, Following {
     private final Duration interval;
     private int idlePasses;
     private boolean done;
+    private boolean following;
+    private int failures;
+    private final AtomicLong targetDue = in(TARGET_EVERY);
 
     /** Prepares a run that, if it follows, reports and looks for new tables at this interval. */
     public StreamSync(Flow flow, Connectors connectors, Consumer<String> notices, Duration interval) {
@@ -73,6 +79,7 @@ public final class StreamSync implements Replication, Following {
 
     @Override
     public void run(Listener listener) {
+        following = true;
         try {
             work(Retries.ENDLESS, pass -> {
                 report(listener);
@@ -128,16 +135,21 @@ public final class StreamSync implements Replication, Following {
 
     private void pass(Predicate<Pass> work) {
         long before = run.commits();
+        int failedBefore = run.failed().size();
         try (Opener opener = new Opener(run.connectors(), run::notice);
                 Control.Registration stop = run.control().onCancel(opener::cancel)) {
             Problems problems = new Problems();
             Pass pass = new Pass(run, opener, problems);
             problems.throwIfAny();
+            done = work.test(pass);
+            failures = 0;
             if (run.unsettled() > MAX_UNSETTLED_PASSES) {
-                throw new MillraceException(
+                throw new UsageException(
                         "The tables keep having to be loaded or altered, so the flow cannot follow them. Run it again when their definitions hold still.");
             }
-            done = work.test(pass);
+        } catch (OutOfMemoryError exhausted) {
+            throw new MillraceException(
+                    "Out of memory, probably for a very large row. Allow more with JAVA_OPTS=-Xmx2g.", exhausted);
         } catch (FencedException fenced) {
             // A replay may have had one of the tables. If a newer run has the flow, the next claim says so.
             if (Bookmark.isPlace(fenced.table())) {
@@ -150,16 +162,24 @@ public final class StreamSync implements Replication, Following {
             if (idlePasses > MAX_IDLE_PASSES) {
                 throw new TransientException(unsettled.getMessage().replaceFirst("\\.?$", "."), unsettled);
             }
+        } catch (TransientException | UsageException | LostPositionException certain) {
+            throw certain;
+        } catch (MillraceException failure) {
+            // A table may have come or gone in the middle of the pass, which the next one will see.
+            failures = run.commits() == before ? failures + 1 : 1;
+            if (!following || !run.hasClaimed() || run.failed().size() > failedBefore || failures > MAX_FAILURES) {
+                throw failure;
+            }
         }
     }
 
     private Runnable lookout(Pass pass, Listener listener) {
-        Runnable shapes = every(SHAPES_EVERY, pass::isCurrent);
-        Runnable selection = every(interval, () -> {
+        Runnable shapes = every(SHAPES_EVERY, in(SHAPES_EVERY), () -> pass.isCurrent() && pass.hasItsMembers());
+        Runnable selection = every(interval, in(interval), () -> {
             report(listener);
             return pass.selectsTheSame();
         });
-        Runnable target = every(TARGET_EVERY, () -> {
+        Runnable target = every(TARGET_EVERY, targetDue, () -> {
             boolean whole = run.failed().isEmpty();
             run.failed().clear();
             return whole && pass.writesTheSame();
@@ -168,18 +188,22 @@ public final class StreamSync implements Replication, Following {
     }
 
     /** Checks something whenever its time has come, but for a small share of the time, and starts over if it no longer holds. */
-    private static Runnable every(Duration period, BooleanSupplier holds) {
-        AtomicLong due = new AtomicLong(System.nanoTime() + period.toNanos());
+    private static Runnable every(Duration period, AtomicLong due, BooleanSupplier holds) {
         return () -> {
             long start = System.nanoTime();
             if (start - due.get() >= 0) {
-                if (!holds.getAsBoolean()) {
-                    throw new StartOver("The tables keep changing");
-                }
+                boolean held = holds.getAsBoolean();
                 long now = System.nanoTime();
                 due.set(now + Math.max(period.toNanos(), REST_PER_CHECK * (now - start)));
+                if (!held) {
+                    throw new StartOver("The tables keep changing");
+                }
             }
         };
+    }
+
+    private static AtomicLong in(Duration time) {
+        return new AtomicLong(System.nanoTime() + time.toNanos());
     }
 
     private void report(Listener listener) {

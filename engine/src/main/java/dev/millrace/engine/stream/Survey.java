@@ -1,6 +1,9 @@
 package dev.millrace.engine.stream;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Rules;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.plan.Planner;
@@ -20,20 +23,21 @@ import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Target;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * A flow's tables as they are now.
  *
  * @param selected what the flow reads, with any tables that have no columns
  * @param shapes by the source's names, from just before the tables were planned
- * @param refused tables that are new to a running flow and cannot be followed. They have no plan, and do not stop the others.
+ * @param refused tables that are new to a running flow, or have changed, and cannot be followed. They have no plan, and do not stop the others.
  */
 public record Survey(
         Set<Selection> selected, List<TablePlan> plans, Map<TableName, String> shapes, List<TableReport> refused) {
@@ -49,7 +53,6 @@ public record Survey(
             throw new UsageException(
                     "--changes follows tables, not --query. Use --table with --where and --columns, or --cursor.");
         }
-        Survey survey;
         try (Opener opener = new Opener(connectors, notices)) {
             Source source = opener.source(flow.source());
             if (!target.get().traits().modes().contains(Mode.MERGE)) {
@@ -57,28 +60,63 @@ public record Survey(
                         + " cannot find a row by its key. Leave --changes out to write it whole.");
             }
             Planner planner = new Planner(flow, connectors.nameOf(flow), source, target.get(), true, notices);
-            Set<Selection> selected = planner.select().keySet();
+            Map<Selection, TableName> names = planner.select();
+            Set<Selection> selected = names.keySet();
             Map<TableName, String> shapes =
                     capture.get().shapes(selected.stream().map(Selection::table).toList());
             if (!shapesOfMembers(target.get(), connectors.nameOf(flow)).containsAll(shapes.values())) {
                 opener.resetMetadata(flow.source());
             }
-            survey = new Survey(selected, planner.plan(selection -> true, problems), shapes, List.of());
+            Vetting vetting = new Vetting(flow, planner, source, capture.get());
+            Problems found = new Problems();
+            List<TablePlan> plans = vetting.plan(selected, found);
+            Set<Selection> steady =
+                    found.all().isEmpty() ? Set.of() : steady(flow, connectors, target.get(), names, shapes);
+            Problems own = new Problems();
+            if (steady.isEmpty()
+                    || steady.equals(selected)
+                    || (vetting.plan(steady, own).isEmpty() || !own.all().isEmpty())) {
+                found.all().forEach(problems::add);
+                return new Survey(selected, plans, shapes, List.of());
+            }
+            Set<Selection> admitted = new HashSet<>(steady);
+            List<TableReport> refused = new ArrayList<>();
+            names.forEach((selection, name) -> {
+                Problems its = new Problems();
+                if (admitted.add(selection)) {
+                    vetting.plan(admitted, its);
+                }
+                if (!its.all().isEmpty()) {
+                    admitted.remove(selection);
+                    refused.add(new TableReport(
+                            name,
+                            Counts.NONE,
+                            List.of(),
+                            new MillraceException(its.all().stream()
+                                    .map(MillraceException::getMessage)
+                                    .collect(joining("\n")))));
+                }
+            });
+            return new Survey(selected, vetting.plan(admitted, problems), shapes, refused);
         }
-        List<String> obstacles = obstacles(survey.plans, capture.get());
-        if (obstacles.isEmpty()) {
-            return survey;
-        }
-        Map<TableName, TableState> states = Register.states(target.get(), connectors.nameOf(flow));
-        List<TablePlan> known = survey.plans.stream()
-                .filter(plan -> states.containsKey(plan.name()))
-                .toList();
-        boolean running = !flow.upkeep().fullRefresh() && states.containsKey(Bookmark.place(target.get()));
-        if (running && !known.isEmpty() && obstacles(known, capture.get()).isEmpty()) {
-            return survey.admitting(known, capture.get());
-        }
-        obstacles.forEach(obstacle -> problems.add(new UsageException(obstacle)));
-        return survey;
+    }
+
+    /** The tables that a running flow has in step and that have not changed, so that the others' problems need not stop it. */
+    private static Set<Selection> steady(
+            Flow flow,
+            Connectors connectors,
+            Target target,
+            Map<Selection, TableName> names,
+            Map<TableName, String> shapes) {
+        Map<TableName, TableState> states = Register.states(target, connectors.nameOf(flow));
+        boolean strict = flow.rules().schemaChanges() == Rules.SchemaChanges.FAIL;
+        return names.keySet().stream()
+                .filter(selection -> !flow.upkeep().fullRefresh()
+                        && Optional.ofNullable(states.get(names.get(selection)))
+                                .flatMap(state -> Membership.of(state.published()))
+                                .filter(member -> strict || member.shape().equals(shapes.get(selection.table())))
+                                .isPresent())
+                .collect(Collectors.toSet());
     }
 
     private static Set<String> shapesOfMembers(Target target, String flow) {
@@ -113,38 +151,5 @@ public record Survey(
         return some.stream()
                 .allMatch(plan ->
                         shape(plan).equals(now.getOrDefault(plan.source().name(), "")));
-    }
-
-    private Survey admitting(List<TablePlan> known, Capture capture) {
-        List<TablePlan> admitted = new ArrayList<>(known);
-        List<TableReport> others = new ArrayList<>();
-        for (TablePlan plan :
-                plans.stream().filter(each -> !known.contains(each)).toList()) {
-            List<String> own =
-                    obstacles(Stream.concat(admitted.stream(), Stream.of(plan)).toList(), capture);
-            if (own.isEmpty()) {
-                admitted.add(plan);
-            } else {
-                others.add(new TableReport(
-                        plan.name(), Counts.NONE, List.of(), new MillraceException(String.join("\n", own))));
-            }
-        }
-        return new Survey(selected, admitted, shapes, others);
-    }
-
-    private static List<String> obstacles(List<TablePlan> plans, Capture capture) {
-        return Stream.concat(
-                        plans.stream()
-                                .filter(plan -> plan.key().isEmpty())
-                                .map(
-                                        plan -> "--changes needs a key, and "
-                                                + plan.source().name()
-                                                + " has none. Give it a primary key, name its columns with --key, or leave it out with --exclude."),
-                        capture
-                                .problems(tracked(plans.stream()
-                                        .filter(plan -> !plan.key().isEmpty())
-                                        .toList()))
-                                .stream())
-                .toList();
     }
 }

@@ -42,6 +42,14 @@ public interface Capture extends AutoCloseable {
     Map<TableName, String> shapes(List<TableName> tables);
 
     /**
+     * A quick check before each commit, for a source whose changes do not show that a transaction has also rewritten a
+     * table. It says whether {@link #shapes} may differ from when it was last asked this. Another thread may be reading.
+     */
+    default boolean mayHaveNewShapes() {
+        return false;
+    }
+
+    /**
      * Says whether changes alone can keep a table right although it has had another shape, which spares it a load.
      *
      * @return the text of the value that older rows have in each column that was added with one; empty if they cannot

@@ -38,6 +38,11 @@ public interface ChangeSink {
      */
     void reload(TableName table, String reason);
 
+    /** Says that all of a table's rows were deleted at once. As {@link #reload}, where deletes matter. */
+    default void truncated(TableName table) {
+        reload(table, "it was truncated");
+    }
+
     /** Whether so much has been taken that the end of the current transaction should be marked. */
     boolean wantsMark();
 

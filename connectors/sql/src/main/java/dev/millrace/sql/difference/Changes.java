@@ -3,11 +3,13 @@ package dev.millrace.sql.difference;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A temporary table of the staged rows that the target lacks or has otherwise, and the statements that apply them. */
@@ -62,6 +64,33 @@ final class Changes {
 
     String update(String among) {
         return bench.dialect().update(bench.relation(), updated, table, among + " AND " + matchesStoredKey());
+    }
+
+    /** The statement that gives some changed rows a value that no row has or wants, if they are to get another in that column. */
+    Optional<String> parking(Column column, String among) {
+        Kind kind = column.type().kind();
+        String name = Sql.name(column.name());
+        boolean spare = kind.isInteger()
+                || kind == Kind.TEXT
+                || (column.nullable() && kind != Kind.JSON && kind != Kind.NATIVE);
+        if (!spare
+                || !session.any(bench.relation().sql() + " t, " + rows(among) + " AND " + matchesStoredKey() + " AND "
+                        + bench.differ("s", "t", List.of(column)))) {
+            return Optional.empty();
+        }
+        String highest = "SELECT coalesce(max(" + name + "), 0) FROM ";
+        String value = column.nullable()
+                ? "NULLIF(s." + name + ", s." + name + ")"
+                : kind == Kind.TEXT
+                        ? "'~' || s." + NUMBER
+                        : Math.max(session.number(highest + bench.relation().sql()), session.number(highest + table))
+                                + " + 1 + s." + NUMBER;
+        return Optional.of(bench.dialect()
+                .update(
+                        bench.relation(),
+                        List.of(column.name()),
+                        "(SELECT " + storedKey() + ", " + value + " AS " + name + " FROM " + rows(among) + ")",
+                        matchesStoredKey()));
     }
 
     /** Deletes the old versions of changed rows. */

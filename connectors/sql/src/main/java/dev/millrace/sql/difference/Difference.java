@@ -1,6 +1,7 @@
 package dev.millrace.sql.difference;
 
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
@@ -8,12 +9,15 @@ import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.Staged;
+import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What separates one table from its staged rows, and how much of that has been made up. */
@@ -148,7 +152,7 @@ final class Difference {
         }
     }
 
-    /** Rows that swap unique values cannot be updated one by one, so where nothing else is lost they are written anew. */
+    /** Rows that swap unique values cannot be updated one by one, so they are written anew or, where that would lose something, parked. */
     void rewriteClashingRows() {
         ExistingTable existing = bench.request().existing();
         boolean whole = existing != null
@@ -160,7 +164,27 @@ final class Difference {
             session.attempt(() -> updates.completed(bench.dialect()
                     .executeTogether(session, statements, List.of(relation()))
                     .get(1)));
+        } else if (updates.onlyClashesLeft()) {
+            session.attempt(this::parkClashingRows);
         }
+    }
+
+    /** Gives the rows spare values in one changed column after another, until they can all take their new ones. */
+    private void parkClashingRows() {
+        Set<String> referenced = relation().references().stream()
+                .flatMap(key -> key.parentColumns().stream())
+                .collect(Collectors.toSet());
+        for (Column column : bench.table().columns()) {
+            Optional<String> parking = bench.key().contains(column.name()) || referenced.contains(column.name())
+                    ? Optional.empty()
+                    : changes.parking(column, updates.rowsLeft());
+            if (parking.isPresent()
+                    && session.attempt(() -> session.execute(parking.get())) == null
+                    && session.attempt(() -> updates.completed(session.execute(updates.rest()))) == null) {
+                return;
+            }
+        }
+        throw new RefusedException("the rows still clash", true, RefusedException.UNKNOWN_ROW, null);
     }
 
     /** Says what was done, and drops the working tables. */

@@ -25,7 +25,10 @@ final class PostgresCursor extends SqlCursorColumn {
 
     @Override
     protected <T> T now(Function<Session, T> work) {
-        return sessions.with(work);
+        try (Session session = sessions.open()) {
+            session.begin("BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY; SET LOCAL " + PostgresSource.LOCK_TIMEOUT);
+            return work.apply(session);
+        }
     }
 
     /** A wall clock is about to go back if it will have gained less than two hours in two hours. */

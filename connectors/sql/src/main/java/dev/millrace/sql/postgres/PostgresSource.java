@@ -42,8 +42,9 @@ import org.jspecify.annotations.Nullable;
  * empty to it.
  */
 final class PostgresSource extends SqlSource {
-    // A reader's lock can queue behind an ALTER TABLE that waits for ours. Only starting again ends that.
-    private static final String LOCK_TIMEOUT = "lock_timeout = '20s'";
+    // A reader's lock can queue behind an ALTER TABLE that waits for ours. Only starting again ends that, and
+    // until then the application queues too.
+    static final String LOCK_TIMEOUT = "lock_timeout = '3s'";
 
     private final Session coordinator;
     private final PostgresTypes types = new PostgresTypes();

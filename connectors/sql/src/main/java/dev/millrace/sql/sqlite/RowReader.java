@@ -1,5 +1,7 @@
 package dev.millrace.sql.sqlite;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.RawRecord;
@@ -9,7 +11,6 @@ import dev.millrace.sdk.source.Emitter;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sql.jdbc.Session;
-import dev.millrace.sql.jdbc.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +27,10 @@ final class RowReader {
         List<CellReader> readers = columns.stream()
                 .map(column -> new CellReader(column.name(), column.type()))
                 .toList();
-        String names = Sql.names(columns.stream().map(Column::name).toList());
+        // SQLite would take a name in double quotes for a string, if its column had just been renamed.
+        String names = columns.stream()
+                .map(column -> '`' + column.name().replace("`", "``") + '`')
+                .collect(joining(", "));
         Batch last = Cursor.over(session, "SELECT " + names + " FROM " + from, cursor -> {
             Batch batch = Batch.of(request.types());
             for (long row = 0; cursor.next(); row++) {

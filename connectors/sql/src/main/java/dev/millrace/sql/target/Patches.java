@@ -89,12 +89,11 @@ final class Patches {
         String kind = Sql.name(KIND.name());
         String locator = Sql.name(Stage.LOCATOR);
         String stored = Sql.name(table.name()) + " t WHERE ";
-        // The table's values are right unless an earlier change in the stage has set them or moved the row.
+        // The table's values are right unless an earlier change in the stage has set them, or moved or deleted the row.
         if (session.any(stage.sql() + " s WHERE s." + kind + " IS NOT NULL AND NOT EXISTS (SELECT 1 FROM " + stored
                         + isOrigin("t", "s") + Stage.andIsLive("t", request) + ")")
                 || session.any(stage.sql() + " s, " + stage.sql() + " e WHERE " + isOrigin("e", "s") + " AND e."
-                        + locator + " < s." + locator + " - " + Operation.PATCH_REACH + " AND e." + Sql.name(Stage.KEEP)
-                        + " IS NULL AND (e." + kind
+                        + locator + " < s." + locator + " - " + Operation.PATCH_REACH + " AND (e." + kind
                         + " IS NULL OR e." + kind + " <> s." + kind + " OR NOT (" + isOrigin("e", "e") + "))")) {
             throw new OutOfStepException(
                     table.name(), "a change leaves out a large value that the target does not have");

@@ -77,7 +77,12 @@ public final class Applier implements AutoCloseable {
         if (careful || !loads.isEmpty() || !tookShortcut(() -> takeShortcut(requireNonNull(writer)))) {
             load();
         }
-        judge.close();
+        rest();
+    }
+
+    /** Lets go of what need not be kept between segments. */
+    public void rest() {
+        judge.rest();
     }
 
     /** Gives a table the columns that its plan asks for, some with a value in every row, with the next commit. */
@@ -107,8 +112,9 @@ public final class Applier implements AutoCloseable {
         return committed();
     }
 
-    /** The loads that were written carefully, for a publication of the caller's own. */
+    /** The loads that were written carefully, for a publication. Its questions to the source start afresh. */
     public List<Staged> staged() {
+        judge.close();
         return loads.values().stream().map(ChangeLoad::staged).toList();
     }
 
@@ -138,7 +144,6 @@ public final class Applier implements AutoCloseable {
         loads.clear();
         last = Map.of();
         segments = 0;
-        judge.close();
         return reports;
     }
 

@@ -21,20 +21,22 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the source which rows a filter lets through. The source is open only while a segment needs it, since it may
- * hold locks and a snapshot.
+ * Asks the source which rows a filter lets through. The source stays open only for a moment, since it may hold locks and a snapshot.
  */
 final class Judge implements AutoCloseable {
     private static final int ROWS_PER_QUESTION = 2000;
+    private static final long OPEN_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final Flow flow;
     private final Opener opener;
     private final Set<TableName> described = new HashSet<>();
     private @Nullable Source source;
+    private long opened;
 
     Judge(Flow flow, Connectors connectors) {
         this.flow = flow;
@@ -96,6 +98,12 @@ final class Judge implements AutoCloseable {
         return List.of(within, deletes);
     }
 
+    void rest() {
+        if (source != null && System.nanoTime() - opened > OPEN_NANOS) {
+            close();
+        }
+    }
+
     /** Lets go of the source until the next question. */
     @Override
     public void close() {
@@ -108,6 +116,7 @@ final class Judge implements AutoCloseable {
         if (source == null) {
             source = opener.source(flow.source());
             source.expectReaders(1);
+            opened = System.nanoTime();
         }
         if (described.add(plan.name())) {
             source.describe(plan.selection());

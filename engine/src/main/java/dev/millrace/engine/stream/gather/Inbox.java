@@ -10,6 +10,7 @@ import dev.millrace.sdk.change.ChangeSink;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,6 +39,7 @@ public final class Inbox implements ChangeSink {
     private final Map<TableName, Lane> lanes = new HashMap<>();
     private final Mode mode;
     private final boolean bounded;
+    private final boolean keepsDeleted;
     private final Map<TableName, String> reloads = new HashMap<>();
 
     // The reader has these to itself while it is in a transaction, and otherwise whoever holds the lock.
@@ -57,6 +59,7 @@ public final class Inbox implements ChangeSink {
     public Inbox(List<TablePlan> plans, Mode mode, boolean bounded) {
         this.mode = mode;
         this.bounded = bounded;
+        keepsDeleted = mode != Mode.MIRROR || plans.stream().anyMatch(plan -> plan.deletes() == Deletes.SOFT);
         plans.forEach(plan -> lanes.put(plan.source().name(), new Lane(plan)));
     }
 
@@ -66,14 +69,26 @@ public final class Inbox implements ChangeSink {
     }
 
     @Override
+    public void truncated(TableName table) {
+        if (mode == Mode.MIRROR) {
+            ChangeSink.super.truncated(table);
+        }
+    }
+
+    /** A load cannot bring rows that have since been deleted, so whole transactions before it are handed over first. */
+    @Override
     public void reload(TableName table, String reason) {
+        boolean between = !inTransaction;
         enter();
+        if (between && mark != null) {
+            seal(mark);
+        }
         reloads.putIfAbsent(requireNonNull(lanes.get(table)).plan.name(), reason);
     }
 
     @Override
     public boolean wantsMark() {
-        return inTransaction && (awaited || bytes >= FULL_BYTES / 2 || !reloads.isEmpty());
+        return inTransaction && (awaited || keepsDeleted || bytes >= FULL_BYTES / 2 || !reloads.isEmpty());
     }
 
     @Override

@@ -2,11 +2,12 @@ package dev.millrace.engine.stream.gather;
 
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.schema.Kind;
 import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers a buffer's rows, and finds the latest with a key, with no object for each. Keys are equal if their bytes are. */
+/** Numbers a buffer's rows, and finds the latest with a key, with no object for each. Numbers are equal by value, and all else by its bytes. */
 final class RowIndex {
     static final int NONE = -1;
 
@@ -55,11 +56,11 @@ final class RowIndex {
             }
             if (holdsBytes[part]) {
                 byte[] bytes = values.bytes();
-                for (int at = values.start(place), end = values.end(place); at < end; at++) {
+                for (int at = values.start(place), end = end(values, place); at < end; at++) {
                     hash = 257 * hash + bytes[at];
                 }
             } else {
-                hash += values.getLong(place);
+                hash += bits(values, place);
             }
             hash = (hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L;
         }
@@ -90,14 +91,35 @@ final class RowIndex {
                     ? !Arrays.equals(
                             left.bytes(),
                             left.start(one),
-                            left.end(one),
+                            end(left, one),
                             right.bytes(),
                             right.start(other),
-                            right.end(other))
-                    : left.getLong(one) != right.getLong(other)) {
+                            end(right, other))
+                    : bits(left, one) != bits(right, other)) {
                 return false;
             }
         }
         return true;
+    }
+
+    /** Where a value ends, without a decimal's needless zeros. */
+    private static int end(Vector values, int place) {
+        int end = values.end(place);
+        if (values.type().kind() != Kind.DECIMAL) {
+            return end;
+        }
+        byte[] bytes = values.bytes();
+        int point = values.start(place);
+        while (point < end && bytes[point] != '.') {
+            point++;
+        }
+        while (end > point && (bytes[end - 1] == '0' || bytes[end - 1] == '.')) {
+            end--;
+        }
+        return end;
+    }
+
+    private static long bits(Vector values, int place) {
+        return values.type().kind().isFloating() && values.getDouble(place) == 0 ? 0 : values.getLong(place);
     }
 }

@@ -156,6 +156,12 @@ final class Router {
     void apply(Effect effect) {
         if (effect instanceof Effect.Rewrite rewrite) {
             rewrite(rewrite.table(), rewrite.reason());
+        } else if (effect instanceof Effect.Truncation truncation) {
+            Fed fed = feeds.get(origin.canonical(truncation.table()));
+            if (fed != null) {
+                given++;
+                sink.truncated(fed.name);
+            }
         } else if (effect instanceof Effect.Sweep sweep) {
             Stream.concat(feeds.keySet().stream(), parents.keySet().stream())
                     .collect(Collectors.groupingBy(TableName::schema))

@@ -40,6 +40,7 @@ public final class LogCapture implements Capture {
     private final Map<TableName, TableShape> planned = new ConcurrentHashMap<>();
     private final AtomicLong acknowledged = new AtomicLong();
     private volatile boolean cancelled;
+    private String versions = "";
     private @Nullable WalStream stream;
 
     /**
@@ -97,6 +98,19 @@ public final class LogCapture implements Capture {
             });
             return shapes;
         }
+    }
+
+    @Override
+    public boolean mayHaveNewShapes() {
+        Object parts = planned.values().stream()
+                .flatMap(shape -> shape.parts().stream())
+                .mapToLong(Long::longValue)
+                .toArray();
+        String before = versions;
+        versions = sessions.with(session -> session.strings("""
+                SELECT concat(count(*), ' ', sum(xmin::text::bigint), ' ', (SELECT count(*) FROM pg_inherits WHERE inhparent = ANY (?::oid[])))
+                FROM pg_class WHERE oid = ANY (?::oid[])""", parts, parts)).get(0);
+        return !versions.equals(before);
     }
 
     @Override

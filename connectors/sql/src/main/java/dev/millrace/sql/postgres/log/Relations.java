@@ -77,7 +77,7 @@ final class Relations {
             message.get();
             for (; count > 0; count--) {
                 owners.getOrDefault(Integer.toUnsignedLong(message.getInt()), List.of())
-                        .forEach(table -> sink.reload(table.name(), "it was truncated"));
+                        .forEach(table -> sink.truncated(table.name()));
             }
             return;
         }

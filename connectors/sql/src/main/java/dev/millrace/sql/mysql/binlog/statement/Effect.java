@@ -40,4 +40,7 @@ public sealed interface Effect {
 
     /** Gave a table a foreign key. */
     record NewLink(TableName table) implements OnTable {}
+
+    /** All rows of a table were deleted at once, which cascades to no other. */
+    record Truncation(TableName table) implements OnTable {}
 }

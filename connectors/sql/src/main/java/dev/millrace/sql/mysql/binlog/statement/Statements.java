@@ -73,7 +73,7 @@ public final class Statements {
             }
             case "TRUNCATE" -> {
                 tokens.take("TABLE");
-                yield Optional.of(List.of(new Effect.Rewrite(tokens.table(database), "it was truncated")));
+                yield Optional.of(List.of(new Effect.Truncation(tokens.table(database))));
             }
             case "CREATE" ->
                 Optional.of(tokens.take("OR") && tokens.take("REPLACE") ? replaced(tokens, database) : List.of());

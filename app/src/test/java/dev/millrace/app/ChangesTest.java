@@ -7,6 +7,8 @@ import dev.millrace.testkit.scratch.ScratchDatabase;
 import dev.millrace.testkit.scratch.ScratchServer;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -365,6 +367,24 @@ class ChangesTest extends CommandTest {
         follow(target).exits(0).says("Widened column d of t as timestamp");
 
         assertSame(target, "t");
+    }
+
+    @Test
+    void aNewTableThatIsTooBusyForItsTriggersDoesNotHoldUpTheOthers() throws Exception {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute("CREATE TABLE a (id int PRIMARY KEY)");
+        sync(source, target, "--changes", "triggers").exits(0);
+        source.execute("CREATE TABLE b (id int PRIMARY KEY); INSERT INTO a VALUES (1)");
+
+        try (Connection busy = source.connect();
+                Statement statement = busy.createStatement()) {
+            statement.execute("BEGIN; INSERT INTO b VALUES (1)");
+            try (Child child = Child.start(folder, "sync", source, target, "--changes", "triggers", "--follow")) {
+                await().atMost(Duration.ofSeconds(40))
+                        .until(() -> target.rows("TABLE a").size() == 1);
+                assertThat(child.err()).content().contains("new table b will be tried again");
+            }
+        }
     }
 
     @Test

@@ -17,6 +17,7 @@ import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Goal;
 import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Deletes;
@@ -59,12 +60,13 @@ final class Pass {
                 opening.thenApply(opened -> run.capture(opener, run.mechanism(), opened));
         try {
             survey = Survey.of(
-                    flow,
-                    run.connectors(),
-                    () -> Futures.join(opening),
-                    () -> Futures.join(capturing),
-                    run::notice,
-                    problems);
+                            flow,
+                            run.connectors(),
+                            () -> Futures.join(opening),
+                            () -> Futures.join(capturing),
+                            run::notice,
+                            problems)
+                    .without(run.postponed());
         } finally {
             capturing.handle((opened, failure) -> opened).join();
         }
@@ -92,7 +94,19 @@ final class Pass {
     boolean run(Goal goal, boolean mayLoadAgain, Function<Pass, Runnable> lookout) {
         Register register = new Register(run, target, survey);
         run.refuse(survey.refused());
-        prepare(register);
+        try {
+            prepare(register);
+        } catch (TransientException busy) {
+            if (goal instanceof Goal.Endless && !register.members().isEmpty()) {
+                survey.plans().stream()
+                        .map(TablePlan::name)
+                        .filter(name ->
+                                register.last(name) == null && run.postponed().add(name))
+                        .forEach(name -> run.tell(
+                                "The new table " + name + " will be tried again in a minute, and the others go on."));
+            }
+            throw busy;
+        }
         if (!isCurrent()) {
             throw new StartOver("The definitions of the source's tables keep changing");
         }

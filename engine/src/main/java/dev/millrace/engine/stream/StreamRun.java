@@ -41,6 +41,7 @@ final class StreamRun {
     private final Map<TableName, TableReport> unreported = new LinkedHashMap<>();
     private final List<Report> loads = new ArrayList<>();
     private final Set<TableName> failed = new HashSet<>();
+    private final Set<TableName> postponed = new HashSet<>();
     private long reportedAt = System.nanoTime();
     private boolean claimed;
     private boolean refreshing;
@@ -131,6 +132,11 @@ final class StreamRun {
     /** The new tables whose load has failed. The others go on without them. */
     Set<TableName> failed() {
         return failed;
+    }
+
+    /** The new tables that the source was too busy to set up for. */
+    Set<TableName> postponed() {
+        return postponed;
     }
 
     /** A number that rises whenever the run has got somewhere. */

@@ -180,8 +180,9 @@ public final class StreamSync implements Replication, Following {
             return pass.selectsTheSame();
         });
         Runnable target = every(TARGET_EVERY, targetDue, () -> {
-            boolean whole = run.failed().isEmpty();
+            boolean whole = run.failed().isEmpty() && run.postponed().isEmpty();
             run.failed().clear();
+            run.postponed().clear();
             return whole && pass.writesTheSame();
         });
         return () -> Stream.of(shapes, selection, target).forEach(Runnable::run);

@@ -140,6 +140,15 @@ public record Survey(
                 .toList();
     }
 
+    /** The same without the plans for some of the target's tables. */
+    Survey without(Set<TableName> tables) {
+        return new Survey(
+                selected,
+                plans.stream().filter(plan -> !tables.contains(plan.name())).toList(),
+                shapes,
+                refused);
+    }
+
     public String shape(TablePlan plan) {
         return shapes.getOrDefault(plan.source().name(), "");
     }

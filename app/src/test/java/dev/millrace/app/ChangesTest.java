@@ -446,6 +446,11 @@ class ChangesTest extends CommandTest {
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> target.tables().contains("b")
                             && target.rows("TABLE b").size() == 2);
+            source.execute("CREATE TABLE later (id int)");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Files.readString(child.err()).contains("later has none"));
+            source.execute("ALTER TABLE later ADD PRIMARY KEY (id)");
+            await().atMost(Duration.ofSeconds(30)).until(() -> target.tables().contains("later"));
         }
 
         follow(target).exits(1).says("work has none");

@@ -20,6 +20,7 @@ import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.TableState;
@@ -136,9 +137,10 @@ final class Pass {
         return survey.plans();
     }
 
-    /** Whether the source's tables still have their shapes. */
+    /** Whether the source's tables still have their shapes, those that were refused too. */
     boolean isCurrent() {
-        return survey.holdsFor(survey.plans(), capture);
+        return capture.shapes(survey.selected().stream().map(Selection::table).toList())
+                .equals(survey.shapes());
     }
 
     /** Whether the tables are still in step. A repair or a plain sync may have put older rows in one. */
@@ -199,9 +201,9 @@ final class Pass {
         Set<TableName> leftOut = new LinkedHashSet<>(register.members());
         survey.plans().forEach(plan -> leftOut.remove(plan.name()));
         register.expel(leftOut);
-        leftOut.forEach(table -> run.tell(
-                "Table " + table + " is no longer followed. It keeps its rows, and is loaded again if it returns."
-                        + " To follow tables separately, give each flow its own --name."));
+        leftOut.forEach(table -> run.tell("Table " + table
+                + " is no longer followed. It keeps its rows, and is loaded again if it returns."
+                + (survey.refused().isEmpty() ? " To follow tables separately, give each flow its own --name." : "")));
         String position = register.bookmark().position();
         String start = capture.prepare(Survey.tracked(survey.plans()), position.isEmpty() ? null : position);
         if (position.isEmpty()) {

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a run of a stream remembers across its passes. Only {@link #cancel} and {@link #progress} are for other threads. */
@@ -42,6 +43,7 @@ final class StreamRun {
     private final List<Report> loads = new ArrayList<>();
     private final Set<TableName> failed = new HashSet<>();
     private final Set<TableName> postponed = new HashSet<>();
+    private final Set<TableName> refused = new HashSet<>();
     private long reportedAt = System.nanoTime();
     private boolean claimed;
     private boolean refreshing;
@@ -139,6 +141,13 @@ final class StreamRun {
         return postponed;
     }
 
+    /** Has the tables that were failed, refused or postponed tried again, and returns whether there are any. */
+    boolean pardon() {
+        boolean any = !(failed.isEmpty() && refused.isEmpty() && postponed.isEmpty());
+        Stream.of(failed, refused, postponed).forEach(Set::clear);
+        return any;
+    }
+
     /** A number that rises whenever the run has got somewhere. */
     long commits() {
         return commits;
@@ -181,7 +190,10 @@ final class StreamRun {
 
     /** Reports tables that cannot be followed, unless that has been done since they were last tried. */
     void refuse(List<TableReport> tables) {
-        tables.stream().filter(table -> failed.add(table.name())).forEach(table -> unreported.put(table.name(), table));
+        refused.retainAll(tables.stream().map(TableReport::name).toList());
+        tables.stream()
+                .filter(table -> refused.add(table.name()))
+                .forEach(table -> unreported.put(table.name(), table));
     }
 
     /** Counts a pass, and returns how many have begun since one got as far as following all its tables. */

@@ -154,7 +154,7 @@ public final class StreamSync implements Replication, Following {
             // A replay may have had one of the tables. If a newer run has the flow, the next claim says so.
             if (Bookmark.isPlace(fenced.table())) {
                 throw new MillraceException(
-                        "Another run of this flow has taken over, so this one stopped. Run one copy of a flow at a time.",
+                        "Another run of this flow has taken over, or its position was changed, so this one stopped. Run one copy of a flow at a time.",
                         fenced);
             }
         } catch (StartOver | SchemaChangedException unsettled) {
@@ -179,12 +179,7 @@ public final class StreamSync implements Replication, Following {
             report(listener);
             return pass.selectsTheSame();
         });
-        Runnable target = every(TARGET_EVERY, targetDue, () -> {
-            boolean whole = run.failed().isEmpty() && run.postponed().isEmpty();
-            run.failed().clear();
-            run.postponed().clear();
-            return whole && pass.writesTheSame();
-        });
+        Runnable target = every(TARGET_EVERY, targetDue, () -> !run.pardon() && pass.writesTheSame());
         return () -> Stream.of(shapes, selection, target).forEach(Runnable::run);
     }
 

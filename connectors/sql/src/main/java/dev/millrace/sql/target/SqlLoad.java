@@ -7,6 +7,7 @@ import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
@@ -85,7 +86,7 @@ final class SqlLoad implements Load {
                 && !bulk.needsCommits()
                 && database.tables().definitions() == Definitions.TRANSACTIONAL;
         if (!atOnce) {
-            state.fenced(request.claim(), (unused, session) -> prepareStage(session));
+            prepareStage();
         } else if (request.claim().epoch() > 1) {
             state.fenced(request.claim(), (unused, session) -> clear(session));
         }
@@ -272,6 +273,20 @@ final class SqlLoad implements Load {
     void dropHidden(Session session) {
         database.tables()
                 .drop(session, new TableName(stage.name().schema(), stage.name().name() + "_table"));
+    }
+
+    /** Where a definition commits by itself, a stop in the middle of it would leave a stage that no load knows of. */
+    private void prepareStage() {
+        try {
+            state.fenced(request.claim(), (unused, session) -> prepareStage(session));
+        } catch (TransientException interrupted) {
+            try {
+                abandon(true);
+            } catch (MillraceException unreachable) {
+                interrupted.addSuppressed(unreachable);
+            }
+            throw interrupted;
+        }
     }
 
     private void prepareStage(Session session) {

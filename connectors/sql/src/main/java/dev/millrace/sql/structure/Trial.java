@@ -56,7 +56,8 @@ public final class Trial {
                 throw failure;
             }
             if (undoable) {
-                session.rollBackToSavepoint();
+                session.execute("ROLLBACK TO SAVEPOINT millrace");
+                session.execute("RELEASE SAVEPOINT millrace");
             }
             return Optional.of(failure);
         }

@@ -60,10 +60,17 @@ public final class Control {
 
     /** Runs a commit to its end, unless the run is cancelled already. */
     public void shield(Runnable commit) {
-        commits.readLock().lock();
-        try {
+        tidy(() -> {
             throwIfCancelled();
             commit.run();
+        });
+    }
+
+    /** Runs work before or after the listeners are called, so that they cannot cut its connections. */
+    public void tidy(Runnable work) {
+        commits.readLock().lock();
+        try {
+            work.run();
         } finally {
             commits.readLock().unlock();
         }

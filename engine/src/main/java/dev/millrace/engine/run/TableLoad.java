@@ -327,7 +327,7 @@ final class TableLoad {
         pass = null;
         try {
             if (current != null) {
-                current.load().abandon(resumeLater);
+                run.control().tidy(() -> current.load().abandon(resumeLater));
             }
         } catch (FencedException overtaken) {
             throw overtaken;

@@ -167,8 +167,11 @@ public final class Session implements AutoCloseable {
         broken = true;
     }
 
+    boolean isBroken() {
+        return broken;
+    }
+
     void interrupt() {
-        broken = true;
         try {
             driver.interrupt(connection);
         } catch (SQLException alreadyBroken) {
@@ -189,7 +192,7 @@ public final class Session implements AutoCloseable {
         } catch (MillraceException failure) {
             broken = true;
         }
-        pool.release(this, !broken);
+        pool.release(this);
     }
 
     private <R> R run(String sql, @Nullable Object[] parameters, Call<Statement, R> result) {

@@ -49,14 +49,22 @@ public final class Sessions implements AutoCloseable {
 
     /** Stops what the sessions in use are doing. New ones can still be opened. */
     public void interrupt() {
-        busy.forEach(Session::interrupt);
+        List<Session> doomed;
+        // All are marked first, so that none returns to the pool and is cut off under whoever tidies up.
+        synchronized (busy) {
+            doomed = List.copyOf(busy);
+            doomed.forEach(Session::discard);
+        }
+        doomed.forEach(Session::interrupt);
     }
 
-    void release(Session session, boolean reusable) {
-        if (!busy.remove(session)) {
-            return;
+    void release(Session session) {
+        synchronized (busy) {
+            if (!busy.remove(session)) {
+                return;
+            }
         }
-        if (reusable) {
+        if (!session.isBroken()) {
             idle.push(session.connection());
         } else {
             disconnect(session.connection());
@@ -67,7 +75,10 @@ public final class Sessions implements AutoCloseable {
 
     @Override
     public void close() {
-        busy.forEach(session -> release(session, false));
+        busy.forEach(session -> {
+            session.discard();
+            release(session);
+        });
         disconnectIdle();
     }
 

@@ -279,7 +279,7 @@ final class SqlLoad implements Load {
     private void prepareStage() {
         try {
             state.fenced(request.claim(), (unused, session) -> prepareStage(session));
-        } catch (TransientException interrupted) {
+        } catch (MillraceException interrupted) {
             try {
                 abandon(true);
             } catch (MillraceException unreachable) {

@@ -97,6 +97,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- These tests wait for servers half of the time. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <derby.stream.error.file>${project.build.directory}/derby.log</derby.stream.error.file>
           </systemPropertyVariables>

@@ -1,50 +1,18 @@
 package dev.millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
-import dev.millrace.testkit.scratch.ScratchServer;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.sql.Connection;
-import java.sql.Statement;
-import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the engine and the targets do with a stream of changes, whatever its source. Here that is PostgreSQL's log. */
-class ChangesTest extends CommandTest {
+class ChangesTest extends LogTest {
     private static final String LARGE = "(SELECT string_agg(md5(g::text || %s), '') FROM generate_series(1, 900) g)";
-
-    private static ScratchServer server;
-
-    private final ScratchDatabase source = server.database();
-
-    /** The targets: three with a shortcut for changes, and one with none. */
-    enum Destination {
-        POSTGRES,
-        MARIADB,
-        SQLITE,
-        H2
-    }
-
-    @BeforeAll
-    static void start() {
-        server = ScratchServer.postgres();
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        server.close();
-    }
 
     @ParameterizedTest
     @EnumSource
@@ -223,49 +191,6 @@ class ChangesTest extends CommandTest {
         assertThat(target.rows("SELECT * FROM t ORDER BY v")).containsExactly("A|1", "b|2");
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void columnsAndTablesFollowAndNoTargetDataIsDestroyed(Destination destination) {
-        ScratchDatabase target = database(destination);
-        source.execute(
-                "CREATE TABLE t (id int PRIMARY KEY, s varchar(2), old int NOT NULL); INSERT INTO t VALUES (1, 'a', 1)");
-        follow(target).exits(0);
-
-        source.execute(
-                "INSERT INTO t VALUES (2, 'b', 2); ALTER TABLE t ADD a int; INSERT INTO t VALUES (3, 'c', 3, 3); ALTER TABLE t ADD b int, ALTER s TYPE varchar(9); INSERT INTO t VALUES (4, 'longer', 4, 4, 4)");
-        follow(target).counts(3, 3, 0, 0, 0).says("Added column a", "Added column b");
-        assertSame(target, "t");
-
-        source.execute(
-                "INSERT INTO t VALUES (6, 'f', 6); ALTER TABLE t ADD d int NOT NULL DEFAULT 7, ADD e varchar(9) DEFAULT 'a''\\'; ALTER TABLE t ALTER d SET DEFAULT 8; INSERT INTO t VALUES (7, 'g', 7)");
-        follow(target).counts(2, 2, 0, 0, 0).says("Added column d");
-        assertSame(target, "t");
-
-        source.execute(
-                "ALTER TABLE t ADD c int DEFAULT random() * 100; CREATE TABLE u (id int PRIMARY KEY); INSERT INTO u VALUES (1)");
-        follow(target).exits(0).says("t again, because its definition");
-        assertSame(target, "t", "u");
-
-        source.execute("ALTER TABLE t DROP old; INSERT INTO t (id) VALUES (5)");
-        follow(target).exits(0);
-        assertThat(target.rows("SELECT \"old\" FROM \"t\" ORDER BY \"id\""))
-                .containsExactly("1", "2", "3", "4", "<null>", "6", "7");
-    }
-
-    @Test
-    void aTableThatARunLeavesOutIsLoadedWhenItReturns() {
-        ScratchDatabase target = database(Engine.SQLITE);
-        source.execute("CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY)");
-        follow(target).exits(0);
-
-        source.execute("INSERT INTO a VALUES (1); INSERT INTO b VALUES (1)");
-        follow(target, "--table", "a").counts(1, 1, 0, 0, 0).says("Table b is no longer followed");
-        source.execute("INSERT INTO a VALUES (2)");
-        follow(target).counts(2, 2, 0, 0, 0);
-
-        assertSame(target, "a", "b");
-    }
-
     @OnEachEngine
     void rowsWithCascadingChildrenMaySwapUniqueValues(Engine engine) {
         ScratchDatabase target = database(engine);
@@ -280,20 +205,6 @@ class ChangesTest extends CommandTest {
         follow(target).counts(4, 2, 0, 2, 0);
 
         assertSame(target, "p", "c");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"--mode=append", "--mode=merge", "--deletes=soft"})
-    void rowsThatWereTruncatedStillReachATargetThatKeepsThem(String flag) {
-        ScratchDatabase target = database(Engine.POSTGRES);
-        source.execute("CREATE TABLE t (id int PRIMARY KEY)");
-        follow(target, flag).exits(0);
-
-        source.execute("DO $$ BEGIN FOR n IN 1..100 LOOP INSERT INTO t VALUES (n); COMMIT; END LOOP; END $$")
-                .execute("TRUNCATE t");
-        follow(target, flag).exits(0);
-
-        assertThat(target.row("SELECT count(*) FROM t")).isEqualTo("100");
     }
 
     @Test
@@ -313,81 +224,6 @@ class ChangesTest extends CommandTest {
     }
 
     @Test
-    void aFollowerOutlivesWhatIsDoneToItsTablesAtEitherEnd() throws Exception {
-        ScratchDatabase target = database(Engine.POSTGRES);
-        source.execute(
-                "CREATE TABLE a (id int PRIMARY KEY, v int); CREATE TABLE b (LIKE a INCLUDING ALL); INSERT INTO a VALUES (1, 1); INSERT INTO b VALUES (1, 1)");
-        Object[] filter = {"--where", "v > 0", "--mode", "mirror"};
-        follow(target, filter).exits(0);
-        Consumer<String> reaches = rows -> await().atMost(Duration.ofMinutes(1))
-                .ignoreExceptions()
-                .until(() -> target.row("SELECT a.v, b.v FROM a, b").equals(rows));
-
-        try (Child child = Child.start(
-                folder,
-                "sync",
-                source,
-                target,
-                "--changes",
-                "log",
-                "--follow",
-                "--interval",
-                "100ms",
-                "--where",
-                "v > 0",
-                "--mode",
-                "mirror")) {
-            source.execute("CREATE TABLE other (id int PRIMARY KEY); UPDATE a SET v = 2; UPDATE b SET v = 2");
-            reaches.accept("2|2");
-
-            source.execute("BEGIN; ALTER TABLE a ALTER v TYPE int USING v * 100; UPDATE b SET v = 200; COMMIT");
-            await().atMost(Duration.ofMinutes(1))
-                    .pollInterval(Duration.ofMillis(5))
-                    .until(() -> !target.row("SELECT a.v, b.v FROM a, b").equals("2|2"));
-            assertThat(target.row("SELECT a.v, b.v FROM a, b")).isEqualTo("200|200");
-
-            target.execute("DROP TABLE b");
-            source.execute("UPDATE b SET v = 3");
-            reaches.accept("200|3");
-
-            target.execute("UPDATE a SET v = 9");
-            sync(source, target, "--table", "a", "--where", "id = 0", "--mode", "merge")
-                    .exits(0);
-            reaches.accept("200|3");
-        }
-    }
-
-    @Test
-    void aDateThatGainsATimeOfDayBecomesATimestamp() {
-        ScratchDatabase target = database(Engine.POSTGRES);
-        source.execute("CREATE TABLE t (id int PRIMARY KEY, d date); INSERT INTO t VALUES (1, '2020-01-02')");
-        follow(target).exits(0);
-
-        source.execute("ALTER TABLE t ALTER d TYPE timestamp; INSERT INTO t VALUES (2, '2020-01-02 10:11:12')");
-        follow(target).exits(0).says("Widened column d of t as timestamp");
-
-        assertSame(target, "t");
-    }
-
-    @Test
-    void aNewTableThatIsTooBusyForItsTriggersDoesNotHoldUpTheOthers() throws Exception {
-        ScratchDatabase target = database(Engine.POSTGRES);
-        source.execute("CREATE TABLE a (id int PRIMARY KEY)");
-        sync(source, target, "--changes", "triggers").exits(0);
-        source.execute("CREATE TABLE b (id int PRIMARY KEY); INSERT INTO a VALUES (1)");
-
-        try (Connection busy = source.connect();
-                Statement statement = busy.createStatement()) {
-            statement.execute("BEGIN; INSERT INTO b VALUES (1)");
-            try (Child child = Child.start(folder, "sync", source, target, "--changes", "triggers", "--follow")) {
-                await().atMost(Duration.ofSeconds(40))
-                        .until(() -> target.rows("TABLE a").size() == 1);
-                assertThat(child.err()).content().contains("new table b will be tried again");
-            }
-        }
-    }
-
-    @Test
     void aNamedFlowGoesOnWhenItsTargetMoves() throws IOException {
         source.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
         follow(ScratchDatabase.sqlite(folder.resolve("old.db")), "--name", "shop")
@@ -399,83 +235,6 @@ class ChangesTest extends CommandTest {
         run("teardown", source, moved, "--name", "shop").exits(0);
 
         assertThat(source.rows("SELECT pubname FROM pg_publication")).isEmpty();
-    }
-
-    @Test
-    void aTableThatWasEmptiedOrDroppedInTheTargetIsLoadedAgain() {
-        ScratchDatabase target = database(Engine.POSTGRES);
-        source.execute(
-                "CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (LIKE a INCLUDING ALL); INSERT INTO a VALUES (1); INSERT INTO b VALUES (1)");
-        follow(target).exits(0);
-
-        target.execute("TRUNCATE a; DROP TABLE b");
-        follow(target).counts(2, 2, 0, 0, 0).says("a again, because it is empty", "b again, because it was dropped");
-    }
-
-    @Test
-    void aNewTableThatCannotBeLoadedDoesNotHoldUpTheOthers() {
-        ScratchDatabase target =
-                database(Engine.POSTGRES).execute("CREATE TABLE b (id int PRIMARY KEY CHECK (id < 0))");
-        source.execute(
-                "CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY); INSERT INTO b VALUES (1)");
-        follow(target).exits(1).says("Every row of b");
-
-        source.execute("INSERT INTO a VALUES (1)");
-        follow(target).exits(1).says("Every row of b");
-        assertSame(target, "a");
-
-        target.execute("ALTER TABLE b DROP CONSTRAINT b_id_check");
-        follow(target).counts(1, 1, 0, 0, 0);
-    }
-
-    @Test
-    void aFlowThatFollowsTakesInNewTablesAndGoesOnWithoutOneThatHasNoKey() throws Exception {
-        ScratchDatabase target = database(Engine.POSTGRES);
-        source.execute("CREATE TABLE a (id serial PRIMARY KEY)");
-        follow(target).exits(0);
-
-        try (Child child =
-                Child.start(folder, "sync", source, target, "--changes", "log", "--follow", "--interval", "100ms")) {
-            source.execute("INSERT INTO a VALUES (1)");
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> target.rows("TABLE a").size() == 1);
-            source.execute("CREATE TABLE b (id int PRIMARY KEY); CREATE TABLE work (id int); INSERT INTO b VALUES (1)");
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> Files.readString(child.err()).contains("work has none"));
-            source.execute("INSERT INTO a VALUES (7); INSERT INTO b VALUES (2)");
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> target.tables().contains("b")
-                            && target.rows("TABLE b").size() == 2);
-            source.execute("CREATE TABLE later (id int)");
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> Files.readString(child.err()).contains("later has none"));
-            source.execute("ALTER TABLE later ADD PRIMARY KEY (id)");
-            await().atMost(Duration.ofSeconds(30)).until(() -> target.tables().contains("later"));
-        }
-
-        follow(target).exits(1).says("work has none");
-        assertSame(target, "a", "b");
-        assertThat(target.row("INSERT INTO a DEFAULT VALUES RETURNING id")).isEqualTo("8");
-    }
-
-    @Test
-    void aReloadedTableAndTheOthersChangesAreSeenTogetherOrNotAtAll() {
-        ScratchDatabase target = database(Engine.POSTGRES);
-        source.execute(
-                "CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY); INSERT INTO a VALUES (1)");
-        follow(target).exits(0);
-
-        source.execute("BEGIN; TRUNCATE a; INSERT INTO a VALUES (2); INSERT INTO b VALUES (1); COMMIT");
-        for (String table : List.of("a", "b")) {
-            target.execute("ALTER TABLE " + table + " ADD CONSTRAINT obstacle CHECK (id < 0) NOT VALID");
-            follow(target, "--max-rejects", 0).exits(1).says("obstacle");
-            assertThat(target.rows("SELECT 'a', id FROM a UNION ALL SELECT 'b', id FROM b"))
-                    .containsExactly("a|1");
-            target.execute("ALTER TABLE " + table + " DROP CONSTRAINT obstacle");
-        }
-
-        follow(target).counts(2, 2, 1, 0, 0);
-        assertSame(target, "a", "b");
     }
 
     @Test
@@ -513,42 +272,5 @@ class ChangesTest extends CommandTest {
 
         assertThat(source.rows("SELECT pubname FROM pg_publication")).isEmpty();
         assertThat(target.tables()).isEmpty();
-    }
-
-    @Test
-    void aSecondCopyOfAFlowStopsTheFirstEvenIfThatIsPaused() throws Exception {
-        ScratchDatabase target = database(Engine.POSTGRES);
-        source.execute("CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 0)");
-        follow(target).exits(0);
-        try (Child first = Child.start(folder, "sync", source, target, "--changes", "log", "--follow")) {
-            source.execute("UPDATE t SET n = 1");
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> target.row("SELECT n FROM t").equals("1"));
-            first.signal("STOP");
-            source.execute("UPDATE t SET n = 2");
-            source.execute("UPDATE t SET n = 3");
-
-            follow(target).exits(0);
-            first.signal("CONT");
-
-            first.finish().exits(1).says("Another run of this flow has taken over");
-        }
-        assertSame(target, "t");
-    }
-
-    private ScratchDatabase database(Destination destination) {
-        return destination == Destination.H2 ? Embedded.H2.database() : database(Engine.valueOf(destination.name()));
-    }
-
-    private Result follow(ScratchDatabase target, Object... more) {
-        return sync(Stream.concat(Stream.of(source, target, "--changes", "log"), Stream.of(more))
-                .toArray());
-    }
-
-    private void assertSame(ScratchDatabase target, String... tables) {
-        for (String table : tables) {
-            String query = "SELECT * FROM \"" + table + "\" ORDER BY 1";
-            assertThat(target.rows(query)).as(table).isEqualTo(source.rows(query));
-        }
     }
 }

@@ -29,7 +29,7 @@ record Child(Process process, Path out, Path err) implements AutoCloseable {
     static Child start(Path folder, List<String> wrapper, List<String> javaOptions, Object... arguments)
             throws IOException {
         List<String> command = new ArrayList<>(wrapper);
-        // The temporary folder catches the native library that a killed process cannot remove.
+        //  The temporary folder catches the native library that a killed process cannot remove.
         command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",

@@ -135,6 +135,7 @@ class PostgresLogTest extends CommandTest {
 
         for (String statements : List.of(
                 "TRUNCATE t1",
+                "ALTER TABLE t3 SET UNLOGGED; INSERT INTO t VALUES (22, 0); ALTER TABLE t3 SET LOGGED",
                 "ALTER TABLE t DETACH PARTITION t2; DROP TABLE t2",
                 "CREATE TABLE t4 (LIKE t); INSERT INTO t4 VALUES (41, 0); ALTER TABLE t ATTACH PARTITION t4 FOR VALUES FROM (40) TO (50)",
                 "CREATE TABLE t5 PARTITION OF t FOR VALUES FROM (50) TO (60); INSERT INTO t VALUES (51, 0); DROP TABLE t5")) {

@@ -74,7 +74,8 @@ final class Write {
                 10,
                 null,
                 Deletes.HARD,
-                null));
+                null,
+                false));
     }
 
     Write(Path file, MemoryState state, Table shape, Mode mode) {

@@ -96,7 +96,7 @@ public record Adoption(Flow flow, Connectors connectors, Consumer<String> notice
 
     private Survey survey(Target target, Capture capture) {
         Problems problems = new Problems();
-        Survey survey = Survey.of(flow, connectors, () -> target, () -> capture, notices, problems);
+        Survey survey = Survey.of(flow, connectors, () -> target, () -> capture, notices, true, problems);
         survey.plans().forEach(plan -> problems.check(() -> requireFilled(plan)));
         survey.refused()
                 .forEach(table -> problems.add(new UsageException(

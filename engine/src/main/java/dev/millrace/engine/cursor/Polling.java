@@ -112,7 +112,11 @@ public final class Polling implements Following {
                 throw known;
             }
             if (!hopeless && notices.isNews(known.getMessage())) {
-                listener.failed(known);
+                if (known instanceof TransientException) {
+                    notices.accept("Trying again: " + known.getMessage());
+                } else {
+                    listener.failed(known);
+                }
             }
         }
         retrying = hopeless;

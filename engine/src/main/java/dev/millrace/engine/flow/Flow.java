@@ -1,6 +1,8 @@
 package dev.millrace.engine.flow;
 
 import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.state.Deletes;
+import dev.millrace.sdk.state.Mode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,5 +54,10 @@ public record Flow(
 
     public Flow with(Upkeep newUpkeep) {
         return new Flow(name, source, target, pick, mapping, rules, newUpkeep, pace, state);
+    }
+
+    /** Whether rows that the source deletes stay in the target, where a load could not bring them. */
+    public boolean keepsDeleted() {
+        return rules.effectiveMode() != Mode.MIRROR || upkeep.deletes() == Deletes.SOFT;
     }
 }

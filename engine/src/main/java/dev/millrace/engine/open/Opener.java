@@ -1,5 +1,6 @@
 package dev.millrace.engine.open;
 
+import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Mechanism;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -136,6 +138,12 @@ public final class Opener implements AutoCloseable {
             throw new UsageException("--state does not apply: " + side + " keeps its state with its rows.");
         }
         return target;
+    }
+
+    /** Loading a driver takes as long as the whole of a small job, so a target opens while its source does. */
+    public CompletableFuture<Target> targetSoon(Flow flow) {
+        return CompletableFuture.supplyAsync(
+                () -> target(flow.target(), flow.state()), task -> new Thread(task, "millrace-open").start());
     }
 
     /** Makes blocked calls to everything that is open fail soon. */

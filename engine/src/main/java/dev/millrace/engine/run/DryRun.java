@@ -96,7 +96,8 @@ final class DryRun {
                 rules.maxRejects(),
                 null,
                 run.flow().upkeep().deletes(),
-                null);
+                null,
+                false);
     }
 
     private long estimate(TablePlan plan) {

@@ -31,6 +31,11 @@ public interface Narrowing {
     /** Hears of the tables that an attempt is about to load, once they are claimed and before any is scanned. */
     default void claimed(Source source, Target target, List<TablePlan> plans) {}
 
+    /** Whether the target has had every change to a table, so that a row which differs there was updated. */
+    default boolean hasHadChanges(TablePlan plan) {
+        return false;
+    }
+
     /** What commits with the tables. It is asked for after {@link #claimed}. */
     default Companion companion() {
         return Companion.NONE;

@@ -102,10 +102,7 @@ public final class Sync implements Replication {
     private <T> T withBothEnds(BiFunction<Source, Target, T> work) {
         try (Opener opener = new Opener(connectors, run::notice);
                 Control.Registration stop = run.control().onCancel(opener::cancel)) {
-            // Loading a driver takes as long as the whole of a small job, so the two ends open side by side.
-            CompletableFuture<Target> openingTarget = CompletableFuture.supplyAsync(
-                    () -> opener.target(flow.target(), flow.state()),
-                    task -> new Thread(task, "millrace-open").start());
+            CompletableFuture<Target> openingTarget = opener.targetSoon(flow);
             Source source;
             try {
                 source = opening.apply(opener);

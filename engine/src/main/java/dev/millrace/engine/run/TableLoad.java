@@ -176,7 +176,8 @@ final class TableLoad {
                                 .map(retrial -> attempt.target().state().loaded(name()))
                                 .orElse(null),
                         run.flow().upkeep().deletes(),
-                        increment.map(Increment::witness).orElse(null)));
+                        increment.map(Increment::witness).orElse(null),
+                        run.narrowing().hasHadChanges(plan)));
         Tally tally = new Tally(name(), rules.maxRejects());
         Pass started = new Pass(
                 scan,

@@ -19,6 +19,7 @@ import dev.millrace.sdk.target.Outcome;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sdk.target.Target;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -28,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Loads tables from a snapshot, so that they join those which are in step. With a log, the others are brought to exactly
  * the snapshot's position: beforehand if the tables are new, and otherwise in the same commit, since readers of the
- * target must never see a part of a transaction.
+ * target must never see a part of a transaction. A table that is
+ * outdated is among the others too, so that it has all its changes before its load.
  */
 final class Joining implements Narrowing, Companion {
     private final StreamRun run;
@@ -50,6 +52,7 @@ final class Joining implements Narrowing, Companion {
         register = others.register();
         mark = register.mark();
         together = run.mechanism() == Mechanism.LOG
+                && Collections.disjoint(tables, others.tables())
                 && tables.stream()
                         .anyMatch(plan ->
                                 !plan.startsEmpty() || (plan.existing() != null && register.last(plan.name()) != null));
@@ -111,6 +114,11 @@ final class Joining implements Narrowing, Companion {
     @Override
     public Optional<String> position(TablePlan plan) {
         return Optional.of(register.position(plan));
+    }
+
+    @Override
+    public boolean hasHadChanges(TablePlan plan) {
+        return others.tables().stream().anyMatch(other -> other.name().equals(plan.name()));
     }
 
     @Override

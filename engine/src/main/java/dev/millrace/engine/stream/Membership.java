@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Membership(String lineage, String shape) {
     private static final String FORMAT = "stream1";
+    private static final String OUTDATED = "outdated";
 
     /** Empty if the table is not in step with any. */
     public static Optional<Membership> of(@Nullable Published last) {
@@ -21,6 +22,15 @@ public record Membership(String lineage, String shape) {
             throw new MillraceException("The flow's position was stored by a newer Millrace. Upgrade Millrace.");
         }
         return parts[0].equals(FORMAT) ? Optional.of(new Membership(parts[1], parts[2])) : Optional.empty();
+    }
+
+    /** For a table that still takes changes, but is to be loaded again. */
+    static Membership outdated(String lineage) {
+        return new Membership(lineage, OUTDATED);
+    }
+
+    boolean isOutdated() {
+        return shape.equals(OUTDATED);
     }
 
     public String position() {

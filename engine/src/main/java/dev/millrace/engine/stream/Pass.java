@@ -21,8 +21,6 @@ import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Selection;
-import dev.millrace.sdk.state.Deletes;
-import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.OutOfStepException;
@@ -39,6 +37,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One go at a flow, for as long as its tables and connections stay as they are. It either follows or puts tables in step. */
 final class Pass {
@@ -54,9 +53,7 @@ final class Pass {
         this.run = run;
         this.opener = opener;
         Flow flow = run.flow();
-        // Loading a driver takes as long as the whole of a small job, so the two ends open side by side.
-        CompletableFuture<Target> opening = CompletableFuture.supplyAsync(
-                () -> opener.target(flow.target(), flow.state()), task -> new Thread(task, "millrace-open").start());
+        CompletableFuture<Target> opening = opener.targetSoon(flow);
         CompletableFuture<Capture> capturing =
                 opening.thenApply(opened -> run.capture(opener, run.mechanism(), opened));
         try {
@@ -66,6 +63,7 @@ final class Pass {
                             () -> Futures.join(opening),
                             () -> Futures.join(capturing),
                             run::notice,
+                            !run.isRefreshing(),
                             problems)
                     .without(run.postponed());
         } finally {
@@ -73,7 +71,7 @@ final class Pass {
         }
         target = Futures.join(opening);
         capture = Futures.join(capturing);
-        if (!flow.upkeep().fullRefresh()) {
+        if (!run.isRefreshing()) {
             requireSameTerms(problems);
         }
     }
@@ -82,8 +80,7 @@ final class Pass {
     void foresee(Problems problems) {
         survey.refused().forEach(table -> problems.add((MillraceException) requireNonNull(table.failure())));
         if (!run.isRefreshing() && problems.all().isEmpty()) {
-            Bookmark.find(target, run.flowName())
-                    .ifPresent(bookmark -> problems.check(() -> capture.backlog(bookmark.position())));
+            survey.roll().bookmark().ifPresent(bookmark -> problems.check(() -> capture.backlog(bookmark.position())));
         }
     }
 
@@ -112,7 +109,10 @@ final class Pass {
             throw new StartOver("The definitions of the source's tables keep changing");
         }
         Map<Standing.Need, List<TablePlan>> tables = sort(register);
-        List<TablePlan> joining = tables.getOrDefault(Standing.Need.LOADING, List.of());
+        List<TablePlan> stale = tables.getOrDefault(Standing.Need.DRAINING, List.of());
+        List<TablePlan> joining = Stream.concat(
+                        tables.getOrDefault(Standing.Need.LOADING, List.of()).stream(), stale.stream())
+                .toList();
         Relay relay = new Relay(run, register, capture, survey, tables.getOrDefault(Standing.Need.NOTHING, List.of()));
         try {
             if (tables.containsKey(Standing.Need.RESHAPING)) {
@@ -120,7 +120,7 @@ final class Pass {
                 return false;
             }
             if (!joining.isEmpty()) {
-                join(joining, relay);
+                join(joining, relay.with(stale));
                 return false;
             }
             run.settled();
@@ -145,12 +145,10 @@ final class Pass {
 
     /** Whether the tables are still in step. A repair or a plain sync may have put older rows in one. */
     boolean hasItsMembers() {
-        Map<TableName, TableState> states = Register.states(target, run.flowName());
+        Map<TableName, Membership> members = Roll.read(target, run.flowName()).members();
         return survey.plans().stream()
-                .filter(plan -> !run.failed().contains(plan.name()))
-                .allMatch(plan -> Optional.ofNullable(states.get(plan.name()))
-                        .flatMap(state -> Membership.of(state.published()))
-                        .isPresent());
+                .map(TablePlan::name)
+                .allMatch(name -> members.containsKey(name) || run.failed().contains(name));
     }
 
     /** Whether the flow still selects the same tables. */
@@ -172,18 +170,20 @@ final class Pass {
     }
 
     private void requireSameTerms(Problems problems) {
-        Map<TableName, TableState> states = Register.states(target, run.flowName());
-        Bookmark bookmark = Optional.ofNullable(states.get(Bookmark.place(target)))
-                .flatMap(Bookmark::of)
-                .orElse(null);
+        Map<TableName, TableState> states = survey.roll().states();
+        Bookmark bookmark = survey.roll().bookmark().orElse(null);
         if (bookmark != null && bookmark.mechanism() != run.mechanism()) {
             throw new UsageException("This flow follows --changes " + bookmark.mechanism()
                     + ". Go back to that, or start over with --full-refresh.");
         }
+        // A refresh has set the older positions aside, although their tables may not be loaded yet.
+        Set<TableName> bound =
+                run.flow().upkeep().fullRefresh() ? survey.roll().members().keySet() : states.keySet();
         for (TablePlan plan : survey.plans()) {
             Optional.ofNullable(states.get(plan.name()))
                     .map(TableState::published)
-                    .filter(last -> !last.position().isEmpty())
+                    .filter(last ->
+                            bound.contains(plan.name()) && !last.position().isEmpty())
                     .ifPresent(last -> problems.check(() -> Terms.requireSame(run.flow(), plan, last)));
         }
     }
@@ -220,7 +220,8 @@ final class Pass {
                                 survey.shape(plan),
                                 register.last(plan.name()),
                                 register.bookmark().lineage(),
-                                capture)));
+                                capture,
+                                run.flow().keepsDeleted())));
         if (run.mechanism() != Mechanism.LOG) {
             // Without a common position, rows that refer to one another agree only if they come from one snapshot.
             for (List<TablePlan> linked : LinkedTables.inTarget(survey.plans())) {
@@ -239,8 +240,11 @@ final class Pass {
         Map<Standing.Need, List<TablePlan>> tables = new EnumMap<>(Standing.Need.class);
         for (TablePlan plan : survey.plans()) {
             Standing standing = requireNonNull(standings.get(plan.name()));
-            if (!standing.reason().isEmpty()) {
+            if (standing.need() == Standing.Need.LOADING && !standing.reason().isEmpty()) {
                 reasons.put(plan.name(), standing.reason());
+            } else if (!standing.reason().isEmpty()) {
+                run.tell("Loading " + plan.name() + " again, because " + standing.reason() + ".");
+                register.outdate(plan.name());
             }
             if (!run.failed().contains(plan.name())) {
                 tables.computeIfAbsent(standing.need(), need -> new ArrayList<>())
@@ -274,9 +278,7 @@ final class Pass {
     private boolean expel(Map<TableName, String> reasons, Register register, boolean mayLoadAgain) {
         if (mayLoadAgain) {
             register.expel(reasons.keySet());
-            boolean keepsDeleted =
-                    run.mode() != Mode.MIRROR || run.flow().upkeep().deletes() == Deletes.SOFT;
-            String gap = keepsDeleted
+            String gap = run.flow().keepsDeleted()
                     ? " Rows that were written and then deleted since its last commit will be missing."
                     : "";
             reasons.forEach((table, reason) -> run.tell("Loading " + table + " again, because " + reason + "." + gap));

@@ -17,11 +17,12 @@ import dev.millrace.sdk.target.Target;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A flow's position and its tables' states, for as long as one claim lasts. */
@@ -31,6 +32,7 @@ final class Register implements Books {
     private final Survey survey;
     private final Claim claim;
     private final Map<TableName, TableState> states;
+    private final Set<TableName> outdated = new HashSet<>();
     private Bookmark bookmark;
 
     /** Claims the flow, which settles any commit that was in doubt, and only then reads where it stands. */
@@ -39,18 +41,12 @@ final class Register implements Books {
         this.target = target;
         this.survey = survey;
         claim = run.claim(target);
-        states = states(target, run.flowName());
-        bookmark = Optional.ofNullable(states.get(claim.table()))
-                .flatMap(Bookmark::of)
+        Roll roll = Roll.read(target, run.flowName());
+        states = new HashMap<>(roll.states());
+        bookmark = roll.bookmark()
                 .map(stored -> new Bookmark(
                         stored.mechanism(), source(), stored.id(), stored.lineage(), stored.position(), stored.time()))
                 .orElseGet(this::blank);
-    }
-
-    static Map<TableName, TableState> states(Target target, String flow) {
-        return target.state().tables().stream()
-                .filter(state -> state.flow().equals(flow))
-                .collect(Collectors.toMap(TableState::table, state -> state));
     }
 
     Bookmark bookmark() {
@@ -68,12 +64,8 @@ final class Register implements Books {
     }
 
     /** The tables that are recorded as being in step. */
-    List<TableName> members() {
-        return states.keySet().stream()
-                .filter(table -> Membership.of(last(table))
-                        .filter(member -> member.lineage().equals(bookmark.lineage()))
-                        .isPresent())
-                .toList();
+    Set<TableName> members() {
+        return new Roll(states, Optional.of(bookmark)).members().keySet();
     }
 
     /** Gives up the position, so that no table is in step any more. */
@@ -119,10 +111,16 @@ final class Register implements Books {
         if (!checkpoints.isEmpty()) {
             checkpoints.add(checkpoint(mark()));
             run.control().shield(() -> target.state().commit(checkpoints));
-            states.putAll(states(target, run.flowName()));
+            states.putAll(Roll.read(target, run.flowName()).states());
         }
     }
 
+    /** Has a table's next commit say that it must be loaded, whatever shape it has by then. */
+    void outdate(TableName table) {
+        outdated.add(table);
+    }
+
+    /** What says of a table that has just been loaded that it is in step. */
     String position(TablePlan plan) {
         return new Membership(bookmark.lineage(), survey.shape(plan)).position();
     }
@@ -158,9 +156,16 @@ final class Register implements Books {
                 run.mode(),
                 requireNonNull(plan.existing()).identity(),
                 plan.created(),
-                position(plan),
+                isOutdated(plan.name())
+                        ? Membership.outdated(bookmark.lineage()).position()
+                        : position(plan),
                 Instant.now(),
                 counts);
+    }
+
+    boolean isOutdated(TableName table) {
+        return outdated.contains(table)
+                || Membership.of(last(table)).filter(Membership::isOutdated).isPresent();
     }
 
     @Override

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads some tables' changes on a thread of its own, and hands them to an applier. */
@@ -71,6 +72,15 @@ record Relay(StreamRun run, Register register, Capture capture, Survey survey, L
         }
     }
 
+    Relay with(List<TablePlan> more) {
+        return new Relay(
+                run,
+                register,
+                capture,
+                survey,
+                Stream.concat(tables.stream(), more.stream()).toList());
+    }
+
     Applier applier(Target target) {
         return new Applier(run.flow(), run.connectors(), target, register, this::requireSameShapes);
     }
@@ -102,7 +112,7 @@ record Relay(StreamRun run, Register register, Capture capture, Survey survey, L
     }
 
     private void read(Goal goal, Consumer<Optional<Segment>> consumer) {
-        Inbox inbox = new Inbox(tables, run.mode(), goal instanceof Goal.Position);
+        Inbox inbox = new Inbox(tables, run.flow(), goal instanceof Goal.Position, register::isOutdated, run::notice);
         String position = register.bookmark().position();
         Thread reader = new Thread(
                 () -> {

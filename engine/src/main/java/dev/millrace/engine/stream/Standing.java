@@ -34,10 +34,18 @@ record Standing(Need need, String reason, Map<String, Default> defaults) {
         NOTHING,
         /** Its rows are right, and only its definition and its recorded shape are out of date. */
         RESHAPING,
+        /** A load, after the changes up to its snapshot: they may have rows that the source has since deleted. */
+        DRAINING,
         LOADING
     }
 
-    static Standing of(TablePlan plan, String shape, @Nullable Published last, String lineage, Capture capture) {
+    static Standing of(
+            TablePlan plan,
+            String shape,
+            @Nullable Published last,
+            String lineage,
+            Capture capture,
+            boolean keepsDeleted) {
         ExistingTable existing = plan.existing();
         Membership member = Membership.of(last)
                 .filter(known -> known.lineage().equals(lineage))
@@ -51,13 +59,18 @@ record Standing(Need need, String reason, Map<String, Default> defaults) {
         if (existing.empty() && last.counts().written() > 0) {
             return new Standing(Need.LOADING, "it is empty in the target");
         }
+        if (member.isOutdated()) {
+            return new Standing(plan.alters() ? Need.RESHAPING : Need.DRAINING, "");
+        }
+        // It is first recorded as outdated, together with any new columns that its changes need.
+        Need outdated = keepsDeleted && capture.readsOlderShapes() ? Need.RESHAPING : Need.LOADING;
         boolean sameShape = member.shape().equals(shape);
         Map<String, String> fillings = sameShape
                 ? Map.of()
                 : capture.carryOn(Survey.tracked(List.of(plan)).get(0), member.shape())
                         .orElse(null);
         if (fillings == null) {
-            return new Standing(Need.LOADING, "its definition or its capture has changed in the source");
+            return new Standing(outdated, "its definition or its capture has changed in the source");
         }
         Map<String, Default> defaults = new HashMap<>();
         for (ColumnPlan column : plan.columns()) {
@@ -70,7 +83,7 @@ record Standing(Need need, String reason, Map<String, Default> defaults) {
                     ? loaded || sameShape || (filling != null && !isPlain(filling, column))
                     : !loaded) {
                 return new Standing(
-                        Need.LOADING,
+                        outdated,
                         "the target lacks the values of column "
                                 + column.written().name());
             }

@@ -22,11 +22,8 @@ import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.state.FencedException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** A run that keeps tables in step by their source's changes: once, or until it is cancelled. */
 public final class StreamSync implements Replication, Following {
@@ -34,9 +31,6 @@ public final class StreamSync implements Replication, Following {
     private static final int MAX_UNSETTLED_PASSES = 100;
     private static final int MAX_IDLE_PASSES = 10;
     private static final int MAX_FAILURES = 3;
-    private static final int REST_PER_CHECK = 20;
-    private static final Duration SHAPES_EVERY = Duration.ofSeconds(1);
-    private static final Duration TARGET_EVERY = Duration.ofMinutes(1);
 
     private final StreamRun run;
     private final Duration interval;
@@ -44,7 +38,6 @@ public final class StreamSync implements Replication, Following {
     private boolean done;
     private boolean following;
     private int failures;
-    private final AtomicLong targetDue = in(TARGET_EVERY);
 
     /** Prepares a run that, if it follows, reports and looks for new tables at this interval. */
     public StreamSync(Flow flow, Connectors connectors, Consumer<String> notices, Duration interval) {
@@ -80,10 +73,11 @@ public final class StreamSync implements Replication, Following {
     @Override
     public void run(Listener listener) {
         following = true;
+        Lookout lookout = new Lookout(run, interval, () -> report(listener));
         try {
             work(Retries.ENDLESS, pass -> {
                 report(listener);
-                return pass.run(new Goal.Endless(interval), true, same -> lookout(same, listener));
+                return pass.run(new Goal.Endless(interval), true, lookout::over);
             });
         } catch (RuntimeException failure) {
             if (!run.control().isCancelled()) {
@@ -171,35 +165,6 @@ public final class StreamSync implements Replication, Following {
                 throw failure;
             }
         }
-    }
-
-    private Runnable lookout(Pass pass, Listener listener) {
-        Runnable shapes = every(SHAPES_EVERY, in(SHAPES_EVERY), () -> pass.isCurrent() && pass.hasItsMembers());
-        Runnable selection = every(interval, in(interval), () -> {
-            report(listener);
-            return pass.selectsTheSame();
-        });
-        Runnable target = every(TARGET_EVERY, targetDue, () -> !run.pardon() && pass.writesTheSame());
-        return () -> Stream.of(shapes, selection, target).forEach(Runnable::run);
-    }
-
-    /** Checks something whenever its time has come, but for a small share of the time, and starts over if it no longer holds. */
-    private static Runnable every(Duration period, AtomicLong due, BooleanSupplier holds) {
-        return () -> {
-            long start = System.nanoTime();
-            if (start - due.get() >= 0) {
-                boolean held = holds.getAsBoolean();
-                long now = System.nanoTime();
-                due.set(now + Math.max(period.toNanos(), REST_PER_CHECK * (now - start)));
-                if (!held) {
-                    throw new StartOver("The tables keep changing");
-                }
-            }
-        };
-    }
-
-    private static AtomicLong in(Duration time) {
-        return new AtomicLong(System.nanoTime() + time.toNanos());
     }
 
     private void report(Listener listener) {

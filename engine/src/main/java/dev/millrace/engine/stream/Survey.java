@@ -1,7 +1,5 @@
 package dev.millrace.engine.stream;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Rules;
 import dev.millrace.engine.open.Connectors;
@@ -12,23 +10,19 @@ import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.engine.run.TableReport;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Tracked;
-import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
-import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.Mode;
-import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Target;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -40,14 +34,22 @@ import java.util.stream.Collectors;
  * @param refused tables that are new to a running flow, or have changed, and cannot be followed. They have no plan, and do not stop the others.
  */
 public record Survey(
-        Set<Selection> selected, List<TablePlan> plans, Map<TableName, String> shapes, List<TableReport> refused) {
-    /** Plans the tables, and notes all that stands in the way of following them. It changes nothing. */
+        Set<Selection> selected,
+        List<TablePlan> plans,
+        Map<TableName, String> shapes,
+        List<TableReport> refused,
+        Roll roll) {
+    /** Plans the tables, and notes all that stands in the way of following them. It changes nothing.
+     *
+     * @param running whether the flow goes on from its position, so that a table's problems need not stop the others
+     */
     public static Survey of(
             Flow flow,
             Connectors connectors,
             Supplier<Target> target,
             Supplier<Capture> capture,
             Consumer<String> notices,
+            boolean running,
             Problems problems) {
         if (flow.pick().query() != null) {
             throw new UsageException(
@@ -64,66 +66,22 @@ public record Survey(
             Set<Selection> selected = names.keySet();
             Map<TableName, String> shapes =
                     capture.get().shapes(selected.stream().map(Selection::table).toList());
-            if (!shapesOfMembers(target.get(), connectors.nameOf(flow)).containsAll(shapes.values())) {
+            Roll roll = Roll.read(target.get(), connectors.nameOf(flow));
+            Map<TableName, Membership> members = running ? roll.members() : Map.of();
+            if (!members.values().stream()
+                    .map(Membership::shape)
+                    .collect(Collectors.toSet())
+                    .containsAll(shapes.values())) {
                 opener.resetMetadata(flow.source());
             }
-            Vetting vetting = new Vetting(flow, planner, source, capture.get());
-            Problems found = new Problems();
-            List<TablePlan> plans = vetting.plan(selected, found);
-            Set<Selection> steady =
-                    found.all().isEmpty() ? Set.of() : steady(flow, connectors, target.get(), names, shapes);
-            Problems own = new Problems();
-            if (steady.isEmpty()
-                    || steady.equals(selected)
-                    || (vetting.plan(steady, own).isEmpty() || !own.all().isEmpty())) {
-                found.all().forEach(problems::add);
-                return new Survey(selected, plans, shapes, List.of());
-            }
-            Set<Selection> admitted = new HashSet<>(steady);
-            List<TableReport> refused = new ArrayList<>();
-            names.forEach((selection, name) -> {
-                Problems its = new Problems();
-                if (admitted.add(selection)) {
-                    vetting.plan(admitted, its);
-                }
-                if (!its.all().isEmpty()) {
-                    admitted.remove(selection);
-                    refused.add(new TableReport(
-                            name,
-                            Counts.NONE,
-                            List.of(),
-                            new MillraceException(its.all().stream()
-                                    .map(MillraceException::getMessage)
-                                    .collect(joining("\n")))));
-                }
-            });
-            return new Survey(selected, vetting.plan(admitted, problems), shapes, refused);
+            boolean strict = flow.rules().schemaChanges() == Rules.SchemaChanges.FAIL;
+            Predicate<Selection> steady = selection -> Optional.ofNullable(members.get(names.get(selection)))
+                    .filter(member -> strict || member.shape().equals(shapes.get(selection.table())))
+                    .isPresent();
+            Vetting.Admission admission =
+                    new Vetting(flow, planner, source, capture.get()).admit(names, steady, problems);
+            return new Survey(selected, admission.plans(), shapes, admission.refused(), roll);
         }
-    }
-
-    /** The tables that a running flow has in step and that have not changed, so that the others' problems need not stop it. */
-    private static Set<Selection> steady(
-            Flow flow,
-            Connectors connectors,
-            Target target,
-            Map<Selection, TableName> names,
-            Map<TableName, String> shapes) {
-        Map<TableName, TableState> states = Register.states(target, connectors.nameOf(flow));
-        boolean strict = flow.rules().schemaChanges() == Rules.SchemaChanges.FAIL;
-        return names.keySet().stream()
-                .filter(selection -> !flow.upkeep().fullRefresh()
-                        && Optional.ofNullable(states.get(names.get(selection)))
-                                .flatMap(state -> Membership.of(state.published()))
-                                .filter(member -> strict || member.shape().equals(shapes.get(selection.table())))
-                                .isPresent())
-                .collect(Collectors.toSet());
-    }
-
-    private static Set<String> shapesOfMembers(Target target, String flow) {
-        return Register.states(target, flow).values().stream()
-                .flatMap(state -> Membership.of(state.published()).stream())
-                .map(Membership::shape)
-                .collect(Collectors.toSet());
     }
 
     /** Tables as a capture is told of them. */
@@ -146,7 +104,8 @@ public record Survey(
                 selected,
                 plans.stream().filter(plan -> !tables.contains(plan.name())).toList(),
                 shapes,
-                refused);
+                refused,
+                roll);
     }
 
     public String shape(TablePlan plan) {

@@ -58,6 +58,14 @@ public interface Capture extends AutoCloseable {
         return Optional.empty();
     }
 
+    /**
+     * Whether {@link #read} matches values to columns by the names that they had at the time, so that it can give a
+     * table's changes from under any earlier shape. For those that do not fit, it asks for a reload and goes on.
+     */
+    default boolean readsOlderShapes() {
+        return false;
+    }
+
     /** Says that these tables are about to be loaded whole, so that their changes so far are of no use. */
     default void forget(List<Tracked> tables) {}
 

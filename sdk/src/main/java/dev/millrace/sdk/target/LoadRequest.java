@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param replaceable in a replay, the {@link Outcome#olderRows} that alone may be changed; null if any row may
  * @param witness null, or a column that {@link Operation#KEEP} rows may have a value in. If the table lacks such a row
  *     or has another value there, publishing throws {@link OutOfStepException}. The key of a reject, whose locator is -1, is exempt.
+ * @param skipsUpdates whether an append knows other values under a key that it has for an update, and so refuses none
  */
 public record LoadRequest(
         Claim claim,
@@ -51,7 +52,8 @@ public record LoadRequest(
         long maxRejects,
         @Nullable Set<String> replaceable,
         Deletes deletes,
-        @Nullable String witness) {
+        @Nullable String witness,
+        boolean skipsUpdates) {
 
     /** Whether the rows are a stream's changes, and not all that the table is to have. */
     public boolean hasChanges() {
@@ -79,6 +81,7 @@ public record LoadRequest(
                 maxRejects,
                 replaceable,
                 deletes,
-                witness);
+                witness,
+                skipsUpdates);
     }
 }

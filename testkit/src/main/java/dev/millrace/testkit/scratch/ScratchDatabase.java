@@ -18,14 +18,14 @@ import java.util.UUID;
 /** An empty database for one test. It is read through plain JDBC, so that Millrace does not check its own work. */
 public record ScratchDatabase(String endpoint, String jdbcUrl) {
 
-    /** A new database on the server that {@code scripts/with-servers} started. */
+    /** A new database on the PostgreSQL server that tests share. */
     public static ScratchDatabase postgres() {
         return postgres("");
     }
 
     /** The same, with options of CREATE DATABASE. */
     public static ScratchDatabase postgres(String options) {
-        return postgres(server("POSTGRES"), options);
+        return postgres(ScratchServer.shared("postgres"), options);
     }
 
     static ScratchDatabase postgres(URI server, String options) {
@@ -36,7 +36,7 @@ public record ScratchDatabase(String endpoint, String jdbcUrl) {
 
     /** A new database on the MariaDB server. Statements may be several, and quote names as standard SQL does. */
     public static ScratchDatabase mariadb() {
-        return mariadb(server("MARIADB"));
+        return mariadb(ScratchServer.shared("mariadb"));
     }
 
     /** The same on another MariaDB server. */
@@ -53,14 +53,6 @@ public record ScratchDatabase(String endpoint, String jdbcUrl) {
                 "mysql://" + server.getUserInfo() + "@" + place,
                 "jdbc:mariadb://" + place + "?user=" + login[0] + "&password=" + login[1]
                         + "&allowMultiQueries=true&tinyInt1isBit=false&sessionVariables=sql_mode='ANSI_QUOTES,PIPES_AS_CONCAT,ALLOW_INVALID_DATES'");
-    }
-
-    private static URI server(String product) {
-        String address = System.getenv("MILLRACE_TEST_" + product);
-        if (address == null) {
-            throw new IllegalStateException("No " + product + " server is set up. Run the tests with scripts/test.");
-        }
-        return URI.create(address);
     }
 
     private static String newName() {

@@ -10,11 +10,20 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A server of a test's own that keeps a change log, and that the test may crash or restore. */
 public final class ScratchServer implements AutoCloseable {
+    // A test may crash a server but never its machine, so nothing need wait for the disk.
+    private static final Map<String, List<String>> HASTE = Map.of(
+            "postgres", List.of("fsync=off", "full_page_writes=off"),
+            "mariadb", List.of("--innodb-flush-log-at-trx-commit=2", "--innodb-doublewrite=0"));
+    private static final Map<String, ScratchServer> SHARED = new HashMap<>();
+
     private final Process keeper;
     private final BufferedReader answers;
     private final URI address;
@@ -27,6 +36,7 @@ public final class ScratchServer implements AutoCloseable {
         List<String> command =
                 new ArrayList<>(List.of(root.resolve("scripts/server").toString()));
         command.addAll(arguments);
+        command.addAll(HASTE.getOrDefault(arguments.get(0), List.of()));
         try {
             keeper = new ProcessBuilder(command).redirectErrorStream(true).start();
         } catch (IOException failure) {
@@ -34,6 +44,14 @@ public final class ScratchServer implements AutoCloseable {
         }
         answers = keeper.inputReader(UTF_8);
         address = URI.create(answer());
+    }
+
+    /** The server that {@code scripts/with-servers} has named, or else one that lasts as long as this JVM. */
+    public static synchronized URI shared(String product) {
+        String given = System.getenv("MILLRACE_TEST_" + product.toUpperCase(Locale.ROOT));
+        return given != null
+                ? URI.create(given)
+                : SHARED.computeIfAbsent(product, name -> new ScratchServer(List.of(name))).address;
     }
 
     public static ScratchServer postgres(String... settings) {

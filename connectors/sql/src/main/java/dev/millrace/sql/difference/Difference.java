@@ -76,7 +76,7 @@ final class Difference {
         scope = mirrors && request.scope() != null ? new InScope(bench, request.scope(), isUnmatched("t")) : null;
         changes = new Changes(bench, surplus == null ? "TRUE" : surplus.isNew());
         boolean appends = request.mode() == Mode.APPEND;
-        if (appends) {
+        if (appends && !request.skipsUpdates()) {
             refusals.addAll(bench.refusals(changes.rows(false, ">= 0"), Refusal.KEY_TAKEN));
         }
         inserts = new Step(bench, changes, true, changes.count(true));

@@ -160,7 +160,7 @@ final class MysqlDriver implements Driver {
                 : thrown;
         int code = failure.getErrorCode();
         String state = Objects.requireNonNullElse(failure.getSQLState(), "");
-        String said = String.valueOf(failure.getMessage())
+        String said = Objects.requireNonNullElse(failure.getMessage(), "no reason was given")
                 .replaceFirst("^\\(conn=\\d+\\) ", "")
                 .replaceFirst("\\.$", "");
         if (writes && Complaint.isAboutARow(code, state)) {

@@ -161,7 +161,9 @@ final class PostgresDriver implements Driver {
                     failure);
         }
         if (state.equals("08001") && failure.getCause() instanceof IOException cause) {
-            String why = cause instanceof UnknownHostException ? "there is no such host" : cause.getMessage();
+            String why = cause instanceof UnknownHostException
+                    ? "there is no such host"
+                    : Objects.requireNonNullElse(cause.getMessage(), "it hung up");
             return new TransientException(
                     "Cannot reach " + url + ": " + why + ". Check the host and port, and that the server is running.",
                     failure);

@@ -98,7 +98,8 @@ final class Intake {
                 flow.rules().maxRejects(),
                 null,
                 plan.deletes(),
-                null);
+                null,
+                false);
     }
 
     Ready convert(Segment.Delta delta) {

@@ -2,6 +2,7 @@ package dev.millrace.engine.stream.gather;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Operation;
@@ -10,7 +11,6 @@ import dev.millrace.sdk.change.ChangeSink;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
-import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,6 +22,8 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +42,7 @@ public final class Inbox implements ChangeSink {
     private final Mode mode;
     private final boolean bounded;
     private final boolean keepsDeleted;
+    private final Consumer<String> notices;
     private final Map<TableName, String> reloads = new HashMap<>();
 
     // The reader has these to itself while it is in a transaction, and otherwise whoever holds the lock.
@@ -55,12 +58,23 @@ public final class Inbox implements ChangeSink {
     private volatile boolean awaited;
     private volatile boolean stopped;
 
-    /** An inbox for a reading that is {@code bounded} by a position goes on to find all tables that need loading again. */
-    public Inbox(List<TablePlan> plans, Mode mode, boolean bounded) {
-        this.mode = mode;
+    /**
+     * An inbox for some tables.
+     *
+     * @param bounded whether the reading ends at a position, and so goes on to find all tables that need loading again
+     * @param outdated says, by the target's name, whether a table is about to be loaded anyway
+     */
+    public Inbox(
+            List<TablePlan> plans,
+            Flow flow,
+            boolean bounded,
+            Predicate<TableName> outdated,
+            Consumer<String> notices) {
         this.bounded = bounded;
-        keepsDeleted = mode != Mode.MIRROR || plans.stream().anyMatch(plan -> plan.deletes() == Deletes.SOFT);
-        plans.forEach(plan -> lanes.put(plan.source().name(), new Lane(plan)));
+        this.notices = notices;
+        mode = flow.rules().effectiveMode();
+        keepsDeleted = flow.keepsDeleted();
+        plans.forEach(plan -> lanes.put(plan.source().name(), new Lane(plan, outdated.test(plan.name()))));
     }
 
     @Override
@@ -70,7 +84,7 @@ public final class Inbox implements ChangeSink {
 
     @Override
     public void truncated(TableName table) {
-        if (mode == Mode.MIRROR) {
+        if (mode == Mode.MIRROR && !requireNonNull(lanes.get(table)).outdated) {
             ChangeSink.super.truncated(table);
         }
     }
@@ -78,12 +92,18 @@ public final class Inbox implements ChangeSink {
     /** A load cannot bring rows that have since been deleted, so whole transactions before it are handed over first. */
     @Override
     public void reload(TableName table, String reason) {
+        Lane lane = requireNonNull(lanes.get(table));
+        if (lane.outdated) {
+            notices.accept("Some changes to " + lane.plan.name() + " cannot be read, because " + reason
+                    + ". Rows that they wrote will be missing if they have since been deleted.");
+            return;
+        }
         boolean between = !inTransaction;
         enter();
         if (between && mark != null) {
             seal(mark);
         }
-        reloads.putIfAbsent(requireNonNull(lanes.get(table)).plan.name(), reason);
+        reloads.putIfAbsent(lane.plan.name(), reason);
     }
 
     @Override
@@ -218,9 +238,11 @@ public final class Inbox implements ChangeSink {
 
     private final class Lane implements TableSink {
         private final TablePlan plan;
+        private final boolean outdated;
         private @Nullable Buffer buffer;
 
-        Lane(TablePlan plan) {
+        Lane(TablePlan plan, boolean outdated) {
+            this.outdated = outdated;
             this.plan = plan;
         }
 

@@ -170,7 +170,9 @@ final class TableChange {
         BitSet kept = bench.request.mode() == Mode.APPEND
                 ? (BitSet) comparison.changed.clone()
                 : replaceable == null ? new BitSet() : new Overwritten(bench).allBut(replaceable, comparison.changed);
-        refusals.addAll(bench.refusals(kept, place -> Refusal.KEY_TAKEN));
+        if (!bench.request.skipsUpdates()) {
+            refusals.addAll(bench.refusals(kept, place -> Refusal.KEY_TAKEN));
+        }
         comparison.changed.andNot(kept);
     }
 

@@ -133,7 +133,8 @@ public final class TableShape {
         boolean altered = !now[4].equals(before[4]) || !newColumns.isEmpty();
         boolean rewritten = !now[5].equals(before[5]);
         boolean known = now[3].equals(before[3])
-                && !(rewritten && (altered || !seesTruncate))
+                // Unlike a published table, a partition may have been unlogged for a while.
+                && !(rewritten && (altered || !seesTruncate || isPartitioned()))
                 && Stream.concat(newColumns.stream(), parts.stream().filter(fact -> fact.number() > part))
                         .allMatch(Fact::harmless);
         return known ? Optional.of(fillings(newColumns)) : Optional.empty();

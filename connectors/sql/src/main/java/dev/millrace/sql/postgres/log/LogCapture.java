@@ -122,6 +122,11 @@ public final class LogCapture implements Capture {
     }
 
     @Override
+    public boolean readsOlderShapes() {
+        return true;
+    }
+
+    @Override
     public Optional<String> freeze(Source source) {
         return Optional.of(LogPosition.at(slot.state().history(), slot.snapshot(borrowers.apply(source)))
                 .toString());

@@ -126,7 +126,7 @@ final class Relations {
         return shape(table).isPartitioned();
     }
 
-    /** A relation may be older than the plan, and so lack the last columns or have narrower ones. */
+    /** A relation may be older than the plan, and so lack the last columns, or have narrower or dropped ones. */
     private boolean fits(Tracked table, List<RowDecoder.Field> fields) {
         List<String> expected = table.table().columns().stream()
                 .filter(column -> !column.generated())
@@ -136,14 +136,18 @@ final class Relations {
         List<String> first = expected.subList(0, Math.min(expected.size(), names.size()));
         TableShape shape = shape(table);
         // A partition may have its columns in another order.
-        boolean fits = (isPartitioned(table) ? Set.copyOf(names).equals(Set.copyOf(first)) : names.equals(first))
-                && fields.stream().allMatch(field -> shape.hasColumn(field.name(), field.type(), OptionalInt.empty()))
+        boolean alike = isPartitioned(table) ? Set.copyOf(names).equals(Set.copyOf(first)) : names.equals(first);
+        List<RowDecoder.Field> kept =
+                fields.stream().filter(field -> expected.contains(field.name())).toList();
+        boolean fits = (alike || names.containsAll(expected))
+                && kept.stream().allMatch(field -> shape.hasColumn(field.name(), field.type(), OptionalInt.empty()))
                 && fields.stream()
                         .filter(RowDecoder.Field::identifies)
                         .map(RowDecoder.Field::name)
                         .toList()
                         .containsAll(table.key());
         if (!fits
+                || !alike
                 || !fields.stream()
                         .allMatch(field ->
                                 shape.hasColumn(field.name(), field.type(), OptionalInt.of(field.modifier())))) {

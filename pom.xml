@@ -23,6 +23,8 @@
     <module>testkit</module>
     <module>connectors/sql</module>
     <module>connectors/file</module>
+    <module>connectors/bus</module>
+    <module>agent</module>
     <module>app</module>
     <module>bench</module>
   </modules>
@@ -53,6 +55,16 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-connector-file</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-connector-bus</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-agent</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -141,6 +153,26 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-nop</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>com.rabbitmq</groupId>
+        <artifactId>amqp-client</artifactId>
+        <version>5.38.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>4.4.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.cronutils</groupId>
+        <artifactId>cron-utils</artifactId>
+        <version>9.2.1</version>
       </dependency>
       <dependency>
         <groupId>dev.failsafe</groupId>

@@ -28,6 +28,15 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-connector-bus</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-agent</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -99,6 +108,7 @@
         <configuration>
           <!-- These tests wait for servers half of the time. -->
           <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <derby.stream.error.file>${project.build.directory}/derby.log</derby.stream.error.file>
           </systemPropertyVariables>

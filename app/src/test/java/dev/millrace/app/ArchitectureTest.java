@@ -19,12 +19,14 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "sdk, ''",
+        "sdk, javax.tools..",
         "engine, dev.failsafe..",
         "sql, org.postgresql.. org.mariadb.. org.sqlite.. javax.crypto..",
-        "file, com.fasterxml.jackson.core.. com.ctc.wstx.. javax.xml.. javax.tools.. org.apache.commons.. org.apache.parquet.. shaded.parquet.. com.github.luben.. org.xerial.snappy.. net.jpountz.. org.brotli..",
+        "file, com.fasterxml.jackson.core.. com.ctc.wstx.. javax.xml..  org.apache.commons.. org.apache.parquet.. shaded.parquet.. com.github.luben.. org.xerial.snappy.. net.jpountz.. org.brotli..",
         "testkit, dev.millrace.engine.. org.junit.. org.assertj..",
-        "app, dev.millrace.engine.. picocli.. com.fasterxml.jackson.."
+        "bus, com.fasterxml.jackson.core.. org.sqlite.. com.rabbitmq.. org.apache.kafka.. javax.crypto.. javax.net..",
+        "agent, dev.millrace.engine.. org.yaml.. com.cronutils.. javax.xml..",
+        "app, dev.millrace.agent.. dev.millrace.engine.. picocli.. com.fasterxml.jackson.."
     })
     void aModuleUsesOnlyTheSdkAndWhatItIsAllowed(String module, String extras) {
         String own = "dev.millrace." + module + "..";
@@ -46,7 +48,7 @@ class ArchitectureTest {
         String own = "dev.millrace.sql." + database + "..";
         noClasses()
                 .that()
-                .resideOutsideOfPackage(own)
+                .resideOutsideOfPackages(own, "dev.millrace.bus.embedded..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(own, driver)

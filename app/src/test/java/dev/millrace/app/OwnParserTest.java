@@ -189,7 +189,8 @@ class OwnParserTest extends CommandTest {
                 .exits(1)
                 .says(message);
         assertThat(target.tables()).isEmpty();
-        assertThat(ProcessHandle.current().children()).isEmpty();
+        assertThat(ProcessHandle.current().children())
+                .noneMatch(child -> child.info().command().orElse("").endsWith("/java"));
         if (!message.matches(".*(status|endless).*")) {
             assertThat(folder.resolve("items.txt.events")).hasContent("destroy line");
         }

@@ -187,11 +187,6 @@ final class Tap implements ChangeSink, Context {
             public void unchanged(int column) {
                 throw new UnsupportedOperationException();
             }
-
-            @Override
-            public void addAll(Batch rows, Change change) {
-                throw new UnsupportedOperationException();
-            }
         });
     }
 

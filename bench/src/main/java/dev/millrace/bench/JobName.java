@@ -10,9 +10,11 @@ import dev.millrace.bench.job.CsvToPostgres;
 import dev.millrace.bench.job.CsvToSqlite;
 import dev.millrace.bench.job.FollowLatency;
 import dev.millrace.bench.job.FormatToPostgres;
+import dev.millrace.bench.job.IdleAgent;
 import dev.millrace.bench.job.IdleRun;
 import dev.millrace.bench.job.Job;
 import dev.millrace.bench.job.MariadbToPostgres;
+import dev.millrace.bench.job.Messaging;
 import dev.millrace.bench.job.ParseCsv;
 import dev.millrace.bench.job.PostgresToCsv;
 import dev.millrace.bench.job.PostgresToPostgres;
@@ -25,6 +27,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The jobs that the command line offers. */
@@ -48,7 +51,11 @@ enum JobName {
     CATCH_UP_MARIADB,
     LATENCY,
     IDLE,
-    TRIGGER_COST;
+    TRIGGER_COST,
+    QUEUE,
+    RABBITMQ,
+    KAFKA,
+    IDLE_AGENT;
 
     List<Job> jobs(Workbench workbench) {
         PostgresDatabase postgres = workbench.postgres();
@@ -60,6 +67,10 @@ enum JobName {
                 workbench.mariadb()::sibling,
                 name -> new SqliteDatabase(scratch.resolve(name + ".db")));
         return switch (this) {
+            case QUEUE -> bothWays("the embedded queue", () -> "queue:" + scratch.resolve("bus.db"), 4, workbench);
+            case RABBITMQ -> bothWays("RabbitMQ", () -> logs.start("rabbitmq"), 20, workbench);
+            case KAFKA -> bothWays("Kafka", () -> logs.start("kafka"), 4, workbench);
+            case IDLE_AGENT -> List.of(new IdleAgent(postgres, scratch));
             case CSV_POSTGRES -> List.of(new CsvToPostgres(postgres, false));
             case CSV_POSTGRES_EXISTING -> List.of(new CsvToPostgres(postgres, true));
             case POSTGRES_POSTGRES -> List.of(new PostgresToPostgres(postgres, scratch));
@@ -98,6 +109,13 @@ enum JobName {
                                 .map(grouped -> new TriggerCost(sources.apply("source"), grouped, postgres, datasets)))
                         .toList();
         };
+    }
+
+    private static List<Job> bothWays(String product, Supplier<String> server, int share, Workbench workbench) {
+        return Stream.of(true, false)
+                .<Job>map(sends ->
+                        new Messaging(product, server, sends, share, workbench.postgres(), workbench.scratch()))
+                .toList();
     }
 
     @Override

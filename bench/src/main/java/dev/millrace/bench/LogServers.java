@@ -62,7 +62,8 @@ final class LogServers implements AutoCloseable {
         }
     }
 
-    private String start(String... arguments) {
+    /** Starts a server unless it has, and returns its address. */
+    String start(String... arguments) {
         return addresses.computeIfAbsent(arguments[0], name -> {
             try {
                 Process keeper = new ProcessBuilder(Stream.concat(Stream.of("scripts/server"), Stream.of(arguments))

@@ -1,5 +1,6 @@
 package dev.millrace.app.cli;
 
+import dev.millrace.engine.feed.poll.PollOptions;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Option;
@@ -35,11 +36,20 @@ final class EndpointHelp {
             for (Option option :
                     Stream.concat(from.stream(), to.stream()).distinct().toList()) {
                 String flags = !to.contains(option) ? "--from" : from.contains(option) ? "--from, --to" : "--to";
-                String fallback = option.defaultValue() == null ? "" : " Default: " + option.defaultValue() + ".";
-                options.put("  " + flags + " " + option.name() + "=", (option.help() + fallback).replace("%", "%%"));
+                options.put("  " + flags + " " + option.name() + "=", describe(option));
             }
             text.append("\nEndpoint: ").append(connector.form()).append('\n').append(help.createTextTable(options));
         }
+        if (help.commandSpec().findOption("--follow") != null) {
+            Map<String, String> options = new LinkedHashMap<>();
+            PollOptions.ALL.forEach(option -> options.put("  --from " + option.name() + "=", describe(option)));
+            text.append("\nPolling a --query in any database:\n").append(help.createTextTable(options));
+        }
         return text.toString();
+    }
+
+    private static String describe(Option option) {
+        return (option.help() + (option.defaultValue() == null ? "" : " Default: " + option.defaultValue() + "."))
+                .replace("%", "%%");
     }
 }

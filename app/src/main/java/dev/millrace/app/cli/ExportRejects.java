@@ -2,6 +2,7 @@ package dev.millrace.app.cli;
 
 import dev.millrace.app.terminal.Figures;
 import dev.millrace.app.terminal.Terminal;
+import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.replay.Export;
 import dev.millrace.sdk.error.MillraceException;
@@ -50,8 +51,9 @@ final class ExportRejects implements Callable<Integer> {
     public Integer call() {
         Terminal terminal = parent.millrace.terminal;
         try (Opener opener = parent.millrace.opener()) {
-            TargetFlags.Known known = flags.open(opener);
-            List<TableState> states = RejectFlags.withRejects(known);
+            RejectFlags.Known known =
+                    flags.open(Place.one(parent.millrace, flags.endpoint, flags.target, flags.flow), opener);
+            List<TableState> states = known.states();
             Export export = states.isEmpty()
                     ? new Export(0, 0, "")
                     : Export.write(
@@ -64,13 +66,16 @@ final class ExportRejects implements Callable<Integer> {
             terminal.say(
                     export.records() == 0
                             ? "No rejects to export."
-                            : "Exported " + Figures.count(export.records(), "reject")
-                                    + (export.encoding().matches("|UTF-8")
-                                            ? ""
-                                            : " in " + export.encoding() + ", which must stay their encoding")
-                                    + ". Correct them, and then run: millrace rejects replay "
-                                    + Shell.quote(flags.target.side(flags.endpoint)) + " "
-                                    + (file == null ? "FILE" : Shell.quote(file.toString())));
+                            : Journal.isPlace(states.get(0).table())
+                                    ? "Exported " + Figures.count(export.records(), "dead letter")
+                                            + ", each as it came and then a line end."
+                                    : "Exported " + Figures.count(export.records(), "reject")
+                                            + (export.encoding().matches("|UTF-8")
+                                                    ? ""
+                                                    : " in " + export.encoding() + ", which must stay their encoding")
+                                            + ". Correct them, and then run: millrace rejects replay "
+                                            + known.place().spelling() + " "
+                                            + (file == null ? "FILE" : Shell.quote(file.toString())));
             if (export.leftOut() > 0) {
                 terminal.say(
                         "Left out " + Figures.count(export.leftOut(), "reject")

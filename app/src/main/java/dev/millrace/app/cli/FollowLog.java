@@ -78,6 +78,11 @@ final class FollowLog implements Following.Listener, AutoCloseable {
         conclusion.out().flush();
     }
 
+    static String describe(Counts counts) {
+        return Figures.count(counts.written()) + " written, " + Figures.count(counts.deleted()) + " deleted"
+                + (counts.rejected() > 0 ? ", " + Figures.count(counts.rejected()) + " rejected" : "");
+    }
+
     private synchronized void tellIfDue() {
         if (!hasSpoken || System.nanoTime() - lastLine >= BETWEEN_LINES.toNanos()) {
             tell();
@@ -99,8 +104,7 @@ final class FollowLog implements Following.Listener, AutoCloseable {
                             untold.size() == 1
                                     ? news.tables().get(0).name().toString()
                                     : Figures.count(untold.size(), "table"))
-                    + ": " + Figures.count(sum.written()) + " written, " + Figures.count(sum.deleted()) + " deleted"
-                    + (sum.rejected() > 0 ? ", " + Figures.count(sum.rejected()) + " rejected" : ""));
+                    + ": " + describe(sum));
         }
         out.flush();
         Summary.rejects(

@@ -24,9 +24,17 @@ final class Json {
     }
 
     static void print(Object value, PrintWriter out) {
+        print(value, out, false);
+    }
+
+    static void printIndented(Object value, PrintWriter out) {
+        print(value, out, true);
+    }
+
+    private static void print(Object value, PrintWriter out, boolean indented) {
         try (JsonGenerator json =
                 new JsonFactory().createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
-            write(value, json);
+            write(value, indented ? json.useDefaultPrettyPrinter() : json);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }

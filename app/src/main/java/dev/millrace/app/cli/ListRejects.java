@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.app.terminal.Figures;
 import dev.millrace.app.terminal.Terminal;
 import dev.millrace.app.terminal.TextTable;
-import dev.millrace.engine.open.Opener;
+import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.StoredReject;
@@ -55,13 +55,15 @@ final class ListRejects implements Callable<Integer> {
             throw new UsageException("--limit must be 0 or more.");
         }
         PrintWriter out = parent.millrace.terminal.out();
-        try (Opener opener = parent.millrace.opener()) {
-            TargetFlags.Known known = flags.open(opener);
-            List<TableState> states = RejectFlags.withRejects(known);
-            states.forEach(state -> show(known.store(), state, out));
-            if (states.isEmpty()) {
-                out.println("No rejects.");
-            }
+        List<TableState> shown = new ArrayList<>();
+        flags.forEach(
+                parent.millrace,
+                known -> known.states().forEach(state -> {
+                    show(known.store(), state, out);
+                    shown.add(state);
+                }));
+        if (shown.isEmpty()) {
+            out.println("No rejects.");
         }
         return Exit.DONE;
     }
@@ -77,8 +79,10 @@ final class ListRejects implements Callable<Integer> {
             }
         });
         long total = groups.values().stream().mapToLong(group -> group.count).sum();
-        out.println(Terminal.printable(
-                state.table() + ": " + Figures.count(total, "reject") + " (flow " + state.flow() + ")"));
+        out.println(Terminal.printable((Journal.isPlace(state.table())
+                        ? Figures.count(total, "dead letter")
+                        : state.table() + ": " + Figures.count(total, "reject"))
+                + " (flow " + state.flow() + ")"));
         groups.entrySet().stream()
                 .sorted(Comparator.comparingLong(entry -> -entry.getValue().count))
                 .forEach(entry -> {
@@ -102,8 +106,12 @@ final class ListRejects implements Callable<Integer> {
 
     private static String describe(StoredReject stored) {
         String note = stored.status() == StoredReject.Status.REPLAYED ? " (replayed before)" : "";
+        String content = new String(stored.reject().record().bytes(), UTF_8);
+        // A sealed message shows nothing worth reading.
+        if (stored.reject().isDeadLetter() && content.indexOf(0) >= 0) {
+            return "    " + Terminal.printable(stored.reject().toString());
+        }
         return "    " + Terminal.printable(stored.reject() + note) + "\n      "
-                + Terminal.printable(
-                        TextTable.cut(new String(stored.reject().record().bytes(), UTF_8), LONGEST_RECORD));
+                + Terminal.printable(TextTable.cut(content, LONGEST_RECORD));
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.app.cli;
 
+import dev.millrace.agent.config.Configuration;
 import dev.millrace.app.terminal.Terminal;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
@@ -8,6 +9,7 @@ import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -96,6 +98,13 @@ public final class Millrace implements Callable<Integer> {
         return new Opener(connectors, notices());
     }
 
+    /** Reads an agent's file, whose secrets no later message shows. */
+    Configuration configuration(Path file, boolean toRun) {
+        Configuration configuration = Configuration.read(file, connectors, System.getenv(), toRun);
+        terminal.hide(configuration.secrets()::hide);
+        return configuration;
+    }
+
     /** Shows each notice once. */
     Consumer<String> notices() {
         Set<String> said = ConcurrentHashMap.newKeySet();
@@ -108,12 +117,16 @@ public final class Millrace implements Callable<Integer> {
 
     /** Shows a failure and returns its exit status. */
     int explain(Throwable failure) {
+        return explain("", failure);
+    }
+
+    int explain(String prefix, Throwable failure) {
         if (failure instanceof CancellationException) {
             terminal.say("Interrupted. Tables that had not been published are as they were; run again to go on.");
         } else if (failure instanceof MillraceException) {
-            terminal.say("error: " + failure.getMessage());
+            terminal.say(prefix + "error: " + failure.getMessage());
         } else {
-            terminal.say("error: " + failure + ". This is a fault in Millrace; --verbose shows where.");
+            terminal.say(prefix + "error: " + failure + ". This is a fault in Millrace; --verbose shows where.");
         }
         if (verbose) {
             StringWriter trace = new StringWriter();
@@ -149,6 +162,7 @@ public final class Millrace implements Callable<Integer> {
     private static Map<String, Class<?>> commands() {
         Map<String, Class<?>> commands = new LinkedHashMap<>();
         commands.put("sync", SyncCommand.class);
+        commands.put("run", RunCommand.class);
         commands.put("verify", VerifyCommand.class);
         commands.put("browse", BrowseCommand.class);
         commands.put("preview", PreviewCommand.class);

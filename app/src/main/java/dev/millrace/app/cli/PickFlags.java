@@ -2,8 +2,6 @@ package dev.millrace.app.cli;
 
 import dev.millrace.engine.flow.Mapping;
 import dev.millrace.engine.flow.Pick;
-import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.schema.DataType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,14 +64,7 @@ final class PickFlags {
     }
 
     Mapping mapping(@Nullable String into, @Nullable String schema) {
-        Map<String, DataType> declared = new LinkedHashMap<>();
-        types.forEach((column, type) -> declared.put(
-                column,
-                DataType.parse(type)
-                        .orElseThrow(() -> new UsageException("--type " + column + ": there is no type " + type
-                                + ". Use boolean, int16, int32, int64, float, double, decimal, decimal(P,S), text, text(N), binary,"
-                                + " date, time, timestamp, timestamptz, uuid or json."))));
-        return new Mapping(into, schema, renames, declared, lowercase);
+        return new Mapping(into, schema, renames, Mapping.parseTypes(types), lowercase);
     }
 
     /** People put a space after a comma. */

@@ -2,13 +2,17 @@ package dev.millrace.app.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.engine.admin.FeedState;
+import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.StoredReject;
 import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.target.Target;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,7 +21,10 @@ import picocli.CommandLine.Parameters;
 /** A target, and which of its rejects are meant. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class RejectFlags {
-    @Parameters(index = "0", paramLabel = "TARGET", description = "A target that was synced to.")
+    @Parameters(
+            index = "0",
+            paramLabel = "TARGET",
+            description = "A target that was synced to, or an agent's configuration.")
     String endpoint;
 
     @Mixin
@@ -31,22 +38,61 @@ final class RejectFlags {
     @Nullable
     String flow;
 
-    @Option(names = "--file", paramLabel = "PATH", description = "Only the rejects from files whose paths end so.")
+    @Option(
+            names = "--file",
+            paramLabel = "PATH",
+            description = "Only the rejects from files whose paths end so, or dead letters whose ids do.")
     String file = "";
 
     /** The target's state, with every table of every flow that is meant. */
-    TargetFlags.Known open(Opener opener) {
-        TargetFlags.Known known = target.tables(opener, endpoint);
-        List<TableState> states = only("table", table, state -> state.table().toString(), known.states());
-        return new TargetFlags.Known(known.store(), only("flow", flow, TableState::flow, states));
+    record Known(Place place, Target target, List<TableState> states) {
+        StateStore store() {
+            return target.state();
+        }
+    }
+
+    /** Works with each target that is meant, and those of its tables that are meant and have rejects. */
+    void forEach(Millrace millrace, Consumer<Known> work) {
+        for (Place place : Place.all(millrace, endpoint, target, flow)) {
+            try (Opener opener = millrace.opener()) {
+                work.accept(open(place, opener));
+            }
+        }
+    }
+
+    Known open(Place place, Opener opener) {
+        Target opened = place.open(opener);
+        List<TableState> states = place.flows(opened).stream()
+                .flatMap(each -> each.tables().stream())
+                .toList();
+        List<TableState> meant = states.stream()
+                .filter(state -> table == null || state.table().toString().equals(table))
+                .toList();
+        if (meant.isEmpty() && table != null && place.source() == null) {
+            throw new UsageException("The target knows no table " + table + ". "
+                    + Suggestions.forUnknown(
+                            table,
+                            states.stream()
+                                    .map(state -> state.table().toString())
+                                    .distinct()
+                                    .toList()));
+        }
+        return new Known(
+                place,
+                opened,
+                meant.stream().filter(state -> state.rejects() > 0).toList());
+    }
+
+    /** Has the flows of a target deliver their dead letters again or drop them, and returns how many those are. */
+    long revive(Known known, boolean discard) {
+        return known.states().stream()
+                .filter(state -> Journal.isPlace(state.table()))
+                .mapToLong(state -> new FeedState(known.target(), state.flow()).revive(this::wants, discard))
+                .sum();
     }
 
     boolean wants(StoredReject stored) {
-        return stored.reject().record().origin().endsWith(file);
-    }
-
-    static List<TableState> withRejects(TargetFlags.Known known) {
-        return known.states().stream().filter(state -> state.rejects() > 0).toList();
+        return stored.reject().record().origin().strip().endsWith(file);
     }
 
     /** Refuses a choice that is not down to one table of one flow. */
@@ -64,18 +110,5 @@ final class RejectFlags {
                             .collect(joining()));
         }
         return states.get(0);
-    }
-
-    private static List<TableState> only(
-            String what, @Nullable String wanted, Function<TableState, String> name, List<TableState> states) {
-        List<TableState> found = states.stream()
-                .filter(state -> wanted == null || name.apply(state).equals(wanted))
-                .toList();
-        if (found.isEmpty() && wanted != null) {
-            throw new UsageException("The target knows no " + what + " " + wanted + ". "
-                    + Suggestions.forUnknown(
-                            wanted, states.stream().map(name).distinct().toList()));
-        }
-        return found;
     }
 }

@@ -7,7 +7,7 @@ import picocli.CommandLine.ParentCommand;
         name = "rejects",
         description = "See, export and replay the rows that could not be delivered.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {ListRejects.class, ExportRejects.class, ReplayRejects.class})
+        subcommands = {ListRejects.class, ExportRejects.class, ReplayRejects.class, DiscardRejects.class})
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class RejectsCommand {
     @ParentCommand

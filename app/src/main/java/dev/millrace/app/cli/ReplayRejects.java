@@ -1,7 +1,8 @@
 package dev.millrace.app.cli;
 
+import dev.millrace.app.terminal.Figures;
+import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.flow.Side;
-import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.replay.Replay;
 import dev.millrace.engine.run.Report;
 import dev.millrace.sdk.error.UsageException;
@@ -15,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -78,34 +80,44 @@ final class ReplayRejects implements Callable<Integer> {
         if (allowExtra) {
             leaves.add(Replay.Leave.ALLOW_EXTRA);
         }
-        Side target = flags.target.side(flags.endpoint);
-        Replay replay = new Replay(
-                target,
-                flags.target.state(),
-                Settings.parse("--from", options),
-                leaves,
-                millrace.connectors,
-                millrace.terminal::say);
         List<Report> reports = new ArrayList<>();
-        try (Opener opener = millrace.opener()) {
-            TargetFlags.Known known = flags.open(opener);
-            List<TableState> states = RejectFlags.withRejects(known);
-            if (corrected != null && !flags.file.isEmpty()) {
-                throw new UsageException("--file does not apply: a corrected file stands for the latest export.");
-            }
+        List<Side> targets = new ArrayList<>();
+        LongAdder letters = new LongAdder();
+        if (corrected != null && !flags.file.isEmpty()) {
+            throw new UsageException("--file does not apply: a corrected file stands for the latest export.");
+        }
+        if (corrected != null) {
+            Place.one(millrace, flags.endpoint, flags.target, flags.flow);
+        }
+        flags.forEach(millrace, known -> {
+            targets.add(known.place().target());
+            Replay replay = new Replay(
+                    known.place().target(),
+                    known.place().state(),
+                    Settings.parse("--from", options),
+                    leaves,
+                    millrace.connectors,
+                    millrace.terminal::say);
+            List<TableState> states = known.states().stream()
+                    .filter(state -> !Journal.isPlace(state.table()))
+                    .toList();
             if (corrected == null) {
+                letters.add(flags.revive(known, false));
                 states.forEach(state -> reports.addAll(
                         replay.asTheyAre(known.store(), state, stored -> flags.wants(stored) && again.allows(stored))));
             } else if (!states.isEmpty()) {
                 reports.addAll(replay.corrected(
                         known.store(), RejectFlags.theOnly(exported(known.store(), states)), corrected));
             }
-            again.explain(millrace.terminal);
-            if (states.isEmpty()) {
-                millrace.terminal.say("No rejects to replay.");
-            }
+        });
+        again.explain(millrace.terminal);
+        if (letters.sum() > 0) {
+            millrace.terminal.say(Figures.count(letters.sum(), "dead letter")
+                    + " will be delivered again: within its interval if the flow is running, or else by its next run.");
+        } else if (reports.isEmpty()) {
+            millrace.terminal.say("No rejects to replay.");
         }
-        return new Conclusion(millrace, target, json).of(Report.join(reports));
+        return new Conclusion(millrace, targets.get(0), json).of(Report.join(reports));
     }
 
     /** The tables that have an export waiting, or all if none has. */

@@ -5,16 +5,22 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.app.terminal.Terminal;
 import dev.millrace.app.terminal.TextTable;
 import dev.millrace.engine.admin.Adoption;
+import dev.millrace.engine.admin.FeedState;
 import dev.millrace.engine.admin.Positions;
 import dev.millrace.engine.admin.Standing;
 import dev.millrace.engine.admin.StoredFlow;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Opener;
+import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.target.Target;
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -56,16 +62,23 @@ final class StateCommand {
         @Override
         public Integer call() {
             PrintWriter out = parent.millrace.terminal.out();
-            try (Opener opener = parent.millrace.opener()) {
-                List<StoredFlow> flows = flags.flows(flags.open(opener));
-                if (json) {
-                    Json.print(
-                            Json.object(
-                                    "flows", flows.stream().map(StateText::json).toList()),
-                            out);
-                } else {
-                    flows.forEach(flow -> StateText.print(flow, out));
+            Map<StoredFlow, Map<String, String>> flows = new LinkedHashMap<>();
+            for (Place place : flags.places(parent.millrace)) {
+                try (Opener opener = parent.millrace.opener()) {
+                    Target target = place.open(opener);
+                    place.flows(target).forEach(flow -> flows.put(flow, new FeedState(target, flow.name()).values()));
                 }
+            }
+            if (json) {
+                Json.print(
+                        Json.object(
+                                "flows",
+                                flows.entrySet().stream()
+                                        .map(flow -> StateText.json(flow.getKey(), flow.getValue()))
+                                        .toList()),
+                        out);
+            } else {
+                flows.forEach((flow, values) -> StateText.print(flow, values, out));
             }
             return Exit.DONE;
         }
@@ -86,13 +99,29 @@ final class StateCommand {
         @Nullable
         String table;
 
+        @Option(
+                names = "--value",
+                paramLabel = "NAME",
+                description = "One of a task's kept values, such as %%LastKey, instead of a position.")
+        @Nullable
+        String value;
+
         @Override
         public Integer call() {
+            String name = value;
             try (Opener opener = parent.millrace.opener()) {
                 parent.millrace
                         .terminal
                         .out()
-                        .println(Terminal.printable(flags.positions(opener).get(table)));
+                        .println(Terminal.printable(
+                                name == null
+                                        ? flags.positions(parent.millrace, opener)
+                                                .get(table)
+                                        : flags.place(parent.millrace)
+                                                .feed(opener)
+                                                .get(name)
+                                                .orElseThrow(() -> new MillraceException(
+                                                        "The value " + name + " has not been set."))));
             }
             return Exit.DONE;
         }
@@ -123,12 +152,26 @@ final class StateCommand {
         @Mixin
         NamedSourceFlags source;
 
+        @Option(
+                names = "--value",
+                paramLabel = "NAME",
+                description = "One of a task's kept values, such as %%LastKey, instead of a position.")
+        @Nullable
+        String value;
+
         @Override
         public Integer call() {
             try (Opener opener = parent.millrace.opener()) {
-                Positions positions = flags.positions(opener);
+                if (value != null) {
+                    flags.place(parent.millrace).feed(opener).set(value, position);
+                    parent.millrace.terminal.say(value + " is set.");
+                    return Exit.DONE;
+                }
+                Positions positions = flags.positions(parent.millrace, opener);
                 String stored = positions.set(table, position, moved -> {
                     Side side = source.side()
+                            .or(() -> Optional.ofNullable(
+                                    flags.place(parent.millrace).source()))
                             .orElseThrow(() -> new UsageException(
                                     "Only the source can tell whether that is a position. Name it: --source "
                                             + Shell.quote(moved.source())));
@@ -144,7 +187,10 @@ final class StateCommand {
             name = "init",
             description =
                     "Start a flow without a first load, for a target that is filled already. Give it the flags that the sync will have.",
-            customSynopsis = "millrace state init SOURCE TARGET [FLAGS]",
+            customSynopsis = {
+                "millrace state init SOURCE TARGET [FLAGS]",
+                "       millrace state init CONFIG|TARGET VALUE --value NAME [FLAGS]"
+            },
             sortOptions = false,
             footer = {
                 "%nExample:",
@@ -164,9 +210,27 @@ final class StateCommand {
         @Nullable
         String position;
 
+        @Option(
+                names = "--value",
+                paramLabel = "NAME",
+                description = "Instead, give one of a task's kept values its first value, and print any that it had.")
+        @Nullable
+        String value;
+
         @Override
         public Integer call() {
             Millrace millrace = parent.millrace;
+            if (value != null) {
+                try (Opener opener = millrace.opener()) {
+                    // The two arguments are the target and the value here.
+                    Optional<String> old = Place.one(millrace, flags.source.endpoint, flags.targetFlags, flags.name)
+                            .feed(opener)
+                            .init(value, flags.target);
+                    old.map(Terminal::printable).ifPresent(millrace.terminal.out()::println);
+                    millrace.terminal.say(value + (old.isEmpty() ? " is set." : " had a value, which it keeps."));
+                }
+                return Exit.DONE;
+            }
             TextTable text = new TextTable(List.of("table", "position"));
             new Adoption(flags.flow(Pace.UNLIMITED, false), millrace.connectors, millrace.notices())
                     .at(position)
@@ -193,10 +257,28 @@ final class StateCommand {
         @Nullable
         String table;
 
+        @Option(
+                names = "--value",
+                paramLabel = "NAME",
+                description = "One of a task's kept values, such as %%LastKey, instead of a position.")
+        @Nullable
+        String value;
+
         @Override
         public Integer call() {
             try (Opener opener = parent.millrace.opener()) {
-                Positions positions = flags.positions(opener);
+                FeedState feed = flags.place(parent.millrace).feed(opener);
+                if (value != null) {
+                    feed.unset(value);
+                    parent.millrace.terminal.say(value + " has no value now.");
+                    return Exit.DONE;
+                }
+                if (feed.exists()) {
+                    feed.forgetPlace();
+                    parent.millrace.terminal.out().println("The next run delivers all that the source still has.");
+                    return Exit.DONE;
+                }
+                Positions positions = flags.positions(parent.millrace, opener);
                 List<TableName> had = positions.reset(table);
                 parent.millrace
                         .terminal

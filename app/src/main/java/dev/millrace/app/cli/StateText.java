@@ -11,6 +11,7 @@ import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.TableState;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class StateText {
     private StateText() {}
 
-    static void print(StoredFlow flow, PrintWriter out) {
+    static void print(StoredFlow flow, Map<String, String> values, PrintWriter out) {
         out.println("Flow " + Terminal.printable(flow.name()));
         flow.bookmark()
                 .ifPresent(bookmark -> out.println(Terminal.printable("Position in the " + bookmark.mechanism() + " of "
@@ -35,15 +36,18 @@ final class StateText {
                             .collect(joining("; "))));
         }
         text.print(out);
+        values.forEach((name, value) -> out.println(Terminal.printable("Value " + name + " = " + value)));
         out.println();
     }
 
-    static Object json(StoredFlow flow) {
+    static Object json(StoredFlow flow, Map<String, String> values) {
         return Json.object(
                 "name",
                 flow.name(),
                 "position",
                 flow.bookmark().map(Bookmark::position).orElse(null),
+                "values",
+                values,
                 "tables",
                 flow.tables().stream()
                         .map(table -> Json.object(

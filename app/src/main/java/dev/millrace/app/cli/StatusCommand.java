@@ -2,12 +2,12 @@ package dev.millrace.app.cli;
 
 import dev.millrace.engine.admin.Standing;
 import dev.millrace.engine.admin.Status;
-import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.target.Target;
 import java.io.PrintWriter;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -20,7 +20,7 @@ import picocli.CommandLine.ParentCommand;
         name = "status",
         description =
                 "Show each flow that writes to a target: its position, lag and rejects, and what it holds back on its source.",
-        customSynopsis = "millrace status TARGET [FLAGS]",
+        customSynopsis = "millrace status [CONFIG|TARGET] [FLAGS]",
         footer = {
             "%nExamples:",
             "  millrace status sqlite:shop.db",
@@ -43,15 +43,18 @@ final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Status> all;
-        try (Opener opener = millrace.opener()) {
-            Target target = flags.open(opener);
-            all = flags.flows(target).stream()
-                    .map(flow -> Status.of(target, flow))
-                    .toList();
-            Side named = source.side().orElse(null);
-            if (named != null) {
-                all = Status.ask(all, named, flags.name != null, millrace.connectors, opener);
+        List<Status> all = new ArrayList<>();
+        List<Place> places = flags.places(millrace);
+        boolean unreachable = false;
+        for (Place place : places) {
+            try {
+                all.addAll(ask(place));
+            } catch (MillraceException failure) {
+                if (places.size() == 1) {
+                    throw failure;
+                }
+                millrace.terminal.say("error: " + place.flow() + ": " + failure.getMessage());
+                unreachable = true;
             }
         }
         PrintWriter out = millrace.terminal.out();
@@ -74,7 +77,23 @@ final class StatusCommand implements Callable<Integer> {
                 .flatMap(standing -> remark(standing).stream())
                 .distinct()
                 .forEach(millrace.terminal::say);
-        return standings.stream().anyMatch(Standing::isLost) ? Exit.FAILED : Exit.DONE;
+        return unreachable || standings.stream().anyMatch(Standing::isLost) ? Exit.FAILED : Exit.DONE;
+    }
+
+    private List<Status> ask(Place place) {
+        try (Opener opener = millrace.opener()) {
+            Target target = place.open(opener);
+            List<Status> all = place.flows(target).stream()
+                    .map(flow -> Status.of(target, flow))
+                    .toList();
+            if (all.isEmpty()) {
+                millrace.terminal.say("The task " + place.flow() + " has not run yet.");
+            }
+            return source.side()
+                    .or(() -> Optional.ofNullable(place.source()))
+                    .map(named -> Status.ask(all, named, place.flow() != null, millrace.connectors, opener))
+                    .orElse(all);
+        }
     }
 
     private Optional<String> remark(Standing standing) {

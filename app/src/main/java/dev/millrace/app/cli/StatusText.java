@@ -36,6 +36,13 @@ final class StatusText {
                     + (backlog != null && !backlog.behind() ? "none" : "at most " + Figures.span(standing.lag(now))));
             out.println(Terminal.printable("  held back  " + (backlog == null ? "unknown" : backlog.held())));
         });
+        status.receipts().ifPresent(receipts -> {
+            out.println("  receipts   " + Figures.count(receipts.acknowledged()) + " acknowledged, "
+                    + Figures.count(receipts.failed()) + " failed, " + Figures.count(receipts.outstanding())
+                    + " outstanding"
+                    + (receipts.pending() == 0 ? "" : " (" + Figures.count(receipts.pending()) + " pending)"));
+            receipts.examples().forEach(line -> out.println("             " + Terminal.printable(line)));
+        });
         TextTable text = new TextTable(List.of(
                 "table",
                 "state",
@@ -73,6 +80,18 @@ final class StatusText {
                 status.flow().name(),
                 "changes",
                 status.standing().map(standing -> json(standing, now)).orElse(null),
+                "receipts",
+                status.receipts()
+                        .map(receipts -> Json.object(
+                                "acknowledged",
+                                receipts.acknowledged(),
+                                "failed",
+                                receipts.failed(),
+                                "outstanding",
+                                receipts.outstanding(),
+                                "pending",
+                                receipts.pending()))
+                        .orElse(null),
                 "tables",
                 status.flow().tables().stream()
                         .map(table -> json(status, table, now))

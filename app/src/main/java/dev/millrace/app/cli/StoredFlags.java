@@ -1,13 +1,8 @@
 package dev.millrace.app.cli;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.millrace.agent.config.Configuration;
 import dev.millrace.engine.admin.Positions;
-import dev.millrace.engine.admin.StoredFlow;
-import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Opener;
-import dev.millrace.sdk.error.Suggestions;
-import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.target.Target;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +13,11 @@ import picocli.CommandLine.Parameters;
 /** A target, and which of its flows is meant. */
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class StoredFlags {
-    @Parameters(index = "0", paramLabel = "TARGET", description = "A target that was synced to.")
+    @Parameters(
+            index = "0",
+            paramLabel = "TARGET",
+            defaultValue = Configuration.USUAL_FILE,
+            description = "A target that was synced to, or an agent's configuration.")
     String endpoint;
 
     @Mixin
@@ -28,37 +27,18 @@ final class StoredFlags {
     @Nullable
     String name;
 
-    Side side() {
-        return target.side(endpoint);
+    List<Place> places(Millrace millrace) {
+        return Place.all(millrace, endpoint, target, name);
     }
 
-    Target open(Opener opener) {
-        return opener.target(side(), target.state());
-    }
-
-    List<StoredFlow> flows(Target opened) {
-        List<StoredFlow> all = target.flows(opened, endpoint);
-        List<StoredFlow> meant = all.stream()
-                .filter(flow -> name == null || flow.name().equals(name))
-                .toList();
-        if (name != null && meant.isEmpty()) {
-            throw new UsageException("The target knows no flow " + name + ". "
-                    + Suggestions.forUnknown(
-                            name, all.stream().map(StoredFlow::name).toList()));
-        }
-        return meant;
+    Place place(Millrace millrace) {
+        return Place.one(millrace, endpoint, target, name);
     }
 
     /** Those of the one flow that is meant. */
-    Positions positions(Opener opener) {
-        Target opened = open(opener);
-        List<StoredFlow> flows = flows(opened);
-        if (flows.size() > 1) {
-            throw new UsageException("Several flows write to the target. Choose one with:"
-                    + flows.stream()
-                            .map(flow -> "\n  --name " + Shell.quote(flow.name()))
-                            .collect(joining()));
-        }
-        return new Positions(opened, flows.get(0));
+    Positions positions(Millrace millrace, Opener opener) {
+        Place place = place(millrace);
+        Target opened = place.open(opener);
+        return new Positions(opened, place.onlyFlow(opened));
     }
 }

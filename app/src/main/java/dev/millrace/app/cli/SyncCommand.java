@@ -1,12 +1,15 @@
 package dev.millrace.app.cli;
 
 import dev.millrace.app.terminal.ProgressBar;
+import dev.millrace.engine.feed.FeedSync;
+import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.run.Following;
 import dev.millrace.engine.run.Replication;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.start.Replications;
+import dev.millrace.sdk.connector.Spans;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import java.time.Duration;
@@ -37,7 +40,7 @@ import picocli.CommandLine.ParentCommand;
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class SyncCommand implements Callable<Integer> {
-    private static final Duration TIME_TO_STOP = Duration.ofSeconds(20);
+    private static final Duration TIME_TO_CUT = Duration.ofSeconds(5);
 
     @ParentCommand
     Millrace millrace;
@@ -54,7 +57,7 @@ final class SyncCommand implements Callable<Integer> {
     @Option(
             names = "--interval",
             paramLabel = "TIME",
-            description = "How often --follow looks, such as 500ms or 5m. Default: 1s.")
+            description = "How often --follow looks, such as 500ms or 5m. Default: 1s, or 5s for a poller.")
     @Nullable
     String interval;
 
@@ -81,7 +84,8 @@ final class SyncCommand implements Callable<Integer> {
         if (dryRun) {
             return conclusion.of(sync.foresee());
         }
-        try (Interruption interruption = new Interruption(sync::cancel, TIME_TO_STOP)) {
+        try (Interruption interruption =
+                new Interruption(sync::cancel, FeedSync.patience(flow).plus(TIME_TO_CUT))) {
             Report report;
             try (ProgressBar bar = new ProgressBar(millrace.terminal, sync::progress)) {
                 report = sync.run();
@@ -91,17 +95,21 @@ final class SyncCommand implements Callable<Integer> {
     }
 
     private int follow(Flow flow, Conclusion conclusion) {
+        boolean streams = flow.upkeep().isIncremental() || Feeds.isFeed(flow, millrace.connectors);
         Following following = Replications.following(
                 flow,
                 millrace.connectors,
                 millrace.terminal::say,
-                Spans.parse("--interval", Objects.requireNonNullElse(interval, "1s")));
-        try (Interruption interruption = new Interruption(following::cancel, TIME_TO_STOP)) {
+                Spans.parse(
+                        "--interval",
+                        Objects.requireNonNullElse(interval, Feeds.isPoller(flow, millrace.connectors) ? "5s" : "1s")));
+        try (Interruption interruption =
+                new Interruption(following::cancel, FeedSync.patience(flow).plus(TIME_TO_CUT))) {
             millrace.terminal.say("Following " + flow.source()
-                    + (flow.rules().mode() == null && !flow.upkeep().isIncremental()
+                    + (flow.rules().mode() == null && !streams
                             ? " as a mirror, so rows go when their files do. To only add rows, use --mode append."
                             : ". Stop with Ctrl-C."));
-            if (flow.upkeep().isIncremental()) {
+            if (streams) {
                 try (FollowLog log = new FollowLog(conclusion)) {
                     following.run(log);
                 }

@@ -74,6 +74,12 @@ public final class Terminal {
         };
     }
 
+    /** Has every later message pass through this too. */
+    public synchronized void hide(UnaryOperator<String> secrets) {
+        UnaryOperator<String> earlier = redact;
+        redact = message -> secrets.apply(earlier.apply(message));
+    }
+
     /** Shows a message on stderr. */
     public synchronized void say(String message) {
         clearStatus();

@@ -20,6 +20,7 @@ import dev.millrace.sdk.connector.Watch;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -66,6 +67,15 @@ public final class FileConnector implements Connector {
     @Override
     public String identify(Endpoint endpoint) {
         return Location.of(endpoint).identity();
+    }
+
+    @Override
+    public Endpoint resolve(Endpoint endpoint, Path folder) {
+        // Joined as text, which keeps a folder's last slash.
+        boolean stays = endpoint.isStandardStream()
+                || endpoint.text().startsWith("~")
+                || new File(endpoint.text()).isAbsolute();
+        return stays ? endpoint : new Endpoint(folder + "/" + endpoint.text());
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.FencedException;
+import dev.millrace.sdk.state.Notes;
 import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.state.StateStore;
@@ -108,5 +109,15 @@ final class MemoryState implements StateStore, Context {
     @Override
     public void abandon(Claim claim) {
         kept.clear();
+    }
+
+    @Override
+    public Notes notes(String flow, TableName table) {
+        throw new UnsupportedOperationException("Files keep no notes");
+    }
+
+    @Override
+    public Notes notes(Claim claim) {
+        return notes(claim.flow(), claim.table());
     }
 }

@@ -3,6 +3,7 @@ package dev.millrace.engine.admin;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.engine.cursor.Position;
+import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.plan.Terms;
 import dev.millrace.engine.stream.Bookmark;
 import dev.millrace.engine.stream.Membership;
@@ -93,7 +94,8 @@ public record Positions(Target target, StoredFlow flow) {
                     ? "none: to be loaded"
                     : Objects.requireNonNullElse(Position.parse(position).value(), "start");
         }
-        return position.isEmpty() ? "snapshot" : position;
+        boolean feeds = flow.tables().stream().anyMatch(each -> Journal.isPlace(each.table()));
+        return position.isEmpty() && !feeds ? "snapshot" : position;
     }
 
     private List<TableName> reset(List<TableState> tables, boolean whole) {

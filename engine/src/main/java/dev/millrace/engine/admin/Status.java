@@ -5,6 +5,7 @@ import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.target.Receipts;
 import dev.millrace.sdk.target.Target;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,10 +17,10 @@ import java.util.Optional;
  *
  * @param standing empty unless it has a position among its source's changes
  */
-public record Status(Positions positions, Optional<Standing> standing) {
+public record Status(Positions positions, Optional<Standing> standing, Optional<Receipts> receipts) {
     /** Going by the target alone. */
     public static Status of(Target target, StoredFlow flow) {
-        return new Status(new Positions(target, flow), flow.bookmark().map(Standing::of));
+        return new Status(new Positions(target, flow), flow.bookmark().map(Standing::of), target.receipts(flow.name()));
     }
 
     /**
@@ -45,7 +46,8 @@ public record Status(Positions positions, Optional<Standing> standing) {
                         status.standing.map(standing ->
                                 chosen || standing.bookmark().source().equals(identity)
                                         ? Standing.ask(standing.bookmark(), opener, source)
-                                        : standing)))
+                                        : standing),
+                        status.receipts))
                 .toList();
     }
 

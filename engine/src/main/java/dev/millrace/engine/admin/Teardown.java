@@ -22,6 +22,17 @@ public record Teardown(Connectors connectors, Consumer<String> notices) {
      * @return a phrase for each thing that was removed
      */
     public List<String> of(Flow flow) {
+        if (connectors.find(flow.source().endpoint()).isQueue()) {
+            try (Opener opener = new Opener(connectors, notices)) {
+                // It reads no message, and so needs no key.
+                return opener.feed(
+                                flow.source().withDefault("format", "raw"),
+                                connectors.idOf(
+                                        connectors.nameOf(flow), flow.target().endpoint()))
+                        .map(feed -> feed.teardown())
+                        .orElse(List.of());
+            }
+        }
 
         try (Opener opener = new Opener(connectors, notices)) {
             // A source that is down or mistyped must not cost the flow its position.

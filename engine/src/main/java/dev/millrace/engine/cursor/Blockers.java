@@ -2,12 +2,12 @@ package dev.millrace.engine.cursor;
 
 import dev.millrace.engine.move.Control;
 import dev.millrace.sdk.source.OpenWork;
-import dev.millrace.sdk.source.Source;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -16,25 +16,26 @@ import java.util.stream.Stream;
  *
  * @param left each by its phase's letter and its id
  */
-record Blockers(Set<String> left) {
+public record Blockers(Set<String> left) {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(20);
 
     /** What a wait ended with: the blockers, and all that was open at the last look. */
-    record Outcome(Blockers blockers, List<OpenWork> open) {}
+    public record Outcome(Blockers blockers, List<OpenWork> open) {}
 
     static Blockers parse(String text) {
         return new Blockers(Set.copyOf(List.of(text.split(",", -1))));
     }
 
     /** Waits a while for all that is open now to end. Empty if the source cannot tell what that is. */
-    static Optional<Outcome> await(Source source, Duration patience, Control control) {
+    public static Optional<Outcome> await(
+            Supplier<Optional<List<OpenWork>>> openWork, Duration patience, Control control) {
         long end = System.nanoTime() + patience.toNanos();
-        return source.openWork().map(first -> {
+        return openWork.get().map(first -> {
             List<OpenWork> open = first;
             Blockers blockers = new Blockers(open.stream().map(Blockers::name).collect(Collectors.toSet()));
             while (!blockers.left.isEmpty() && System.nanoTime() - end < 0) {
                 control.pause(BETWEEN_LOOKS);
-                open = source.openWork().orElse(open);
+                open = openWork.get().orElse(open);
                 blockers = blockers.among(open);
             }
             return new Outcome(blockers, open);
@@ -42,7 +43,7 @@ record Blockers(Set<String> left) {
     }
 
     /** Those that are still open. One that has gone may have become anything in a later phase. */
-    Blockers among(List<OpenWork> open) {
+    public Blockers among(List<OpenWork> open) {
         Set<String> names = open.stream().map(Blockers::name).collect(Collectors.toSet());
         OpenWork.Phase earliestGone = Stream.of(OpenWork.Phase.values())
                 .filter(phase ->
@@ -53,6 +54,10 @@ record Blockers(Set<String> left) {
                 .filter(work -> includes(work) || work.phase().compareTo(earliestGone) > 0)
                 .map(Blockers::name)
                 .collect(Collectors.toSet()));
+    }
+
+    public boolean isEmpty() {
+        return left.isEmpty();
     }
 
     boolean includes(OpenWork work) {

@@ -5,6 +5,7 @@ import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.run.Following;
+import dev.millrace.engine.run.Notices;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.TableReport;
 import dev.millrace.sdk.error.MillraceException;

@@ -52,7 +52,7 @@ final class Settling {
                 appends || rising.stream().anyMatch(table -> last.apply(table).value() == null);
         Optional<Blockers.Outcome> waited = rising.isEmpty()
                 ? Optional.empty()
-                : Blockers.await(source, rounds.isHurried() ? BRIEFLY : costly ? AT_MOST : A_WHILE, control);
+                : Blockers.await(source::openWork, rounds.isHurried() ? BRIEFLY : costly ? AT_MOST : A_WHILE, control);
         tables.forEach(table ->
                 risen.put(table.name(), last.apply(table).towards(ceiling(table).value(), waited)));
         nameBlockers(

@@ -36,6 +36,18 @@ public record Flow(
                 null);
     }
 
+    public Flow named(String newName) {
+        return new Flow(newName, source, target, pick, mapping, rules, upkeep, pace, state);
+    }
+
+    public Flow withState(Endpoint database) {
+        return new Flow(name, source, target, pick, mapping, rules, upkeep, pace, database);
+    }
+
+    public Flow between(Side newSource, Side newTarget) {
+        return new Flow(name, newSource, newTarget, pick, mapping, rules, upkeep, pace, state);
+    }
+
     public Flow with(Pick newPick) {
         return new Flow(name, source, target, newPick, mapping, rules, upkeep, pace, state);
     }

@@ -31,6 +31,10 @@ public record Rules(
         }
     }
 
+    public Rules with(Mode newMode) {
+        return new Rules(newMode, key, maxRejects, schemaChanges, allowMassDelete);
+    }
+
     public Mode effectiveMode() {
         return mode == null ? Mode.MIRROR : mode;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Side;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.UsageException;
@@ -41,6 +42,14 @@ public record Connectors(List<Connector> all) {
                 "millrace-preload");
         thread.setDaemon(true);
         thread.start();
+    }
+
+    /** A target with an option that it has not been given, if it takes that one. */
+    public Side suggest(Side target, String option, String value) {
+        return find(target.endpoint()).targetOptions().stream()
+                        .anyMatch(each -> each.name().equals(option))
+                ? target.withDefault(option, value)
+                : target;
     }
 
     /** What a flow's state is kept under. */

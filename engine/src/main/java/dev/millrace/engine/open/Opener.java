@@ -13,6 +13,8 @@ import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.connector.Watch;
 import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.feed.Feed;
+import dev.millrace.sdk.source.Queries;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.target.Target;
@@ -112,6 +114,29 @@ public final class Opener implements AutoCloseable {
                         .map(Option::name)
                         .toList());
         return source(new Side(target.endpoint(), options));
+    }
+
+    /** Empty unless the source is a queue. */
+    public Optional<Feed> feed(Side source, String flowId) {
+        Connector connector = connectors.find(source.endpoint());
+        Optional<Feed> opened = connector.openFeed(
+                source.endpoint(), sourceOptions(connector, source), new Lender(source, null), flowId);
+        opened.ifPresent(feed -> {
+            closers.push(feed::close);
+            cancellers.add(feed::cancel);
+        });
+        return opened;
+    }
+
+    public Queries queries(Side source) {
+        Connector connector = connectors.find(source.endpoint());
+        Queries queries = connector
+                .openQueries(source.endpoint(), sourceOptions(connector, source), new Lender(source, null))
+                .orElseThrow(() ->
+                        new UsageException("Only a database can be polled with a query, and " + source + " is none."));
+        closers.push(queries::close);
+        cancellers.add(queries::cancel);
+        return queries;
     }
 
     public static Options sourceOptions(Connector connector, Side side) {

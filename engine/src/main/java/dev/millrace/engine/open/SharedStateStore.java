@@ -3,6 +3,7 @@ package dev.millrace.engine.open;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Notes;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.StoredReject;
@@ -72,6 +73,16 @@ final class SharedStateStore implements StateStore {
     @Override
     public void abandon(Claim claim) {
         store.abandon(filed(claim));
+    }
+
+    @Override
+    public Notes notes(String flow, TableName table) {
+        return store.notes(flow, filed(table));
+    }
+
+    @Override
+    public Notes notes(Claim claim) {
+        return store.notes(filed(claim));
     }
 
     private TableName filed(TableName table) {

@@ -185,6 +185,20 @@ public final class Planner {
         return named;
     }
 
+    /** Plans a table of a feed, which is described by all the values that it has so far. */
+    public TablePlan planAlone(Table table) {
+        return orThrow(problems -> {
+            checkRules();
+            if (flow.mapping().into() != null) {
+                choices.requireAllUsed(List.of(table));
+            }
+            Selection selection = Selection.of(table.name());
+            TableName name =
+                    names.of(List.of(selection), false, notices, problems).get(0);
+            return plan(selection, table, name, target.inspect(name).orElse(null), false, problems);
+        });
+    }
+
     /** Plans a table again, now that its source has seen every value. */
     public TablePlan replan(TablePlan plan) {
         Optional<ExistingTable> existing = target.inspect(plan.name());

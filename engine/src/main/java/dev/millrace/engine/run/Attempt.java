@@ -103,6 +103,7 @@ final class Attempt {
     /** Finishes the tables that a commit whose answer was lost has published, and returns the claims. */
     private Map<TableName, Claim> claim(List<TablePlan> plans) {
         Map<TableName, Claim> claims = new HashMap<>();
+        boolean attended = false;
         run.claimNew(target.state(), plans.stream().map(TablePlan::name).toList())
                 .forEach(claim -> claims.put(claim.table(), claim));
         for (TablePlan plan :
@@ -110,6 +111,10 @@ final class Attempt {
             run.control().throwIfCancelled();
             Claim claim = run.claim(target.state(), plan.name());
             claims.put(plan.name(), claim);
+            if (claim.epoch() > 1 && !attended) {
+                target.attend(claim);
+                attended = true;
+            }
             for (TableState known :
                     claim.epoch() == 1 ? List.<TableState>of() : target.state().flowsOf(plan.name())) {
                 if (known.published() != null

@@ -2,6 +2,8 @@ package dev.millrace.engine.start;
 
 import dev.millrace.engine.cursor.CursorSync;
 import dev.millrace.engine.cursor.Polling;
+import dev.millrace.engine.feed.FeedSync;
+import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
@@ -19,8 +21,12 @@ public final class Replications {
     private Replications() {}
 
     /** A run that catches up and ends. */
-    public static Replication once(Flow flow, Connectors connectors, Consumer<String> notices) {
-        refreshMetadata(flow, connectors, notices);
+    public static Replication once(Flow given, Connectors connectors, Consumer<String> notices) {
+        if (Feeds.isFeed(given, connectors)) {
+            return new FeedSync(
+                    given, connectors, Feeds.compile(given, connectors).orElse(null), notices, Duration.ZERO);
+        }
+        Flow flow = refreshed(given, connectors, notices);
         if (flow.upkeep().mechanism() != null) {
             return new StreamSync(flow, connectors, notices, Duration.ZERO);
         }
@@ -31,8 +37,12 @@ public final class Replications {
     }
 
     /** A run that goes on, and looks at this interval where changes do not announce themselves. */
-    public static Following following(Flow flow, Connectors connectors, Consumer<String> notices, Duration interval) {
-        refreshMetadata(flow, connectors, notices);
+    public static Following following(Flow given, Connectors connectors, Consumer<String> notices, Duration interval) {
+        if (Feeds.isFeed(given, connectors)) {
+            return new FeedSync(
+                    given, connectors, Feeds.compile(given, connectors).orElse(null), notices, interval);
+        }
+        Flow flow = refreshed(given, connectors, notices);
         if (flow.upkeep().mechanism() != null) {
             return new StreamSync(flow, connectors, notices, interval);
         }
@@ -42,11 +52,14 @@ public final class Replications {
         return new Follow(flow, connectors, notices, interval);
     }
 
-    private static void refreshMetadata(Flow flow, Connectors connectors, Consumer<String> notices) {
-        if (flow.upkeep().fullRefresh()) {
-            try (Opener opener = new Opener(connectors, notices)) {
-                opener.resetMetadata(flow.source());
-            }
+    /** A full refresh trusts nothing that either end remembers. */
+    private static Flow refreshed(Flow flow, Connectors connectors, Consumer<String> notices) {
+        if (!flow.upkeep().fullRefresh()) {
+            return flow;
         }
+        try (Opener opener = new Opener(connectors, notices)) {
+            opener.resetMetadata(flow.source());
+        }
+        return flow.between(flow.source(), connectors.suggest(flow.target(), "resend", "true"));
     }
 }

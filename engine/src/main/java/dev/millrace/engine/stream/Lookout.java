@@ -29,6 +29,7 @@ final class Lookout {
         Runnable shapes = every(SHAPES_EVERY, in(SHAPES_EVERY), () -> pass.isCurrent() && pass.hasItsMembers());
         Runnable selection = every(interval, in(interval), () -> {
             report.run();
+            pass.attend();
             return pass.selectsTheSame();
         });
         Runnable target = every(TARGET_EVERY, targetDue, () -> !run.pardon() && pass.writesTheSame());

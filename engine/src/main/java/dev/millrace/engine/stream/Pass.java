@@ -133,6 +133,10 @@ final class Pass {
         }
     }
 
+    void attend() {
+        run.attend(target);
+    }
+
     List<TablePlan> plans() {
         return survey.plans();
     }

@@ -148,13 +148,13 @@ final class Register implements Books {
     }
 
     @Override
-    public Published published(TablePlan plan, Counts counts) {
+    public Published published(TablePlan plan, Counts counts, String identity) {
         return new Published(
                 claim.run(),
                 plan.origin(),
                 Terms.definition(run.flow(), plan),
                 run.mode(),
-                requireNonNull(plan.existing()).identity(),
+                identity,
                 plan.created(),
                 isOutdated(plan.name())
                         ? Membership.outdated(bookmark.lineage()).position()

@@ -45,6 +45,7 @@ final class StreamRun {
     private final Set<TableName> postponed = new HashSet<>();
     private final Set<TableName> refused = new HashSet<>();
     private long reportedAt = System.nanoTime();
+    private @Nullable Claim latest;
     private boolean claimed;
     private boolean refreshing;
     private boolean careful;
@@ -106,7 +107,14 @@ final class StreamRun {
     Claim claim(Target target) {
         Claim claim = target.state().claim(flowName, Bookmark.place(target), id, claimed);
         claimed = true;
+        target.attend(claim);
+        latest = claim;
         return claim;
+    }
+
+    /** Lets the target do its chores while nothing changes. */
+    void attend(Target target) {
+        target.attend(requireNonNull(latest));
     }
 
     boolean hasClaimed() {

@@ -73,6 +73,11 @@ public final class ByteSink {
         put(text.getBytes(UTF_8));
     }
 
+    /** A copy of the content. */
+    public byte[] toArray() {
+        return Arrays.copyOf(bytes, size);
+    }
+
     /** The content as UTF-8 text. */
     @Override
     public String toString() {

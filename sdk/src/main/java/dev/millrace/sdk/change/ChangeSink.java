@@ -1,8 +1,14 @@
 package dev.millrace.sdk.change;
 
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.text.TextCodec;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a source's changes, in the order of their commits. For one thread. Any call may block while the target is
@@ -23,8 +29,41 @@ public interface ChangeSink {
 
         void end(Change change);
 
+        /** Takes a row as the text of its values, and rejects it if their codecs cannot read them. */
+        default void addTexts(Table shape, List<TextCodec> codecs, List<byte @Nullable []> texts, Change change) {
+            Batch into = batch();
+            for (int column = 0; column < texts.size(); column++) {
+                byte[] text = texts.get(column);
+                String problem =
+                        text == null ? null : codecs.get(column).parse(text, 0, text.length, into.column(column));
+                if (text == null || problem != null) {
+                    into.column(column).addNull();
+                }
+                if (text != null && problem != null) {
+                    into.reject(
+                            into.size(),
+                            TextCodec.reason(shape.columns().get(column).name(), text, 0, text.length, problem),
+                            RawRecord.ofBytes(shape.name().name(), texts));
+                }
+            }
+            end(change);
+        }
+
         /** Takes whole rows, as a scan emits them, that all had one kind of change. */
-        void addAll(Batch rows, Change change);
+        default void addAll(Batch rows, Change change) {
+            Map<Integer, Batch.Rejection> rejections = rows.rejections();
+            for (int row = 0; row < rows.size(); row++) {
+                Batch into = batch();
+                for (int column = 0; column < rows.width(); column++) {
+                    into.column(column).addFrom(rows.column(column), row);
+                }
+                Batch.Rejection rejection = rejections.isEmpty() ? null : rejections.get(row);
+                if (rejection != null) {
+                    into.reject(into.size(), rejection.reason(), rejection.record());
+                }
+                end(change);
+            }
+        }
     }
 
     /** Always the same object for one table. */

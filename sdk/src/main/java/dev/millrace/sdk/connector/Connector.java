@@ -3,8 +3,11 @@ package dev.millrace.sdk.connector;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.feed.Feed;
+import dev.millrace.sdk.source.Queries;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -25,10 +28,28 @@ public interface Connector {
     /** The one spelling of an endpoint that names it in a flow: with no secret, and the same from any folder. */
     String identify(Endpoint endpoint);
 
+    /** The endpoint that someone means who wrote this one in a folder. */
+    default Endpoint resolve(Endpoint endpoint, Path folder) {
+        return endpoint;
+    }
+
+    /** Whether its endpoints carry messages: as sources they are {@link #openFeed feeds}, and as targets they keep no state. */
+    default boolean isQueue() {
+        return false;
+    }
+
+    /** Whether its targets can keep state neither in themselves nor beside themselves, so that an agent should say where. */
+    default boolean needsStateHome() {
+        return isQueue();
+    }
+
     /** Whether one of its sources would take in what is written to a target, so that each run would add its own rows. */
     default boolean readsWhatItWrites(Endpoint source, Endpoint target) {
         return false;
     }
+
+    /** Refuses what is wrong with a source's or a target's options, as far as that shows without reaching anything. */
+    default void check(Endpoint endpoint, Options options, boolean source) {}
 
     /** Loads what opening an endpoint will need, without reaching anything. It runs on a spare thread during start-up. */
     default void preload() {}
@@ -93,6 +114,20 @@ public interface Connector {
      */
     default Optional<Capture> openCapture(
             Endpoint endpoint, Options options, Context context, Mechanism mechanism, String flow) {
+        return Optional.empty();
+    }
+
+    /**
+     * Starts taking a queue's messages.
+     *
+     * @param flow as for {@link #openCapture}
+     */
+    default Optional<Feed> openFeed(Endpoint endpoint, Options options, Context context, String flow) {
+        return Optional.empty();
+    }
+
+    /** Connects to a source for polling, if it takes SQL. */
+    default Optional<Queries> openQueries(Endpoint endpoint, Options options, Context context) {
         return Optional.empty();
     }
 

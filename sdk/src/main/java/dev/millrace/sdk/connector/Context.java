@@ -13,4 +13,13 @@ public interface Context {
      * which is made, with its folder, when first written. The engine closes it.
      */
     StateStore borrowState(Path defaultFile);
+
+    /** Where state goes that has no place beside its target. */
+    static Path usersStateFile(String name) {
+        String home = System.getenv("XDG_STATE_HOME");
+        Path folder = home == null || home.isEmpty()
+                ? Path.of(System.getProperty("user.home"), ".local", "state")
+                : Path.of(home);
+        return folder.resolve("millrace").resolve(name);
+    }
 }

@@ -1,5 +1,8 @@
 package dev.millrace.sdk.connector;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -33,6 +36,11 @@ public record Endpoint(String text) {
     public String scheme() {
         Matcher match = SCHEME.matcher(text);
         return match.matches() ? match.group(1).toLowerCase(Locale.ROOT) : "";
+    }
+
+    /** Undoes the escapes in a part of a URL. A plus is itself, and so is a percent sign that starts no escape. */
+    public static String decode(String part) {
+        return URLDecoder.decode(part.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
     }
 
     /** Whether it is standard input or output. */

@@ -19,7 +19,11 @@ public record Option(
         TEXT,
         /** A whole number that is not negative. */
         INTEGER,
-        BOOLEAN
+        BOOLEAN,
+        /** A length of time, such as 500ms or 5m. */
+        DURATION,
+        /** Paths with commas between them. In a configuration file they are relative to it. */
+        PATHS
     }
 
     /** An option that may be left out and is no secret. */

@@ -3,6 +3,7 @@ package dev.millrace.sdk.connector;
 import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +37,8 @@ public final class Options implements Serializable {
             problem = option.required() ? "is required" : null;
         } else {
             problem = switch (option.type()) {
-                case TEXT -> null;
+                case TEXT, PATHS -> null;
+                case DURATION -> Spans.isSpan(value) ? null : "must be a time such as 500ms, 5s or 2m";
                 case INTEGER -> value.matches("\\d{1,9}") ? null : "must be a whole number";
                 case BOOLEAN -> value.matches("(?i)true|false") ? null : "must be true or false";
             };
@@ -67,6 +69,10 @@ public final class Options implements Serializable {
 
     public Optional<Integer> integer(Option option) {
         return text(option).map(Integer::valueOf);
+    }
+
+    public Optional<Duration> duration(Option option) {
+        return text(option).map(value -> Spans.parse(option.name(), value));
     }
 
     public Optional<Boolean> flag(Option option) {

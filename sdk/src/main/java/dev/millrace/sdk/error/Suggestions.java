@@ -2,6 +2,7 @@ package dev.millrace.sdk.error;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,6 +31,12 @@ public final class Suggestions {
     private static int distance(String first, String second) {
         String left = first.toLowerCase(Locale.ROOT);
         String right = second.toLowerCase(Locale.ROOT);
+        // Letters that have changed places are one slip.
+        if (!left.equals(right)
+                && Arrays.equals(
+                        left.chars().sorted().toArray(), right.chars().sorted().toArray())) {
+            return 1;
+        }
         int[] costs = IntStream.rangeClosed(0, right.length()).toArray();
         for (int i = 1; i <= left.length(); i++) {
             int diagonal = costs[0]++;

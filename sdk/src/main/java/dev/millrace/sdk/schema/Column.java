@@ -1,6 +1,7 @@
 package dev.millrace.sdk.schema;
 
 import java.io.Serializable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,12 @@ public record Column(
     /** A plain nullable column. */
     public Column(String name, DataType type, Typing typing) {
         this(name, type, typing, true, false, null);
+    }
+
+    /** Where a name is among some: as it is spelled, or else in another case if only one has it so. Otherwise -1. */
+    public static int indexOf(String name, List<String> names) {
+        List<String> alike = names.stream().filter(name::equalsIgnoreCase).toList();
+        return names.indexOf(alike.size() == 1 ? alike.get(0) : name);
     }
 
     /** This column with another type, which its native type no longer describes. */

@@ -1,9 +1,9 @@
 package dev.millrace.sdk.source;
 
+import dev.millrace.sdk.state.Note;
 import java.nio.ByteBuffer;
 import java.security.DigestException;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** The salted SHA-256 of one row's bytes after another, with no object for each. For one thread. */
@@ -16,11 +16,7 @@ public final class RowDigest {
     public RowDigest(RowHasher.Seed seed) {
         salt = HexFormat.of().parseHex(seed.salt());
         buckets = seed.buckets();
-        try {
-            digest = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException("Every JVM has SHA-256", impossible);
-        }
+        digest = Note.newDigest();
         hash = ByteBuffer.allocate(digest.getDigestLength());
     }
 

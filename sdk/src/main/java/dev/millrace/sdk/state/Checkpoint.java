@@ -23,9 +23,55 @@ public record Checkpoint(
         Set<String> fingerprints,
         boolean replacesContent,
         @Nullable Settlement settlement,
-        @Nullable Set<String> overtaken) {
+        @Nullable Set<String> overtaken,
+        List<Note> notes) {
+
+    /** A checkpoint that changes no notes. */
+    public Checkpoint(
+            Claim claim,
+            Published published,
+            List<Reject> rejects,
+            boolean rejectsAreLatest,
+            Set<String> fingerprints,
+            boolean replacesContent,
+            @Nullable Settlement settlement,
+            @Nullable Set<String> overtaken) {
+        this(
+                claim,
+                published,
+                rejects,
+                rejectsAreLatest,
+                fingerprints,
+                replacesContent,
+                settlement,
+                overtaken,
+                List.of());
+    }
+
     public Checkpoint under(Claim other) {
         return new Checkpoint(
-                other, published, rejects, rejectsAreLatest, fingerprints, replacesContent, settlement, overtaken);
+                other,
+                published,
+                rejects,
+                rejectsAreLatest,
+                fingerprints,
+                replacesContent,
+                settlement,
+                overtaken,
+                notes);
+    }
+
+    /** The same with these changes to the flow's notes, which must have been opened under a claim. */
+    public Checkpoint with(List<Note> changes) {
+        return new Checkpoint(
+                claim,
+                published,
+                rejects,
+                rejectsAreLatest,
+                fingerprints,
+                replacesContent,
+                settlement,
+                overtaken,
+                changes);
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.sdk.state;
 
 import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.schema.TableName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param procedure the engine's note of how to replay it
  */
 public record Reject(RawRecord record, @Nullable String key, String reason, String procedure) {
+    /** What the key of a dead letter starts with. The rest tells it from all others. */
+    public static final String DEAD_LETTER = TableName.RESERVED_PREFIX + "dead_";
+
+    /** Whether it is a feed's record that never became a row. */
+    public boolean isDeadLetter() {
+        return key != null && key.startsWith(DEAD_LETTER);
+    }
+
     /** Where the record is, and why it was rejected. */
     @Override
     public String toString() {
@@ -17,7 +26,7 @@ public record Reject(RawRecord record, @Nullable String key, String reason, Stri
                 ? "line " + record.line() + " of " + record.origin()
                 : record.offset() >= 0
                         ? "byte " + record.offset() + " of " + record.origin()
-                        : key == null ? "a row" : "key " + key;
+                        : isDeadLetter() ? record.origin().strip() : key == null ? "a row" : "key " + key;
         return place + ": " + reason;
     }
 }

@@ -52,6 +52,12 @@ public interface StateStore {
      */
     void commit(List<Checkpoint> checkpoints);
 
+    /** The notes that a flow's tables in one schema share. They can be changed only once the flow has made a claim. */
+    Notes notes(String flow, TableName table);
+
+    /** The same, changed only for as long as a claim is the newest. */
+    Notes notes(Claim claim);
+
     /** Forgets a load that will not be published. */
     void abandon(Claim claim);
 }

@@ -97,6 +97,17 @@ public interface Target extends AutoCloseable {
 
     StateStore state();
 
+    /**
+     * Does what a flow's last commit left undone, such as sending its messages. It is called after a run's first claim,
+     * and now and then while a flow is idle.
+     */
+    default void attend(Claim claim) {}
+
+    /** What has been heard of the messages that a flow has sent; empty unless it asks for receipts. */
+    default Optional<Receipts> receipts(String flow) {
+        return Optional.empty();
+    }
+
     /** Prepares a place for rows that readers do not see, and clears away what an interrupted load left. */
     Load begin(LoadRequest request);
 

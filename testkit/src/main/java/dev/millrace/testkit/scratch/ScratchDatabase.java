@@ -129,7 +129,7 @@ public record ScratchDatabase(String endpoint, String jdbcUrl) {
                         ? "SELECT table_name FROM information_schema.tables WHERE table_schema = database() AND table_type = 'BASE TABLE' ORDER BY BINARY table_name"
                         : "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY 1";
         return rows(all).stream()
-                .filter(name -> !name.matches("sqlite_.*|_millrace_(state|parts|loaded|rejects)"))
+                .filter(name -> !name.matches("sqlite_.*|_millrace_(state|parts|loaded|rejects|notes)"))
                 .toList();
     }
 

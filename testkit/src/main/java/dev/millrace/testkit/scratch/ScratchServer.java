@@ -74,6 +74,15 @@ public final class ScratchServer implements AutoCloseable {
                 .toList());
     }
 
+    /** Starts {@code rabbitmq} or {@code kafka}, which puts the certificate of its TLS port in a folder. */
+    public static ScratchServer broker(String name, Path certificates) {
+        return new ScratchServer(List.of(name, certificates.toString()));
+    }
+
+    public URI address() {
+        return address;
+    }
+
     /** A new, empty database. */
     public ScratchDatabase database() {
         return address.getScheme().equals("postgres")

@@ -37,7 +37,7 @@ public final class ChildMain {
     private final Wire wire;
     private final Workers workers = new Workers();
     private final Semaphore idle = new Semaphore(1);
-    private @Nullable CodeLoader loader;
+    private @Nullable ParserCode loader;
     private @Nullable LocalGrammar<Serializable> grammar;
     // Given up so that running out of memory can be reported.
     @SuppressWarnings("UnusedVariable")
@@ -85,7 +85,7 @@ public final class ChildMain {
     @SuppressWarnings("EnumOrdinal") // Both ends run the same build.
     private void answer(Wire.Request request) throws IOException {
         if (request instanceof Wire.Load load) {
-            loader = new CodeLoader(load.code());
+            loader = new ParserCode(load.code());
         }
         Object reply;
         idle.acquireUninterruptibly();
@@ -169,7 +169,8 @@ public final class ChildMain {
         try {
             return new LocalPlan<>(
                     requireNonNull(grammar).factory(),
-                    (Serializable) Wire.thaw(plan.context(), requireNonNull(loader)),
+                    (Serializable)
+                            Wire.thaw(plan.context(), requireNonNull(loader).classes()),
                     plan.outline(),
                     workers);
         } catch (IOException failure) {

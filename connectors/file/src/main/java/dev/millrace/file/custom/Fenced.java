@@ -5,6 +5,7 @@ import dev.millrace.file.parse.Grammar;
 import dev.millrace.file.parse.Outline;
 import dev.millrace.file.parse.Piece;
 import dev.millrace.file.parse.Plan;
+import dev.millrace.sdk.code.Code;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.parser.Content;
 import dev.millrace.sdk.parser.Planning;

@@ -7,6 +7,7 @@ import dev.millrace.file.parse.Outline;
 import dev.millrace.file.parse.Piece;
 import dev.millrace.file.parse.Plan;
 import dev.millrace.file.parse.Workers;
+import dev.millrace.sdk.code.Code;
 import dev.millrace.sdk.parser.Content;
 import dev.millrace.sdk.parser.Planning;
 import java.io.IOException;
@@ -16,11 +17,11 @@ import java.util.Optional;
 
 /** Runs a user's parser in this process. */
 public final class Unfenced implements Grammar, AutoCloseable {
-    private final CodeLoader loader;
+    private final ParserCode loader;
     private final Grammar grammar;
 
     public Unfenced(Code code, Workers workers) {
-        loader = new CodeLoader(code);
+        loader = new ParserCode(code);
         grammar = new LocalGrammar<>(loader.call("", loader::newFactory), workers);
     }
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.file.parse.Outline;
 import dev.millrace.file.parse.Piece;
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.code.Code;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.schema.Column;
 import java.io.BufferedInputStream;

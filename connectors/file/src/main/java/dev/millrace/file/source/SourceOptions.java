@@ -36,7 +36,8 @@ public final class SourceOptions {
     static final Option ENTRY = text("entry", "Entry", "A glob for the files in a zip archive that make one table.");
     static final Option SETTLE =
             number("settle", "Settling time", "With --follow, the seconds that a file must go unchanged.", "2");
-    static final Option PARSER = text("parser", "Parser", "A .java file or a jar with your own parser.");
+    static final Option PARSER =
+            Option.of("parser", Option.Type.PATHS, "Parser", "A .java file or a jar with your own parser.", null);
     static final Option FENCED = Option.of(
             "fenced", Option.Type.BOOLEAN, "Fenced", "Whether your parser runs in a process of its own.", "true");
     static final Option PARSER_MEMORY =

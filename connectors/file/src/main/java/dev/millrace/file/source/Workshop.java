@@ -3,7 +3,6 @@ package dev.millrace.file.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.file.custom.Code;
 import dev.millrace.file.custom.Fence;
 import dev.millrace.file.custom.Fenced;
 import dev.millrace.file.custom.Unfenced;
@@ -20,6 +19,7 @@ import dev.millrace.file.parse.LocalGrammar;
 import dev.millrace.file.parse.ParsedFile;
 import dev.millrace.file.parse.Sizes;
 import dev.millrace.file.parse.Workers;
+import dev.millrace.sdk.code.Code;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
@@ -91,7 +91,7 @@ final class Workshop implements AutoCloseable {
                 throw new UsageException("The option parser-memory must be at least " + LEAST_MEGABYTES
                         + ", and parser-timeout at least 1.");
             }
-            Code code = Code.of(general.text(SourceOptions.PARSER).orElseThrow());
+            Code code = Code.of("parser", general.text(SourceOptions.PARSER).orElseThrow());
             if (general.flag(SourceOptions.FENCED).orElseThrow()) {
                 Fenced fenced = new Fenced(code, new Fence(megabytes, Duration.ofSeconds(seconds)));
                 closers.push(fenced::close);

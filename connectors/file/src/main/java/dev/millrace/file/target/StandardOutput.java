@@ -26,7 +26,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -47,11 +46,7 @@ public final class StandardOutput implements Target {
         this.out = out;
         this.style = style;
         this.context = context;
-        String home = System.getenv("XDG_STATE_HOME");
-        Path folder = home == null || home.isEmpty()
-                ? Path.of(System.getProperty("user.home"), ".local", "state")
-                : Path.of(home);
-        state = context.borrowState(folder.resolve("millrace").resolve("stdout.db"));
+        state = context.borrowState(Context.usersStateFile("stdout.db"));
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.sdk.batch.Boxed;
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
@@ -14,7 +15,6 @@ import dev.millrace.sql.generic.catalog.Features;
 import dev.millrace.sql.generic.catalog.TypeNames;
 import dev.millrace.sql.generic.value.Cell;
 import dev.millrace.sql.generic.value.SqlColumn;
-import dev.millrace.sql.generic.value.Values;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
@@ -118,7 +118,7 @@ final class Filter {
                 byte[] bytes = text.getBytes(UTF_8);
                 Vector one = new Vector(column.type(), 1, bytes.length);
                 value = TextCodec.of(column.type()).parse(bytes, 0, bytes.length, one) == null
-                        ? Values.get(one, 0)
+                        ? Boxed.get(one, 0)
                         : null;
                 if (value == null && column.mayHaveNanoseconds() && text.matches(".*\\.\\d{7,9}(\\+00:00)?")) {
                     value = text;

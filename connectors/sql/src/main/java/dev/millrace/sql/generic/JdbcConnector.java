@@ -6,6 +6,7 @@ import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.source.Queries;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.generic.catalog.Features;
@@ -13,6 +14,7 @@ import dev.millrace.sql.generic.catalog.Metadata;
 import dev.millrace.sql.generic.catalog.TypeNames;
 import dev.millrace.sql.generic.load.RowReconciler;
 import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.poll.SqlQueries;
 import dev.millrace.sql.target.Database;
 import dev.millrace.sql.target.SqlTarget;
 import java.sql.Connection;
@@ -28,7 +30,7 @@ import java.util.stream.Stream;
 public final class JdbcConnector implements Connector {
     private static final Option DRIVER = Option.of(
             "driver",
-            Option.Type.TEXT,
+            Option.Type.PATHS,
             "Driver",
             "The driver's jars, or folders of them, with commas between; as --driver.",
             null);
@@ -100,6 +102,12 @@ public final class JdbcConnector implements Connector {
                                 + connection.getMetaData().getDatabaseProductVersion()));
             }
         });
+    }
+
+    @Override
+    public Optional<Queries> openQueries(Endpoint endpoint, Options options, Context context) {
+        return Optional.of(open(
+                endpoint, options, (sessions, features) -> new SqlQueries(sessions, new GenericQueries(features))));
     }
 
     @Override

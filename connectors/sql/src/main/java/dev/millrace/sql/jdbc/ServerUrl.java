@@ -1,10 +1,7 @@
 package dev.millrace.sql.jdbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.UsageException;
-import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -74,10 +71,6 @@ public final class ServerUrl {
     }
 
     private static @Nullable String decode(@Nullable String text) {
-        // A plus is itself in these URLs, and so is a percent sign that starts no escape.
-        return text == null
-                ? null
-                : URLDecoder.decode(
-                        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+        return text == null ? null : Endpoint.decode(text);
     }
 }

@@ -8,6 +8,7 @@ import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Method;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.source.Queries;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
@@ -18,6 +19,7 @@ import dev.millrace.sql.mysql.catalog.MysqlType;
 import dev.millrace.sql.mysql.catalog.Server;
 import dev.millrace.sql.mysql.history.MysqlHistory;
 import dev.millrace.sql.mysql.read.ZeroDates;
+import dev.millrace.sql.poll.SqlQueries;
 import dev.millrace.sql.target.Database;
 import dev.millrace.sql.target.SqlTarget;
 import java.util.List;
@@ -120,6 +122,13 @@ public final class MysqlConnector implements Connector {
     @Override
     public List<Method> methods() {
         return MysqlMethods.of(sql());
+    }
+
+    @Override
+    public Optional<Queries> openQueries(Endpoint endpoint, Options options, Context context) {
+        Sessions sessions = sessions(endpoint, options, false);
+        Server server = sessions.with(Server::of);
+        return Optional.of(new SqlQueries(sessions, new MysqlQueries(server, new MysqlActivity(sessions, server))));
     }
 
     @Override

@@ -8,12 +8,14 @@ import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Method;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.source.Queries;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
 import dev.millrace.sql.history.HistoryCapture;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.SqlMethods;
+import dev.millrace.sql.poll.SqlQueries;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import dev.millrace.sql.postgres.history.PostgresHistory;
 import dev.millrace.sql.target.Database;
@@ -90,6 +92,12 @@ public final class PostgresConnector implements Connector {
     @Override
     public List<Method> methods() {
         return PostgresMethods.of(new SqlMethods(PostgresConnector::sessions));
+    }
+
+    @Override
+    public Optional<Queries> openQueries(Endpoint endpoint, Options options, Context context) {
+        Sessions sessions = sessions(endpoint, options);
+        return Optional.of(new SqlQueries(sessions, new PostgresQueries(sessions)));
     }
 
     @Override

@@ -10,12 +10,14 @@ import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.source.Queries;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
 import dev.millrace.sql.history.HistoryCapture;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.SqlMethods;
+import dev.millrace.sql.poll.SqlQueries;
 import dev.millrace.sql.target.Database;
 import dev.millrace.sql.target.SqlTarget;
 import java.io.File;
@@ -54,6 +56,11 @@ public final class SqliteConnector implements Connector {
     @Override
     public String identify(Endpoint endpoint) {
         return "sqlite:" + file(endpoint);
+    }
+
+    @Override
+    public Endpoint resolve(Endpoint endpoint, Path folder) {
+        return new Endpoint("sqlite:" + folder.resolve(path(endpoint)));
     }
 
     @Override
@@ -96,6 +103,11 @@ public final class SqliteConnector implements Connector {
     }
 
     @Override
+    public Optional<Queries> openQueries(Endpoint endpoint, Options options, Context context) {
+        return Optional.of(new SqlQueries(existing(endpoint, options, false), new SqliteQueries()));
+    }
+
+    @Override
     public Target openTarget(Endpoint endpoint, Options options, Context context) {
         Path file = file(endpoint);
         Sessions sessions = new Sessions(new SqliteDriver(file, false, patience(options)));
@@ -123,14 +135,18 @@ public final class SqliteConnector implements Connector {
         return Duration.ofSeconds(options.integer(BUSY_TIMEOUT).orElseThrow());
     }
 
-    private static Path file(Endpoint endpoint) {
+    private static String path(Endpoint endpoint) {
         String path = endpoint.text().substring("sqlite:".length()).replaceFirst("^//", "");
         if (path.isEmpty() || path.equals(":memory:")) {
             throw new UsageException("A SQLite endpoint needs a file, as in sqlite:shop.db.");
         }
+        return path;
+    }
+
+    private static Path file(Endpoint endpoint) {
         try {
             // Unlike toRealPath, this also resolves the links on the way to a file that is not there yet.
-            return Path.of(new File(path).getCanonicalPath());
+            return Path.of(new File(path(endpoint)).getCanonicalPath());
         } catch (IOException | InvalidPathException failure) {
             throw new UsageException("The path of " + endpoint + " cannot be used: " + failure.getMessage(), failure);
         }

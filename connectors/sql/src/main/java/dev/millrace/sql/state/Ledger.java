@@ -141,11 +141,14 @@ public final class Ledger {
                         "UPDATE " + tables.state() + " SET latest = " + dialect.truth(false)
                                 + " WHERE flow <> ? AND schema_name = ? AND table_name = ?",
                         owner());
-        // A table that no run has had before has no older rejects.
-        if (claim.epoch() > 1 || others > 0 || counts.rejected() > 0) {
+        // A table that no run has had before has only its own rejects.
+        boolean overtakes =
+                checkpoint.overtaken() != null && !checkpoint.overtaken().isEmpty();
+        if (claim.epoch() > 1 || others > 0 || counts.rejected() > 0 || overtakes) {
             rejects(session).publish(checkpoint);
         }
         recordContent(session, checkpoint);
+        new NoteTable(tables, claim.flow(), claim.table()).write(session, checkpoint.notes());
         execute(session, "DELETE FROM " + tables.parts(), "");
     }
 
@@ -192,7 +195,7 @@ public final class Ledger {
         return parameters;
     }
 
-    private static long digest(String text) {
+    static long digest(String text) {
         return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getLeastSignificantBits();
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.sql.state;
 
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
@@ -9,6 +10,7 @@ import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Notes;
 import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.state.StateStore;
@@ -39,6 +41,7 @@ public final class SqlStateStore implements StateStore {
     private final StateDialect dialect;
     private @Nullable StateTables home;
     private boolean writable;
+    private boolean hasNotes;
 
     public SqlStateStore(Sessions sessions, StateDialect dialect) {
         this.sessions = sessions;
@@ -204,6 +207,52 @@ public final class SqlStateStore implements StateStore {
     @Override
     public void abandon(Claim claim) {
         fenced(claim, Ledger::abandon);
+    }
+
+    @Override
+    public Notes notes(String flow, TableName table) {
+        return notes(flow, table, sessions::transact);
+    }
+
+    @Override
+    public Notes notes(Claim claim) {
+        createNotes(claim.table());
+        return notes(claim.flow(), claim.table(), work -> fenced(claim, (ledger, session) -> work.accept(session)));
+    }
+
+    private Notes notes(String flow, TableName table, Consumer<Consumer<Session>> transact) {
+        return new SqlNotes(
+                sessions,
+                dialect,
+                () -> find().filter(this::hasNotes).map(tables -> new NoteTable(tables, flow, table)),
+                () -> new NoteTable(createNotes(table), flow, table),
+                transact);
+    }
+
+    private synchronized boolean hasNotes(StateTables tables) {
+        if (!hasNotes) {
+            try {
+                sessions.with(session -> session.any(tables.notes() + " WHERE 1 = 0"));
+                hasNotes = true;
+            } catch (TransientException lost) {
+                throw lost;
+            } catch (MillraceException missing) {
+                // Making it will say so, if that was not the reason.
+            }
+        }
+        return hasNotes;
+    }
+
+    private synchronized StateTables createNotes(TableName place) {
+        StateTables tables = findOrCreate(place);
+        if (!hasNotes(tables)) {
+            sessions.transact(session -> {
+                dialect.chooseHome(session, new TableName(tables.schema(), StateTables.STATE));
+                tables.createNotes(session, dialect);
+            });
+            hasNotes = true;
+        }
+        return tables;
     }
 
     /** Works in a transaction that commits only if the claim is still the newest. */

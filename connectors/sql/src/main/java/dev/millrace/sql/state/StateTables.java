@@ -1,6 +1,7 @@
 package dev.millrace.sql.state;
 
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Note;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.function.BiConsumer;
@@ -37,6 +38,21 @@ public record StateTables(String schema) {
     /** Rejects. Those of an unpublished load have no run yet. */
     String rejects() {
         return table("rejects");
+    }
+
+    /** Flows' notes. It is made when first needed. */
+    String notes() {
+        return table("notes");
+    }
+
+    void createNotes(Session session, StateDialect dialect) {
+        dialect.create(
+                session,
+                name("notes"),
+                "holder " + dialect.numberType() + " NOT NULL, kind " + dialect.keyType(64)
+                        + " NOT NULL, name " + dialect.keyType(Note.MAX_NAME_BYTES) + " NOT NULL, content "
+                        + dialect.bytesType()
+                        + ", written_at " + dialect.numberType() + " NOT NULL, PRIMARY KEY (holder, kind, name)");
     }
 
     /** Keeps the runs of every flow that writes a table from committing, until the transaction ends. */

@@ -35,7 +35,7 @@ final class ChangedTable {
     private final Table table;
     private final InPlace statements;
     private final Bulk rows;
-    private final Bulk keys;
+    private final @Nullable Bulk keys;
     private final @Nullable Bulk direct;
 
     ChangedTable(Session session, TableDialect tables, DifferenceDialect dialect, LoadRequest request) {
@@ -56,18 +56,23 @@ final class ChangedTable {
         counters = tables.counters(session, table);
         statements = new InPlace(session, dialect, request, stage);
         rows = tables.bulk(session, stage.name(), table.columns(), request);
-        keys = tables.bulk(
-                session,
-                stage.name(),
-                table.key().stream()
-                        .map(name -> table.column(name).orElseThrow())
-                        .toList(),
-                request);
+        keys = table.key().isEmpty()
+                ? null
+                : tables.bulk(
+                        session,
+                        stage.name(),
+                        table.key().stream()
+                                .map(name -> table.column(name).orElseThrow())
+                                .toList(),
+                        request);
         // Where deleted rows stay, a key that is new to the source may well be taken.
         boolean keepsRows = request.mode() == Mode.MERGE || request.deletes() == Deletes.SOFT;
         direct = keepsRows || tables.needsStage(session, table)
                 ? null
                 : tables.bulk(session, table.name(), table.columns(), request);
+        if (keys == null && direct == null) {
+            throw InPlace.refusal("the table has no key to stage its rows by");
+        }
     }
 
     List<TableName> children() {
@@ -78,7 +83,7 @@ final class ChangedTable {
         List<Batch> deletes = batches.stream()
                 .filter(batch -> batch.operation() == Operation.DELETE)
                 .toList();
-        return deletes.isEmpty() ? 0 : statements.delete(send(keys, deletes));
+        return deletes.isEmpty() ? 0 : statements.delete(send(requireNonNull(keys), deletes));
     }
 
     long write(List<Batch> batches) {

@@ -85,7 +85,7 @@ public final class Applier implements AutoCloseable {
         judge.rest();
     }
 
-    /** Gives a table the columns that its plan asks for, some with a value in every row, with the next commit. */
+    /** Makes a table, or gives it the columns that its plan asks for, some with a value in every row, with the next commit. */
     public void reshape(TablePlan plan, Map<String, Default> defaults) {
         Structure.Builder structure = new Structure.Builder();
         defaults.forEach(structure::add);
@@ -123,8 +123,9 @@ public final class Applier implements AutoCloseable {
         List<Checkpoint> checkpoints = new ArrayList<>();
         loads.forEach((intake, load) -> {
             TablePlan plan = intake.plan();
+            Outcome outcome = outcomes.get(checkpoints.size());
             Checkpoint checkpoint =
-                    load.checkpoint(outcomes.get(checkpoints.size()), counts -> books.published(plan, counts));
+                    load.checkpoint(outcome, counts -> books.published(plan, counts, outcome.identity()));
             checkpoints.add(checkpoint);
             uncommitted.put(
                     plan.name(),

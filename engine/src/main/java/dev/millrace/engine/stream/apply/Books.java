@@ -20,7 +20,7 @@ public interface Books {
     boolean hasRejects(TableName table);
 
     /** What to record for a table that is in step. */
-    Published published(TablePlan plan, Counts counts);
+    Published published(TablePlan plan, Counts counts, String identity);
 
     /** What to record to move the flow's position. */
     Checkpoint checkpoint(Segment.Mark mark);

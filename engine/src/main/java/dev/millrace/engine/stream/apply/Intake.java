@@ -1,7 +1,5 @@
 package dev.millrace.engine.stream.apply;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.move.Conversion;
 import dev.millrace.engine.plan.ColumnPlan;
@@ -13,6 +11,7 @@ import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.structure.Structure;
 import dev.millrace.sdk.target.ExistingTable;
@@ -78,18 +77,21 @@ final class Intake {
     }
 
     LoadRequest request(Claim claim, Structure structure) {
-        ExistingTable planned = requireNonNull(plan.existing());
+        ExistingTable planned = plan.existing();
+        Mode mode = plan.key().isEmpty() ? Mode.APPEND : flow.rules().effectiveMode();
+        // What a feed appends are events, of which none is a later version of another.
+        boolean events = mode == Mode.APPEND && flow.upkeep().mechanism() == null;
         return new LoadRequest(
                 claim,
                 plan.table(),
                 structure,
-                new ExistingTable(planned.table(), false, planned.identity()),
+                planned == null ? null : new ExistingTable(planned.table(), false, planned.identity()),
                 plan.widened(),
                 plan.relaxed(),
-                flow.rules().effectiveMode(),
+                mode,
                 judge.scope(plan),
                 plan.created(),
-                RepeatedKeys.CHANGES,
+                events ? RepeatedKeys.REJECTED : RepeatedKeys.CHANGES,
                 false,
                 true,
                 true,

@@ -266,22 +266,6 @@ public final class Inbox implements ChangeSink {
             }
         }
 
-        @Override
-        public void addAll(Batch rows, Change change) {
-            Map<Integer, Batch.Rejection> rejections = rows.rejections();
-            for (int row = 0; row < rows.size(); row++) {
-                Batch into = batch();
-                for (int column = 0; column < rows.width(); column++) {
-                    into.column(column).addFrom(rows.column(column), row);
-                }
-                Batch.Rejection rejection = rejections.isEmpty() ? null : rejections.get(row);
-                if (rejection != null) {
-                    into.reject(into.size(), rejection.reason(), rejection.record());
-                }
-                end(change);
-            }
-        }
-
         private Buffer buffer() {
             enter();
             if (buffer == null) {

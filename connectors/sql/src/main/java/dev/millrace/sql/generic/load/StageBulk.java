@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.batch.Boxed;
 import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.error.MillraceException;
@@ -109,7 +110,7 @@ public record StageBulk(Features features, TableName stage, LoadRequest request)
             Kind kind = values.type().kind();
             Object value;
             if (kind == column.type().kind() && column.type().holds(values.type())) {
-                value = Values.get(values, row);
+                value = Boxed.get(values, row);
             } else {
                 boolean flagAsNumber = kind == Kind.BOOLEAN && column.type().kind() != Kind.TEXT;
                 byte[] text = (flagAsNumber
@@ -121,7 +122,7 @@ public record StageBulk(Features features, TableName stage, LoadRequest request)
                 if (problem != null) {
                     throw refusal(TextCodec.reason(column.name(), text, 0, text.length, problem), row);
                 }
-                value = Values.get(converted, 0);
+                value = Boxed.get(converted, 0);
             }
             if (value == null) {
                 throw refusal(

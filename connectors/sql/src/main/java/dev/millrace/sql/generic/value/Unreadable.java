@@ -6,4 +6,4 @@ package dev.millrace.sql.generic.value;
  * @param text what the driver prints for it, if anything
  * @param problem the end of a sentence about it
  */
-record Unreadable(String text, String problem) {}
+public record Unreadable(String text, String problem) {}

@@ -27,14 +27,17 @@ public final class QueryColumns {
                         .getMetaData();
                 List<Column> found = new ArrayList<>();
                 for (int index = 1; index <= result.getColumnCount(); index++) {
-                    found.add(MysqlType.parse(declaration(result, index, server))
-                            .column(result.getColumnLabel(index), true, false));
+                    found.add(column(result, index, server));
                 }
                 return found;
             }
         });
         SqlSource.requireDistinct(columns.stream().map(Column::name).toList());
         return columns;
+    }
+
+    public static Column column(ResultSetMetaData result, int index, Server server) throws SQLException {
+        return MysqlType.parse(declaration(result, index, server)).column(result.getColumnLabel(index), true, false);
     }
 
     /** Text and bytes come without limits, and text with whatever collation a filter on the query would see. */

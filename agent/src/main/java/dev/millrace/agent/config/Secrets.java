@@ -1,0 +1,92 @@
+package dev.millrace.agent.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.agent.config.tree.Mistake;
+import dev.millrace.agent.config.tree.Node;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Fills {@code ${NAME}} from the environment and {@code ${file:PATH}} from a file, and knows what must not be shown. */
+public final class Secrets {
+    private static final Pattern VARIABLE =
+            Pattern.compile("\\$\\$\\{|\\$\\{(?:file:([^}]+)|(\\w+)(?::-([^}]*))?)}|\\$\\{");
+    private static final Pattern BEFORE_PASSWORD = Pattern.compile("(?s)(?!jdbc)\\w+://[^:/@]*:[^@]*");
+    // Hiding anything shorter would garble messages, and show where the letters are.
+    private static final int SHORTEST_HIDDEN = 4;
+
+    private final Path folder;
+    private final Map<String, String> environment;
+    private final Set<String> hidden =
+            new TreeSet<>(Comparator.comparing(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+
+    Secrets(Path folder, Map<String, String> environment) {
+        this.folder = folder;
+        this.environment = environment;
+    }
+
+    /** A message with stars for every value that has been filled in. */
+    public String hide(String message) {
+        String shown = message;
+        for (String secret : hidden) {
+            shown = shown.replace(secret, "***");
+        }
+        return shown;
+    }
+
+    String fill(Node.Text node) {
+        return VARIABLE.matcher(node.text()).replaceAll(match -> {
+            if (match.group().equals("$${")) {
+                return "\\${";
+            }
+            String value = value(match, node.line());
+            // A password may have any character, and the URL around it must still be read the same.
+            boolean password = BEFORE_PASSWORD
+                            .matcher(node.text().substring(0, match.start()))
+                            .matches()
+                    && node.text().indexOf('@', match.end()) >= 0;
+            return Matcher.quoteReplacement(
+                    password ? keep(URLEncoder.encode(value, UTF_8).replace("+", "%20")) : value);
+        });
+    }
+
+    String keep(String secret) {
+        if (secret.length() >= SHORTEST_HIDDEN) {
+            hidden.add(secret);
+        }
+        return secret;
+    }
+
+    private String value(MatchResult match, int line) {
+        if (match.group(1) != null) {
+            Path file = folder.resolve(match.group(1));
+            try {
+                return keep(Files.readString(file).replaceFirst("^\uFEFF", "").replaceFirst("[\r\n]+$", ""));
+            } catch (IOException failure) {
+                throw new Mistake(line, "Cannot read " + file + " as UTF-8 text. Check the path and its permissions.");
+            }
+        }
+        if (match.group(2) == null) {
+            throw new Mistake(
+                    line,
+                    "A variable is written ${NAME}, ${NAME:-default} or ${file:PATH}. For the text ${ itself, write $${.");
+        }
+        String value = environment.get(match.group(2));
+        if (value == null && match.group(3) == null) {
+            throw new Mistake(
+                    line,
+                    "The environment has no " + match.group(2) + ". Set it, or give a default with ${" + match.group(2)
+                            + ":-default}.");
+        }
+        return value == null ? match.group(3) : keep(value);
+    }
+}

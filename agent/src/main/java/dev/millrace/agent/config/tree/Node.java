@@ -1,0 +1,21 @@
+package dev.millrace.agent.config.tree;
+
+import java.util.List;
+
+/** A part of a configuration file. */
+public sealed interface Node {
+    /** From 1. */
+    int line();
+
+    /** A value as it was written, before any variable in it is filled. */
+    record Text(int line, String text) implements Node {}
+
+    /** A list. */
+    record Items(int line, List<Node> items) implements Node {}
+
+    /** Named parts, in the file's order. A name may be there twice. */
+    record Members(int line, List<Member> members) implements Node {}
+
+    /** One of them, with the line of its name. */
+    record Member(int line, String name, Node value) {}
+}

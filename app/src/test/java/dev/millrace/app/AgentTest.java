@@ -1,0 +1,246 @@
+package dev.millrace.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.millrace.agent.Agent;
+import dev.millrace.agent.AgentListener;
+import dev.millrace.agent.Task;
+import dev.millrace.agent.TaskStatus;
+import dev.millrace.agent.config.Configuration;
+import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Side;
+import dev.millrace.engine.open.Connectors;
+import dev.millrace.sdk.connector.Endpoint;
+import dev.millrace.sdk.message.Message;
+import dev.millrace.sdk.message.Sharer;
+import dev.millrace.sdk.message.Subscriber;
+import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** The agent, from its configuration and from Java. */
+class AgentTest extends MessageTest {
+    private static final Path EXAMPLES = Path.of("../examples");
+
+    @Test
+    void theExamplesRunInYamlAndTheSameInXml() throws Exception {
+        Path agent = Files.createDirectory(folder.resolve("agent"));
+        Files.copy(EXAMPLES.resolve("orders.csv"), folder.resolve("orders.csv"));
+        for (String name : List.of("millrace.yaml", "agent.xml", "Invoices.java", "Billing.java", "Reminders.java")) {
+            Files.copy(EXAMPLES.resolve("agent").resolve(name), agent.resolve(name));
+        }
+        List<String> keyed = List.of("env", "MILLRACE_KEY=" + KEY);
+
+        assertThat(Child.start(folder, keyed, List.of(), "run", agent.resolve("millrace.yaml"), "--once")
+                        .finish()
+                        .exits(0)
+                        .out())
+                .contains("New order 1002 for Desk lamp", "Charged 120 EUR for invoice-3", "billing: 3 written");
+        assertThat(Child.start(folder, keyed, List.of(), "status", agent.resolve("agent.xml"))
+                        .finish()
+                        .exits(0)
+                        .out())
+                .contains("2 acknowledged, 0 failed, 1 outstanding (1 pending)");
+
+        assertThat(read(agent.resolve("agent.xml")))
+                .isSubsetOf(read(agent.resolve("millrace.yaml")))
+                .hasSize(2);
+        assertThat(run("state", "get", agent.resolve("millrace.yaml"), "--name", "reminders", "--value", "%LastKey")
+                        .out())
+                .isEqualTo("1020\n");
+    }
+
+    @Test
+    void theExampleOfEmbeddingEndsByItself() throws Exception {
+        Process java = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        EXAMPLES.resolve("agent/Embedding.java").toString(),
+                        EXAMPLES.resolve("orders.csv").toString(),
+                        database(Engine.SQLITE).endpoint())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("out").toFile())
+                .start();
+
+        assertThat(java.waitFor(LONG.toSeconds(), TimeUnit.SECONDS)).isTrue();
+        assertThat(folder.resolve("out")).content().contains("Wrote 20 rows");
+    }
+
+    @Test
+    void everyMistakeIsReportedWithItsLineBeforeAnythingStarts() {
+        file("a.csv", "id", "1");
+        Path config = file(
+                "millrace.yaml",
+                "connections:",
+                "  shop: sqlite:shop.db",
+                "flows:",
+                "  good: {source: a.csv, target: shop}",
+                "  a: {source: a.csv, target: shop, intervall: 5s}",
+                "  b: {source: a.csv, target: shpo}",
+                "  c: {source: a.csv, target: shop, mode: merg}",
+                "  d: {source: a.csv, target: shop, cron: 0 25 * * *}",
+                "  e: {source: a.csv, target: shop, cron: 0 2 * * *, timezone: Europe/Pariss}",
+                "  f:",
+                "    source: a.csv",
+                "    target: shop",
+                "    from:",
+                "      delimter: x",
+                "  g: {source: a.csv, target: '${MILLRACE_NO_SUCH_THING}'}",
+                "  h: {source: a.csv}",
+                "subscribe:",
+                "  i: {queue: 'queue:bus.db#x', handler: Missing.java, from: {encryption: none}}",
+                "  good: {source: a.csv, target: shop}");
+
+        run("run", config, "--once")
+                .exits(2)
+                .says(
+                        config + ":5: Unknown name intervall. Did you mean interval?",
+                        ":6: There is no connection or file shpo. Did you mean shop?",
+                        ":7: Unknown mode merg. Did you mean merge?",
+                        ":8: \"0 25 * * *\" is no cron",
+                        ":9: Unknown timezone Europe/Pariss. Did you mean Europe/Paris?",
+                        ":14: Unknown option delimter for the file source. Did you mean delimiter?",
+                        ":15: The environment has no",
+                        ":16: h needs two ends",
+                        ":18: Cannot find the handler",
+                        ":19: Another task");
+        run("run", file("bad.yaml", "flows:", "\ta: 1")).exits(2).says("bad.yaml:2: This is not valid YAML");
+        run(
+                        "run",
+                        file(
+                                "bad.xml",
+                                "<agent>",
+                                "<share><task name='a'>",
+                                "<handlr>A.java</handlr></task></share></agent>"))
+                .exits(2)
+                .says("bad.xml:3: Unknown name handlr. Did you mean handler?");
+        run(
+                        "run",
+                        file(
+                                "entity.xml",
+                                "<!DOCTYPE agent [<!ENTITY e SYSTEM 'a.csv'>]>",
+                                "<agent><state>&e;</state></agent>"))
+                .exits(2)
+                .says("not valid XML");
+        assertThat(folder.resolve("shop.db")).doesNotExist();
+    }
+
+    @Test
+    void aSecretComesFromAFileWhateverItsCharactersAndIsNeverShown() {
+        String password = "p@ss/w%41rd #:?";
+        ScratchDatabase source = ScratchDatabase.postgres();
+        String user = "u" + UUID.randomUUID().toString().replace("-", "");
+        source.execute("CREATE USER " + user + " SUPERUSER PASSWORD '" + password + "'; CREATE TABLE t AS SELECT 1 id");
+        file("password", password);
+        file("token", "hush_hush");
+        Path config = file(
+                "millrace.yaml",
+                "connections:",
+                "  db: " + source.endpoint().replaceFirst("//.*@", "//" + user + ":\\${file:password}@"),
+                "flows:",
+                "  copy: {source: db, target: 'sqlite:copy.db'}",
+                "  leak: {source: db, target: 'sqlite:copy.db', into: x, query: 'select ${file:token}'}");
+
+        Result result = run("run", config, "--once", "--verbose").exits(1).says("leak: error:", "***");
+
+        assertThat(result.out() + result.err()).contains("copy: 1 written").doesNotContain("hush_hush", "w%41rd");
+    }
+
+    @Test
+    void aTableCanHaveSettingsOfItsOwn() {
+        ScratchDatabase.sqlite(folder.resolve("a.db"))
+                .execute("CREATE TABLE t1 AS SELECT 1 id, 2 x UNION SELECT 2, 3; CREATE TABLE t2 AS SELECT * FROM t1");
+        Path config = file(
+                "millrace.yaml",
+                "flows:",
+                "  copy:",
+                "    source: sqlite:a.db",
+                "    target: sqlite:b.db",
+                "    tables:",
+                "      - t*",
+                "      - {name: t2, where: id = 2, columns: [id], into: no}");
+
+        run("run", config, "--once").exits(0);
+        run("run", config, "--once").exits(0);
+
+        ScratchDatabase target = ScratchDatabase.sqlite(folder.resolve("b.db"));
+        assertThat(target.tables()).containsExactly("no", "t1");
+        assertThat(target.rows("SELECT * FROM \"no\"")).containsExactly("2");
+    }
+
+    @Test
+    void aFailingTaskBacksOffAndRecoversWhileTheOthersGoOnAndNoThreadIsLeft() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        Side queue = new Side(new Endpoint(embedded()), Map.of("key", KEY));
+        List<String> heard = new CopyOnWriteArrayList<>();
+        AtomicInteger busy = new AtomicInteger();
+        Sharer sharer = new Sharer() {
+            @Override
+            public void processMessages() throws InterruptedException {
+                String overlap = Integer.toString(busy.incrementAndGet());
+                Thread.sleep(20);
+                publish(new Message("t", "t", "k", config("name"), overlap));
+                busy.decrementAndGet();
+            }
+        };
+        Subscriber subscriber = new Subscriber() {
+            @Override
+            public boolean processMessage(Message message) {
+                return heard.add(message.name() + message.value());
+            }
+        };
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        Agent agent = new Agent(
+                List.of(
+                        Task.of(
+                                        "late",
+                                        Flow.of(
+                                                Side.of(folder.resolve("late.csv")
+                                                        .toString()),
+                                                Side.of(target.endpoint())))
+                                .cron("* * * * * *", ZoneId.of("UTC")),
+                        Task.sharer("tick", sharer, queue)
+                                .every(Duration.ofMillis(1))
+                                .config("name", "tick"),
+                        Task.subscriber("ear", queue, subscriber).state(state())),
+                new AgentListener() {});
+
+        try (Agent started = agent.start()) {
+            await().atMost(LONG).until(() -> started.status().get(0).failures() >= 2 && heard.size() > 5);
+            assertThat(started.status().get(0).error()).contains("late.csv");
+            file("late.csv", "id", "1");
+            await().atMost(LONG).until(() -> started.status().get(0).failures() == 0);
+        }
+
+        assertThat(target.rows("SELECT * FROM late")).containsExactly("1");
+        assertThat(heard).containsOnly("tick1");
+        assertThat(agent.status()).allMatch(task -> task.state() == TaskStatus.State.STOPPED);
+        await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet().stream()
+                        .filter(thread -> !before.contains(thread))
+                        .map(Thread::getName))
+                .allMatch(name -> name.startsWith("awaitility")));
+    }
+
+    @Test
+    void theJsonSchemaInTheDocsIsCurrent() {
+        assertThat(Path.of("../docs/millrace.schema.json"))
+                .as("write it with millrace run --json-schema")
+                .hasContent(run("run", "--json-schema").exits(0).out());
+    }
+
+    private static List<Task> read(Path file) {
+        return Configuration.read(file, Connectors.installed(), Map.of(), false).tasks();
+    }
+}

@@ -1,0 +1,264 @@
+package dev.millrace.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.testkit.scratch.ScratchDatabase;
+import dev.millrace.testkit.scratch.ScratchServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Tables to a queue and back, which is the same on every broker. */
+class QueueTest extends MessageTest {
+    private static final String ITEMS =
+            "CREATE TABLE t (id int PRIMARY KEY, v text, at int); INSERT INTO t VALUES (1, 'a', 1), (2, 'b', 2), (3, 'c', 3)";
+
+    @Test
+    void everyValueArrivesAsADirectCopyWouldGiveIt() {
+        ScratchDatabase source = ScratchDatabase.postgres().execute("""
+                CREATE TABLE t (a text, b bigint, f float4, d float8, n numeric, p numeric(30, 10), s varchar(9), y bytea, u uuid, j json, o boolean,
+                  day date, clock time, wall timestamp, moment timestamptz, PRIMARY KEY (b, a));
+                INSERT INTO t VALUES ('', -9223372036854775808, 1.1754944e-38, '-0', 'NaN', 12345678901234567890.0000000001, 'é"\\ 😀', '\\x00ff', gen_random_uuid(), 'null', true,
+                  '0044-03-15 BC', '24:00', '0001-01-01 00:00:00.000001 BC', 'infinity'),
+                  ('x,y', 1, 'Infinity', 'NaN', 1e1100, 0, '', '', NULL, '{"a":  [1.0]}', false, '12000-06-01', '01:02:03.4', '2023-03-12 02:30', '1582-10-10 12:00+03'),
+                  ('null', 2, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)""");
+        ScratchDatabase target = ScratchDatabase.postgres();
+
+        send(source, embedded()).counts(3, 3, 0, 0, 0);
+        receive(embedded(), target).counts(3, 3, 0, 0, 0);
+
+        for (String query : List.of(
+                "SELECT t::text FROM t ORDER BY b",
+                "SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = 't'::regclass ORDER BY attnum",
+                "SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE conrelid = 't'::regclass")) {
+            assertThat(target.rows(query)).isEqualTo(source.rows(query));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--threads=2", "--cursor=at", "--changes=triggers"})
+    void onlyWhatHasChangedIsSentAndDeletesArrive(String how) {
+        ScratchDatabase source = ScratchDatabase.postgres().execute(ITEMS);
+        send(source, embedded(), how).exits(0);
+        assertThat(heard(embedded())).hasSize(3).contains("t.insert 1 {\"id\":1,\"v\":\"a\",\"at\":1}");
+
+        source.execute(
+                "UPDATE t SET v = 'z', at = 4 WHERE id = 2; DELETE FROM t WHERE id = 1; INSERT INTO t VALUES (4, NULL, 5)");
+        send(source, embedded(), how).exits(0);
+        send(source, embedded(), how).exits(0);
+        assertThat(heard(embedded()))
+                .containsExactlyInAnyOrder(
+                        "t.delete 1 {\"id\":1}",
+                        "t.update 2 {\"id\":2,\"v\":\"z\",\"at\":4}",
+                        "t.insert 4 {\"id\":4,\"v\":null,\"at\":5}");
+
+        source.execute("TRUNCATE t; INSERT INTO t VALUES (3, 'c', 3), (5, 'e', 6); ALTER TABLE t ADD w int DEFAULT 7");
+        send(source, embedded(), how).exits(0);
+        source.execute("ALTER TABLE t ADD x int DEFAULT 8");
+        send(source, embedded(), how).exits(0);
+        for (Engine engine : Engine.values()) {
+            ScratchDatabase target = database(engine);
+            receive(embedded(), target).exits(0);
+            receive(embedded(), target).counts(0, 0, 0, 0, 0);
+            assertThat(target.rows("SELECT * FROM t ORDER BY 1")).containsExactly("3|c|3|7|8", "5|e|6|7|8");
+        }
+        heard(embedded());
+        send(source, embedded(), how, "--full-refresh").exits(0);
+        assertThat(heard(embedded())).hasSize(2);
+    }
+
+    @Test
+    void aLargeValueThatAChangeLeavesOutIsKeptOrElseItsMessageIsADeadLetter() throws IOException {
+        try (ScratchServer server = ScratchServer.postgres()) {
+            ScratchDatabase source = server.database()
+                    .execute(
+                            "CREATE TABLE t (id int PRIMARY KEY, n int, big text); INSERT INTO t SELECT k, 0, string_agg(md5(g::text), '') FROM generate_series(1, 900) g, generate_series(1, 3) k GROUP BY k");
+            ScratchDatabase target = ScratchDatabase.postgres();
+            send(source, embedded(), "--changes", "log").exits(0);
+            receive(embedded(), target).exits(0);
+
+            target.execute("DELETE FROM t WHERE id = 2");
+            send(source.execute("UPDATE t SET n = 1"), embedded(), "--changes", "log")
+                    .counts(3, 3, 0, 0, 0);
+            receive(embedded(), target).counts(3, 2, 0, 0, 1);
+
+            assertThat(target.rows("SELECT id, n, length(big) FROM t ORDER BY 1"))
+                    .containsExactly("1|1|28800", "3|1|28800");
+        }
+    }
+
+    @Test
+    void aPoisonRowIsKeptAndHoldsUpNoOther() {
+        ScratchDatabase target =
+                ScratchDatabase.postgres().execute("CREATE TABLE t (id int PRIMARY KEY, v varchar(3))");
+        send(file("t.csv", "id,v", "1,a", "2,too long", "3,c"), embedded(), "--key", "id")
+                .exits(0);
+
+        receive(embedded(), target).counts(3, 2, 0, 0, 1);
+        receive(embedded(), target).counts(0, 0, 0, 0, 0);
+        target.execute("ALTER TABLE t ALTER v TYPE text");
+        run("rejects", "replay", target).exits(0);
+
+        assertThat(target.rows("SELECT v FROM t ORDER BY id")).containsExactly("a", "too long", "c");
+    }
+
+    @Test
+    void aMessageThatIsSentTwiceIsWrittenOnce() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        send(file("t.csv", "v", "same", "same"), embedded()).exits(0);
+        String again =
+                "INSERT INTO _millrace_letters SELECT NULL, queue, sent_at, id, delivery, key, name, body FROM _millrace_letters";
+
+        queueFile().execute(again);
+        receive(embedded(), target).exits(0);
+        queueFile().execute(again);
+        receive(embedded(), target).exits(0);
+
+        assertThat(target.rows("SELECT v FROM t")).containsExactly("same", "same");
+    }
+
+    @Test
+    void aDamagedOrOversizedMessageIsADeadLetterAndBlocksNothing() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        send(
+                        file("t.csv", "id,v", "1,a", "2,b", "3,c", "4,d", "5," + "e".repeat(2000), "6,f"),
+                        embedded(),
+                        "--key",
+                        "id")
+                .exits(0);
+        queueFile().execute("""
+                UPDATE _millrace_letters SET body = CAST('garbage' AS BLOB) WHERE key = '1'; UPDATE _millrace_letters SET body = substr(body, 1, 60) WHERE key = '2';
+                UPDATE _millrace_letters SET body = unhex(replace(hex(body), hex('t.insert'), hex('t.delete'))) WHERE key = '3'""");
+
+        receive(embedded(), target, "--from", "max-message-bytes=1000").counts(6, 2, 0, 0, 4);
+        assertThat(run("rejects", "list", target).out())
+                .contains(
+                        "4 dead letters",
+                        "not in an envelope",
+                        "cut short",
+                        "changed since it was sealed",
+                        "max-message-bytes");
+
+        run("rejects", "replay", target).exits(0).says("4 dead letters");
+        receive(embedded(), target).counts(4, 1, 0, 0, 3);
+        run("rejects", "discard", target).exits(0);
+        receive(embedded(), target).exits(0);
+        assertThat(target.rows("SELECT id FROM t ORDER BY 1")).containsExactly("4", "5", "6");
+        assertThat(run("rejects", "list", target).out()).contains("No rejects");
+    }
+
+    @Test
+    void anUnknownKeyStopsTheFlowUntilItIsAddedOrItsMessageIsSkipped() {
+        Path rows = file("t.csv", "id", "1");
+        send(rows, embedded(), "--mode", "append").exits(0);
+        sync(file("t.csv", "id", "2"), embedded(), "--mode", "append", "--to", "key=" + OTHER_KEY + "," + KEY)
+                .exits(0);
+        send(file("t.csv", "id", "3"), embedded(), "--mode", "append").exits(0);
+        ScratchDatabase target = database(Engine.SQLITE);
+
+        String error = receive(embedded(), target).exits(1).says("fingerprint").err();
+        assertThat(error).doesNotContain(KEY);
+        assertThat(target.rows("SELECT id FROM t")).containsExactly("1");
+        receive(embedded(), target, "--from", error.replaceFirst("(?s).*(skip=\\w+).*", "$1"))
+                .counts(2, 1, 0, 0, 1);
+
+        run("rejects", "replay", target).exits(0);
+        sync(embedded(), target, "--from", "key=" + KEY + "," + OTHER_KEY).exits(0);
+        assertThat(target.rows("SELECT id FROM t")).containsExactly("1", "3", "2");
+    }
+
+    @Test
+    void nothingIsSentInTheClearUnaskedAndAReaderTakesOnlyItsOwnCipher() {
+        Path rows = file("t.csv", "v", "confidential");
+        sync(rows, embedded(), "--to", "key=").exits(2).says("openssl rand -base64 32", "encryption=none");
+        sync(rows, embedded(), "--to", "key=short").exits(2).says("32 bytes");
+        send(rows, embedded(), "--to", "format=json").exits(2).says("encryption=none");
+        for (String cipher : List.of("aes-256-gcm", "tripledes", "none")) {
+            send(file(cipher.substring(0, 3) + ".csv", "v", "confidential"), embedded(), "--to", "encryption=" + cipher)
+                    .exits(0);
+        }
+
+        assertThat(queueFile()
+                        .rows("SELECT name FROM _millrace_letters WHERE instr(body, CAST('confidential' AS BLOB))"))
+                .containsExactly("non.insert");
+        for (String cipher : List.of("aes-256-gcm", "tripledes", "none")) {
+            ScratchDatabase target = database(Engine.SQLITE);
+            receive(embedded(), target, "--from", "encryption=" + cipher).counts(3, 1, 0, 0, 2);
+            assertThat(target.tables()).containsExactly(cipher.substring(0, 3));
+        }
+    }
+
+    @Test
+    void plainJsonBecomesColumnsThatGrowWithIt() {
+        ScratchDatabase target = ScratchDatabase.postgres();
+        Object[] plainly = {
+            "--to",
+            "encryption=none",
+            "--to",
+            "body-column=body",
+            "--mode",
+            "append",
+            "--from",
+            "delimiter=|",
+            "--type",
+            "body=text"
+        };
+        send(
+                        file("a.csv", "n|body", "1|\"{\"\"id\"\":1,\"\"n\"\":1}\"", "2|[1]", "3|\"{\"\"id\"\":2\""),
+                        embedded(),
+                        plainly)
+                .exits(0);
+        sync(embedded(), target, "--from", "format=json", "--key", "id").counts(3, 1, 0, 0, 2);
+
+        send(
+                        file("a.csv", "n|body", "4|\"{\"\"id\"\":2,\"\"n\"\":0.10,\"\"o\"\":{\"\"a\"\": 1e2}}\""),
+                        embedded(),
+                        plainly)
+                .exits(0);
+        sync(embedded(), target, "--from", "format=json", "--key", "id").counts(1, 1, 0, 0, 0);
+        assertThat(target.rows("SELECT * FROM events ORDER BY 1")).containsExactly("1|1|<null>", "2|0.10|{\"a\": 1e2}");
+
+        Path out = folder.resolve("raw.jsonl");
+        sync(embedded(), out, "--from", "format=raw").counts(4, 4, 0, 0, 0);
+        sync(embedded(), out, "--from", "format=raw").counts(0, 0, 0, 0, 0);
+        assertThat(out).content().hasLineCount(4).contains("\"value\":\"[1]\"");
+    }
+
+    @Test
+    void aMessageStaysUntilEveryReaderHasHadItAndAGapIsALoudError() {
+        ScratchDatabase slow = database(Engine.SQLITE);
+        ScratchDatabase quick = database(Engine.SQLITE);
+        String count = "SELECT count(*) FROM _millrace_letters";
+        receive(embedded(), slow).exits(0);
+        send(file("t.csv", "id", "1", "2"), embedded()).exits(0);
+
+        receive(embedded(), quick, "--from", "keep=1ms").counts(2, 2, 0, 0, 0);
+        assertThat(queueFile().row(count)).isEqualTo("2");
+        assertThat(run("teardown", embedded(), slow).exits(0).out()).contains("hold on the queue");
+        receive(embedded(), quick, "--from", "keep=1ms").exits(0);
+
+        assertThat(queueFile().row(count)).isEqualTo("0");
+        receive(embedded(), slow).exits(1).says("--full-refresh");
+        receive(embedded(), slow, "--full-refresh").exits(0);
+    }
+
+    @Test
+    void whatWouldChangeRowsUnaskedIsRefused() {
+        send(file("a.csv", "id", "1"), embedded(), "--key", "id").exits(0);
+        send(file("b.csv", "id", "1"), embedded(), "--key", "id").exits(0);
+
+        receive(embedded(), database(Engine.SQLITE), "--into", "both").exits(2).says("replace one another");
+        receive(
+                        embedded(),
+                        database(Engine.SQLITE)
+                                .execute("CREATE TABLE a (id int PRIMARY KEY); INSERT INTO a VALUES (1)"))
+                .exits(2)
+                .says("--mode merge");
+        receive(embedded(), database(Engine.SQLITE), "--table", "a").exits(2).says("--table");
+        send(file("c.csv", "v", "1"), embedded()).exits(0);
+        send(file("c.csv", "v", "2"), embedded()).exits(2).says("--key");
+    }
+}

@@ -1,0 +1,145 @@
+package dev.millrace.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.GetResponse;
+import dev.millrace.testkit.scratch.ScratchDatabase;
+import dev.millrace.testkit.scratch.ScratchServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RabbitTest extends BrokerTest {
+    @TempDir
+    static Path certificates;
+
+    private static ScratchServer server;
+
+    @BeforeAll
+    static void start() {
+        server = ScratchServer.broker("rabbitmq", certificates);
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        server.close();
+    }
+
+    @Override
+    String newQueue() {
+        return server.address() + "#q" + UUID.randomUUID();
+    }
+
+    @Override
+    void crash() {
+        server.crash();
+    }
+
+    @Test
+    void anOutboxRoutesRawBodiesByItsColumnsAndAReturnedMessageIsAFailure() throws Exception {
+        ScratchDatabase source = ScratchDatabase.postgres()
+                .execute(
+                        "CREATE TABLE outbox AS SELECT 1 id, 'shop' exchange, 'order.paid' route, 'event-1' event, '\\x00ff'::bytea body");
+        Supplier<Result> send = () -> send(
+                source,
+                newQueue().replaceFirst("#.*", "#unused"),
+                "--query",
+                "TABLE outbox",
+                "--from",
+                "delete-query=DELETE FROM outbox WHERE id = ?",
+                "--to",
+                "encryption=none",
+                "--to",
+                "topic-column=exchange",
+                "--to",
+                "routing-key-column=route",
+                "--to",
+                "id-column=event",
+                "--to",
+                "body-column=body");
+        try (Connection connection = connect()) {
+            Channel channel = connection.createChannel();
+            send.get().exits(1).says("no exchange 'shop'");
+            channel.exchangeDeclare("shop", "topic");
+            send.get().exits(1).says("has no queue", "order.paid");
+            assertThat(source.rows("TABLE outbox")).hasSize(1);
+
+            String queue = channel.queueDeclare().getQueue();
+            channel.queueBind(queue, "shop", "order.*");
+            send.get().exits(0);
+
+            GetResponse message = channel.basicGet(queue, true);
+            assertThat(message.getBody()).containsExactly(0, 0xff);
+            assertThat(message.getProps().getMessageId()).isEqualTo("event-1");
+            assertThat(message.getProps().getDeliveryMode()).isEqualTo(2);
+            assertThat(message.getMessageCount()).isZero();
+            assertThat(source.rows("TABLE outbox")).isEmpty();
+        }
+    }
+
+    @Test
+    void repeatsOfAPlainMessageAreAcknowledgedAndSoNeverFillThePrefetch() throws Exception {
+        String queue = newQueue();
+        String name = queue.replaceFirst(".*#", "");
+        ScratchDatabase target = database(Engine.SQLITE);
+        try (Connection connection = connect()) {
+            Channel channel = connection.createChannel();
+            channel.confirmSelect();
+            channel.queueDeclare(name, true, false, false, Map.of("x-queue-type", "quorum"));
+            for (List<Integer> ids : List.of(List.of(1, 2), List.of(1, 2, 3))) {
+                for (int id : ids) {
+                    channel.basicPublish(
+                            "",
+                            name,
+                            new AMQP.BasicProperties.Builder()
+                                    .messageId("m" + id)
+                                    .build(),
+                            ("{\"n\":" + id + "}").getBytes(UTF_8));
+                }
+                channel.waitForConfirmsOrDie();
+                sync(queue, target, "--from", "format=json", "--from", "prefetch=2", "--into", "t")
+                        .exits(0);
+            }
+
+            assertThat(target.rows("SELECT n FROM t")).containsExactly("1", "2", "3");
+            assertThat(channel.basicGet(name, true)).isNull();
+        }
+    }
+
+    @Test
+    void tlsChecksTheCertificateAndALoginIsNeverShown() {
+        int port = server.address().getPort();
+        String secure = newQueue().replace("amqp:", "amqps:").replace(":" + port, ":" + (port + 1));
+        Path rows = file("t.csv", "id", "1");
+        String ca = "ca=" + certificates.resolve("ca.pem");
+
+        send(rows, secure).exits(1).says("certificate");
+        send(rows, secure.replace("127.0.0.1", "localhost"), "--to", ca).exits(1);
+        assertThat(send(rows, secure.replaceFirst(":\\w+@", ":mistaken@"), "--to", ca)
+                        .exits(1)
+                        .says("refused the login")
+                        .err())
+                .doesNotContain("mistaken");
+        send(rows, secure, "--to", ca).exits(0);
+
+        receive(secure, database(Engine.SQLITE), "--from", ca).counts(1, 1, 0, 0, 0);
+    }
+
+    private static Connection connect() throws Exception {
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setUri(server.address() + "%2F");
+        return factory.newConnection();
+    }
+}

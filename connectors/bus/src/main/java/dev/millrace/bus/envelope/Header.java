@@ -1,0 +1,37 @@
+package dev.millrace.bus.envelope;
+
+import dev.millrace.sdk.batch.ByteSink;
+import dev.millrace.sdk.batch.Fields;
+import java.nio.ByteBuffer;
+
+/**
+ * What an envelope says in the clear. Each text is empty where there is none.
+ *
+ * @param schema a row's columns and key
+ * @param replyTo the queue for its receipt
+ */
+public record Header(
+        String delivery, String id, String topic, String type, String key, String name, String schema, String replyTo) {
+    void write(ByteSink out) {
+        Fields.put(delivery, out);
+        Fields.put(id, out);
+        Fields.put(topic, out);
+        Fields.put(type, out);
+        Fields.put(key, out);
+        Fields.put(name, out);
+        Fields.put(schema, out);
+        Fields.put(replyTo, out);
+    }
+
+    static Header read(ByteBuffer in) {
+        return new Header(
+                Fields.text(in),
+                Fields.text(in),
+                Fields.text(in),
+                Fields.text(in),
+                Fields.text(in),
+                Fields.text(in),
+                Fields.text(in),
+                Fields.text(in));
+    }
+}

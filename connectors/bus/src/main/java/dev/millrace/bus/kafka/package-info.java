@@ -1,0 +1,5 @@
+/** Apache Kafka. */
+@NullMarked
+package dev.millrace.bus.kafka;
+
+import org.jspecify.annotations.NullMarked;

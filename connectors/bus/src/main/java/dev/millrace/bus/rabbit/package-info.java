@@ -1,0 +1,5 @@
+/** RabbitMQ. */
+@NullMarked
+package dev.millrace.bus.rabbit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,227 @@
+package dev.millrace.bus.send;
+
+import dev.millrace.bus.broker.Broker;
+import dev.millrace.bus.broker.Letter;
+import dev.millrace.bus.receipts.ReceiptBook;
+import dev.millrace.sdk.connector.Context;
+import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.state.Checkpoint;
+import dev.millrace.sdk.state.Claim;
+import dev.millrace.sdk.state.Deletes;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.state.Notes;
+import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.state.TableState;
+import dev.millrace.sdk.target.ExistingTable;
+import dev.millrace.sdk.target.Load;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sdk.target.OutOfStepException;
+import dev.millrace.sdk.target.Outcome;
+import dev.millrace.sdk.target.Publication;
+import dev.millrace.sdk.target.Receipts;
+import dev.millrace.sdk.target.Staged;
+import dev.millrace.sdk.target.Target;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A queue that is given rows as messages. It has no transactions, so they commit to its state and are sent from there. */
+public final class QueueTarget implements Target {
+    private static final String COLUMNS = "columns";
+    private static final String IDENTITY = "queue";
+
+    private final Broker broker;
+    private final Options options;
+    private final Context context;
+    private final StateStore state;
+    private final boolean receipts;
+    private final long maxBytes;
+    private @Nullable Stationery stationery;
+    private Broker.@Nullable Reader replies;
+    private boolean prepared;
+
+    public QueueTarget(Broker broker, Options options, long maxBytes, StateStore state, Context context) {
+        this.broker = broker;
+        this.options = options;
+        this.maxBytes = maxBytes;
+        this.state = state;
+        this.context = context;
+        receipts = options.flag(SendOptions.RECEIPTS).orElseThrow();
+    }
+
+    @Override
+    public Traits traits() {
+        return new Traits("queue", Set.of(Mode.values()), 1, "", true, 200);
+    }
+
+    /** Every message has its own types, so a column takes any. */
+    @Override
+    public Optional<ExistingTable> inspect(TableName table) {
+        return state.flowsOf(table).stream()
+                .filter(flow -> flow.published() != null)
+                .max(Comparator.comparing(TableState::latest))
+                .flatMap(flow -> state.notes(flow.flow(), table).text(COLUMNS, Note.nameFor(table.name())))
+                .map(names -> Stream.of(names.split("\0"))
+                        .map(name -> new Column(name, DataType.TEXT, Typing.UNKNOWN))
+                        .toList())
+                .map(columns -> new ExistingTable(new Table(table, columns), false, IDENTITY));
+    }
+
+    @Override
+    public StateStore state() {
+        return state;
+    }
+
+    @Override
+    public synchronized void attend(Claim claim) {
+        send(claim);
+        if (receipts) {
+            collect(new ReceiptBook(state.notes(claim)), false);
+        }
+    }
+
+    @Override
+    public synchronized Optional<Receipts> receipts(String flow) {
+        ReceiptBook book = new ReceiptBook(state.notes(flow, TableName.of("")));
+        if (book.queue().isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            replies = null;
+            collect(book, true);
+        } catch (MillraceException failure) {
+            context.notice("warning: The latest receipts were not collected. " + failure.getMessage());
+        }
+        return Optional.of(book.summary());
+    }
+
+    @Override
+    public synchronized Load begin(LoadRequest request) {
+        Composer composer = compose(request, receipts ? new ReceiptBook(state.notes(request.claim())).openQueue() : "");
+        send(request.claim());
+        Spool.clear(state.notes(request.claim()), request.table().name());
+        // Only a plain load keeps its rejects as it goes.
+        if (!request.careful()) {
+            state.begin(request.claim());
+        }
+        return new Sending(
+                request,
+                state,
+                composer,
+                this::objection,
+                options.flag(SendOptions.RESEND).orElseThrow());
+    }
+
+    @Override
+    public Publication publish(List<Staged> staged) {
+        List<Sending> loads = staged.stream().map(each -> (Sending) each.load()).toList();
+        List<Outcome> outcomes = staged.stream()
+                .map(each -> ((Sending) each.load()).finish(each, IDENTITY))
+                .toList();
+        return new Publication() {
+            @Override
+            public List<Outcome> outcomes() {
+                return outcomes;
+            }
+
+            @Override
+            public void commit(List<Checkpoint> checkpoints) {
+                List<Note> notes = Spool.readying(
+                        loads.stream().flatMap(load -> load.spools().stream()).toList(), receipts);
+                loads.forEach(load -> notes.add(Note.of(
+                        COLUMNS,
+                        Note.nameFor(load.request().table().name().name()),
+                        String.join("\0", load.request().table().columnNames()))));
+                List<Checkpoint> all = new ArrayList<>(checkpoints);
+                all.set(0, all.get(0).with(notes));
+                state.commit(all);
+                attend(all.get(0).claim());
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    @Override
+    public void cancel() {
+        broker.cancel();
+    }
+
+    @Override
+    public void close() {
+        broker.close();
+    }
+
+    private Composer compose(LoadRequest request, String replyTo) {
+        Table table = request.table();
+        if (request.deletes() == Deletes.SOFT) {
+            throw new UsageException(
+                    "A queue carries deletes as they are. Use --deletes soft in the flow that reads it.");
+        }
+        if (table.key().isEmpty() && request.mode() != Mode.APPEND && request.existing() != null) {
+            throw new UsageException(
+                    table.name()
+                            + " has no key, so a queue cannot be told which of its rows have changed. Name its columns with --key, or use --mode append.");
+        }
+        if (!request.structure().defaults().isEmpty()) {
+            throw new OutOfStepException(table.name(), "its older rows have a value in a new column");
+        }
+        Composer composer = new Composer(table, options, stationery(), broker.queue(), replyTo);
+        if (request.mode() == Mode.MIRROR && !table.key().isEmpty() && composer.needsWholeRows()) {
+            throw new UsageException(
+                    "A delete has only its key, so a mirror's messages cannot take their topic, key, id or body from other columns."
+                            + " Use --mode append or merge.");
+        }
+        return composer;
+    }
+
+    private Optional<String> objection(Letter letter) {
+        return letter.body().length > maxBytes
+                ? Optional.of("its message would have more than the " + maxBytes + " bytes of max-message-bytes")
+                : broker.objection(letter);
+    }
+
+    /** The key and the broker are tried before anything is spooled for them. */
+    private void send(Claim claim) {
+        if (!prepared) {
+            stationery();
+            broker.prepare();
+            prepared = true;
+        }
+        Notes notes = state.notes(claim);
+        if (receipts && replies == null) {
+            ReceiptBook book = new ReceiptBook(notes);
+            book.openQueue();
+            collect(book, false);
+        }
+        Spool.send(notes, broker::publish);
+    }
+
+    private void collect(ReceiptBook book, boolean all) {
+        String queue = book.queue().orElseThrow();
+        if (replies == null) {
+            replies = broker.read(queue, Note.nameFor(queue).substring(0, 16), book.position());
+        }
+        book.collect(replies, all, stationery().envelopes(), context::notice);
+    }
+
+    private Stationery stationery() {
+        if (stationery == null) {
+            stationery = new Stationery(options);
+        }
+        return stationery;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.millrace.bus.send;
+
+import dev.millrace.bus.broker.Letter;
+import dev.millrace.bus.receipts.ReceiptBook;
+import dev.millrace.sdk.batch.ByteSink;
+import dev.millrace.sdk.batch.Fields;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.state.Notes;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A flow's letters, between its commit and the broker's confirmation. They commit with the flow's position, already
+ * sealed, so whatever a crash makes it send again is the very same and has the same id. For one thread at a time.
+ */
+final class Spool {
+    private static final String READY = "ready";
+    private static final String ENTERED = "entered";
+    private static final int FULL_BYTES = 2 << 20;
+
+    private final Notes notes;
+    private final String kind;
+    private final String load;
+    private final List<String> names = new ArrayList<>();
+    private final ByteSink letters = new ByteSink(4096);
+    private final ByteSink effects = new ByteSink(256);
+
+    /** Starts a part of a table's load. */
+    Spool(Notes notes, TableName table) {
+        this.notes = notes;
+        kind = kindOf(table);
+        load = UUID.randomUUID() + "-";
+    }
+
+    /** Drops what loads of a table have spooled and never committed. All that is ready must have been sent. */
+    static void clear(Notes notes, TableName table) {
+        notes.clear(kindOf(table));
+    }
+
+    /** Adds a letter, and a note to write once it has been sent. */
+    void add(Letter letter, @Nullable Note effect) {
+        letter.write(letters);
+        if (effect != null) {
+            Fields.put(effect.kind(), effects);
+            Fields.put(effect.name(), effects);
+            Fields.put(effect.content(), effects);
+        }
+        if (letters.size() >= FULL_BYTES) {
+            notes.write(List.of(chunk()));
+        }
+    }
+
+    /** The notes whose commit has some spools sent, in this order. */
+    static List<Note> readying(List<Spool> spools, boolean receipts) {
+        List<Note> changes = new ArrayList<>();
+        ByteSink list = new ByteSink(256);
+        for (Spool spool : spools) {
+            if (spool.letters.size() > 0) {
+                changes.add(spool.chunk());
+            }
+            spool.names.forEach(name -> {
+                Fields.put(spool.kind, list);
+                Fields.put(name, list);
+                list.put(receipts ? 1 : 0);
+            });
+        }
+        if (list.size() > 0) {
+            changes.add(new Note(READY, System.currentTimeMillis() + "-" + UUID.randomUUID(), list.toArray()));
+        }
+        return changes;
+    }
+
+    /** Sends all that has been committed. A chunk that is gone has been sent. */
+    static void send(Notes notes, Consumer<List<Letter>> publisher) {
+        notes.pages(
+                READY,
+                page -> page.forEach((ready, list) -> {
+                    for (ByteBuffer in = ByteBuffer.wrap(list); in.hasRemaining(); ) {
+                        String kind = Fields.text(in);
+                        String name = Fields.text(in);
+                        boolean receipts = in.get() != 0;
+                        List<Note> done =
+                                new ArrayList<>(List.of(Note.removal(kind, name), Note.removal(ENTERED, name)));
+                        notes.get(kind, name).map(ByteBuffer::wrap).ifPresent(chunk -> {
+                            List<Letter> letters = Letter.unpack(Fields.bytes(chunk));
+                            if (receipts) {
+                                enter(notes, name, letters);
+                            }
+                            publisher.accept(letters);
+                            while (chunk.hasRemaining()) {
+                                done.add(new Note(Fields.text(chunk), Fields.text(chunk), Fields.take(chunk)));
+                            }
+                        });
+                        if (!in.hasRemaining()) {
+                            done.add(Note.removal(READY, ready));
+                        }
+                        notes.write(done);
+                    }
+                }));
+    }
+
+    /** Before they are sent, since a receipt may come at once, and only the first time. */
+    private static void enter(Notes notes, String chunk, List<Letter> letters) {
+        if (notes.get(ENTERED, chunk).isEmpty()) {
+            List<Note> entries = new ReceiptBook(notes).expecting(letters);
+            entries.add(Note.of(ENTERED, chunk, ""));
+            notes.write(entries);
+        }
+    }
+
+    private Note chunk() {
+        ByteSink chunk = new ByteSink(Integer.BYTES + letters.size() + effects.size());
+        Fields.putLength(letters.size(), chunk);
+        chunk.put(letters.array(), 0, letters.size());
+        chunk.put(effects.array(), 0, effects.size());
+        letters.resize(0);
+        effects.resize(0);
+        names.add(load + names.size());
+        return new Note(kind, names.get(names.size() - 1), chunk.array());
+    }
+
+    private static String kindOf(TableName table) {
+        return "spool " + Note.nameFor(table.name());
+    }
+}

@@ -1,0 +1,214 @@
+package dev.millrace.sql.poll;
+
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.source.OpenWork;
+import dev.millrace.sdk.source.Queries;
+import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.Sql;
+import dev.millrace.sql.jdbc.SqlSource;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A poller's statements, on sessions that it owns. */
+public record SqlQueries(Sessions sessions, QueryDialect dialect) implements Queries {
+    private static final Pattern BY_ONE_COLUMN =
+            Pattern.compile("(?is)(\\s*delete\\s+from\\s+[\\w.\"`]+\\s+where\\s+[\\w.\"`]+)\\s*=\\s*\\?[\\s;]*");
+    private static final int KEYS_PER_STATEMENT = 500;
+    private static final int FETCH_BYTES = 2 << 20;
+    private static final int FIRST_FETCH = 16;
+
+    @Override
+    public int parameters(String sql) {
+        return sessions.with(session -> session.call(connection -> {
+            try (PreparedStatement statement = dialect.prepare(connection, sql)) {
+                return statement.getParameterMetaData().getParameterCount();
+            }
+        }));
+    }
+
+    @Override
+    public Transaction begin(boolean writes) {
+        Work work = new Work(sessions.open());
+        try {
+            dialect.begin(work.session, writes);
+            return work;
+        } catch (RuntimeException failure) {
+            work.close();
+            throw failure;
+        }
+    }
+
+    @Override
+    public boolean seesOpenWork() {
+        return dialect.seesOpenWork();
+    }
+
+    @Override
+    public Optional<List<OpenWork>> openWork() {
+        return dialect.openWork();
+    }
+
+    @Override
+    public void cancel() {
+        sessions.interrupt();
+    }
+
+    @Override
+    public void close() {
+        sessions.close();
+    }
+
+    private final class Work implements Transaction {
+        private final Session session;
+        private @Nullable PreparedStatement open;
+
+        Work(Session session) {
+            this.session = session;
+        }
+
+        @Override
+        public Result query(String sql, List<Parameter> parameters, int most) {
+            endResult();
+            return session.call(connection -> {
+                PreparedStatement statement = dialect.prepare(connection, sql);
+                open = statement;
+                statement.setFetchSize(most == 0 ? FIRST_FETCH : Math.min(most, FIRST_FETCH));
+                statement.setMaxRows(most);
+                bind(statement, parameters);
+                return new Rows(session, statement.executeQuery(), most);
+            });
+        }
+
+        /** The usual statement, a delete by one column, takes many keys at once. */
+        @Override
+        public boolean executeEach(String sql, List<Parameter> values) {
+            endResult();
+            Matcher plain = BY_ONE_COLUMN.matcher(sql);
+            boolean together = plain.matches();
+            boolean changed = false;
+            for (int from = 0; from < values.size(); from += KEYS_PER_STATEMENT) {
+                List<Parameter> some = values.subList(from, Math.min(values.size(), from + KEYS_PER_STATEMENT));
+                changed |= together
+                        ? execute(plain.group(1) + " IN (" + Sql.marks(some.size()) + ")", List.of(some))
+                        : execute(sql, some.stream().map(List::of).toList());
+            }
+            return changed;
+        }
+
+        @Override
+        public void commit() {
+            endResult();
+            session.commit();
+        }
+
+        @Override
+        public void close() {
+            try {
+                endResult();
+                if (session.inTransaction()) {
+                    session.rollBack();
+                }
+                dialect.end(session);
+            } catch (MillraceException broken) {
+                session.discard();
+            }
+            session.close();
+        }
+
+        private boolean execute(String sql, List<List<Parameter>> lists) {
+            return session.call(connection -> {
+                try (PreparedStatement statement = dialect.prepare(connection, sql)) {
+                    for (List<Parameter> parameters : lists) {
+                        bind(statement, parameters);
+                        statement.addBatch();
+                    }
+                    // A procedure counts no rows, whatever it does.
+                    return IntStream.of(statement.executeBatch()).anyMatch(count -> count != 0)
+                            || !sql.matches("(?is)\\s*(delete|update)\\b.*");
+                }
+            });
+        }
+
+        private void bind(PreparedStatement statement, List<Parameter> parameters) throws SQLException {
+            for (int index = 0; index < parameters.size(); index++) {
+                Object value = parameters.get(index).value();
+                if (value == null) {
+                    dialect.bindNull(statement, index + 1);
+                } else {
+                    dialect.bind(statement, index + 1, value);
+                }
+            }
+        }
+
+        private void endResult() {
+            PreparedStatement statement = open;
+            open = null;
+            if (statement != null) {
+                session.call(connection -> {
+                    statement.close();
+                    return true;
+                });
+            }
+        }
+    }
+
+    private final class Rows implements Result {
+        private final Session session;
+        private final ResultSet rows;
+        private final int most;
+        private final List<QueryDialect.Reader> readers;
+        private final List<Column> columns = new ArrayList<>();
+        private long largest;
+
+        Rows(Session session, ResultSet rows, int most) throws SQLException {
+            this.session = session;
+            this.rows = rows;
+            this.most = most == 0 ? Integer.MAX_VALUE : most;
+            ResultSetMetaData result = rows.getMetaData();
+            readers = dialect.readers(result);
+            for (QueryDialect.Reader reader : readers) {
+                columns.add(new Column(result.getColumnLabel(columns.size() + 1), reader.type(), Typing.DECLARED));
+            }
+            SqlSource.requireDistinct(columns.stream().map(Column::name).toList());
+        }
+
+        @Override
+        public List<Column> columns() {
+            return columns;
+        }
+
+        @Override
+        public @Nullable List<byte @Nullable []> next() {
+            return session.call(
+                            connection -> rows.next() ? Optional.of(read()) : Optional.<List<byte @Nullable []>>empty())
+                    .orElse(null);
+        }
+
+        private List<byte @Nullable []> read() throws SQLException {
+            List<byte @Nullable []> values = new ArrayList<>(readers.size());
+            long bytes = 0;
+            for (QueryDialect.Reader reader : readers) {
+                byte[] value = reader.text().of(rows);
+                values.add(value);
+                bytes += Long.BYTES + (value == null ? 0 : value.length);
+            }
+            if (bytes > largest) {
+                largest = bytes;
+                rows.setFetchSize((int) Math.max(1, Math.min(Math.min(most, 2000), FETCH_BYTES / bytes)));
+            }
+            return values;
+        }
+    }
+}

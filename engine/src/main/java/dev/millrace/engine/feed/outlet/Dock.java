@@ -1,0 +1,211 @@
+package dev.millrace.engine.feed.outlet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.engine.run.TableReport;
+import dev.millrace.engine.verify.Verdict;
+import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.change.ChangeSink;
+import dev.millrace.sdk.feed.Feed;
+import dev.millrace.sdk.feed.Outlet;
+import dev.millrace.sdk.message.Message;
+import dev.millrace.sdk.message.Receipt;
+import dev.millrace.sdk.message.Row;
+import dev.millrace.sdk.message.RowHandler;
+import dev.millrace.sdk.message.Subscriber;
+import dev.millrace.sdk.message.Values;
+import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.state.Notes;
+import dev.millrace.sdk.state.Reject;
+import dev.millrace.sdk.target.OutOfStepException;
+import dev.millrace.sdk.target.Target;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The engine's side of a feed, for as long as one claim lasts. */
+public final class Dock implements Outlet, AutoCloseable {
+    private static final long FULL_BYTES =
+            Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 32);
+    // What a crash can make a handler see again, and what a slow feed can keep waiting.
+    private static final long COMMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final int RECORDS_PER_CHECK = 64;
+
+    private final FeedRun run;
+    private final Target target;
+    private final Journal journal;
+    private final @Nullable Attempts attempts;
+    private final Runnable afterCommit;
+    private Tables tables;
+    private long given;
+    private long handled;
+    private long buriedBytes;
+    private long since;
+    private @Nullable RuntimeException failure;
+
+    /** A dock whose records go to a handler, or else to the target's tables. */
+    public Dock(
+            FeedRun run, Target target, Journal journal, @Nullable Attempts attempts, Mode mode, Runnable afterCommit) {
+        this.run = run;
+        this.target = target;
+        this.journal = journal;
+        this.attempts = attempts;
+        this.afterCommit = afterCommit;
+        tables = new Tables(run, mode, target, journal);
+    }
+
+    public Values values() {
+        return journal;
+    }
+
+    @Override
+    public Notes notes() {
+        return journal.notes();
+    }
+
+    @Override
+    public boolean takesMessages() {
+        return attempts != null;
+    }
+
+    @Override
+    public Optional<Verdict> hand(Message message, Consumer<Receipt> meanwhile) {
+        Attempts calls = requireNonNull(attempts);
+        return hand(() -> calls.deliver((Subscriber) calls.handler(), message, meanwhile));
+    }
+
+    /** The same for a poller's row. */
+    public Optional<Verdict> hand(Row row, String what) {
+        Attempts calls = requireNonNull(attempts);
+        return hand(() -> calls.persist(() -> ((RowHandler) calls.handler()).onRow(row), what, pending -> {}));
+    }
+
+    @Override
+    public boolean fits(Table shape) {
+        return tables.fits(shape);
+    }
+
+    @Override
+    public ChangeSink.TableSink table(Table shape) {
+        count();
+        return tables.tray(shape);
+    }
+
+    @Override
+    public void bury(RawRecord record, String reason) {
+        count();
+        buriedBytes += record.bytes().length;
+        journal.bury(record, reason);
+    }
+
+    @Override
+    public boolean wantsCommit() {
+        return given > 0
+                && (tables.bytes() + buriedBytes >= FULL_BYTES
+                        || journal.isFull()
+                        || given >= run.flow().pace().maxRate()
+                        || ((attempts != null || given % RECORDS_PER_CHECK == 0)
+                                && System.nanoTime() - since > COMMIT_NANOS));
+    }
+
+    @Override
+    public void commit(List<Note> notes) {
+        // A sharer may have caught it, but what it was publishing is gone.
+        if (failure != null) {
+            throw failure;
+        }
+        if (given == 0 && notes.isEmpty() && !journal.hasChanges()) {
+            return;
+        }
+        List<Reject> buried = journal.buried();
+        Counts counts = new Counts(handled + buried.size(), handled, 0, 0, buried.size());
+        given = 0;
+        handled = 0;
+        buriedBytes = 0;
+        try {
+            run.committed(tables.commit(() -> journal.prepare(notes, counts)));
+        } catch (OutOfStepException incomplete) {
+            journal.forget();
+            throw incomplete;
+        } catch (RuntimeException thrown) {
+            failure = thrown;
+            throw thrown;
+        }
+        journal.committed();
+        if (counts.read() > 0) {
+            run.committed(List.of(new TableReport(
+                    TableName.of("messages"), counts, buried.stream().limit(3).toList(), null)));
+        }
+        afterCommit.run();
+    }
+
+    /** Delivers the dead letters that have been asked for. They are only added, so that none replaces a newer row. */
+    public void revive(Feed feed) {
+        List<Reject> letters = journal.awaitingRevival();
+        commit(List.of());
+        if (letters.isEmpty()) {
+            return;
+        }
+        Tables usual = tables;
+        try (Tables adding = new Tables(run, Mode.APPEND, target, journal)) {
+            tables = adding;
+            for (Reject letter : letters) {
+                if (!run.stop().isCancelled() && feed.revive(letter.record(), this)) {
+                    journal.revived(letter);
+                    commitOrBury(letter);
+                }
+            }
+        } finally {
+            tables = usual;
+        }
+    }
+
+    @Override
+    public boolean isStopping() {
+        return run.stop().isCancelled() || journal.isFull();
+    }
+
+    @Override
+    public void pause(Duration time) {
+        if (!isStopping()) {
+            run.rest(time);
+        }
+    }
+
+    @Override
+    public void close() {
+        tables.close();
+    }
+
+    private void commitOrBury(Reject letter) {
+        try {
+            commit(List.of());
+        } catch (OutOfStepException incomplete) {
+            bury(letter.record(), incomplete.getMessage());
+            commit(List.of());
+        }
+    }
+
+    private Optional<Verdict> hand(Supplier<Optional<Verdict>> delivery) {
+        count();
+        run.control().admit(1);
+        Optional<Verdict> verdict = delivery.get();
+        handled += verdict.filter(each -> each.failure() == null).isPresent() ? 1 : 0;
+        return verdict;
+    }
+
+    private void count() {
+        if (given++ == 0) {
+            since = System.nanoTime();
+            run.connected();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.millrace.engine.feed.poll;
+
+import dev.millrace.engine.cursor.Blockers;
+import dev.millrace.engine.move.Control;
+import dev.millrace.sdk.message.Values;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.Kind;
+import dev.millrace.sdk.source.CursorScale;
+import dev.millrace.sdk.source.Queries;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves {@code %LastKey} as far as no row can commit behind it. Whole numbers without a gap are passed at once. Any other
+ * key is passed once all that was open when it was seen has ended, and a later query has been delivered. For one thread.
+ */
+final class Watermark {
+    private static final Duration BLIND_WAIT = Duration.ofMinutes(1);
+    private static final Duration PATIENCE = Duration.ofMillis(100);
+
+    private final Queries queries;
+    private final Duration settle;
+    private final Control stop;
+    private @Nullable Candidate candidate;
+    private String start = "";
+    private @Nullable String settled;
+    private String unbroken = "";
+    private @Nullable String highest;
+    private Kind kind = Kind.TEXT;
+
+    private record Candidate(String key, Blockers blockers, long due) {}
+
+    Watermark(Queries queries, Optional<Duration> settle, Control stop) {
+        this.queries = queries;
+        this.stop = stop;
+        this.settle = settle.orElseGet(() -> queries.seesOpenWork() ? Duration.ZERO : BLIND_WAIT);
+    }
+
+    /** Comes before a query. */
+    void begin(Values values) {
+        start = Parameters.lastKey(values);
+        unbroken = start;
+        highest = null;
+        settled = null;
+        Candidate waiting = candidate;
+        if (waiting != null && System.nanoTime() - waiting.due() >= 0) {
+            Blockers left = waiting.blockers().isEmpty()
+                    ? waiting.blockers()
+                    : queries.openWork().map(waiting.blockers()::among).orElse(waiting.blockers());
+            settled = left.isEmpty() ? waiting.key() : null;
+            candidate = left.isEmpty() ? null : new Candidate(waiting.key(), left, waiting.due());
+        }
+    }
+
+    /** Hears of a row of the query that has been delivered, now or earlier. */
+    void passed(String key, Column column) {
+        kind = column.type().kind();
+        if (highest == null || compare(key, highest) > 0) {
+            highest = key;
+        }
+        if (kind.isInteger() && follows(key, unbroken)) {
+            unbroken = key;
+        }
+    }
+
+    /** Follows a query whose rows have all been committed, and says whether another would get further at once. */
+    boolean end(Values values) {
+        // A LIMIT may have cut the result short of the settled key.
+        String reached = settled == null || (highest != null && compare(highest, settled) < 0) ? highest : settled;
+        String next = settled == null || reached == null || (!unbroken.equals(start) && compare(unbroken, reached) > 0)
+                ? unbroken
+                : reached;
+        // Someone else's setting stands.
+        boolean rises = !next.equals(start)
+                && (start.equals("0") || compare(next, start) > 0)
+                && Parameters.lastKey(values).equals(start);
+        if (rises) {
+            values.set(Values.LAST_KEY, next);
+        }
+        String top = highest;
+        if (candidate != null || top == null || top.equals(next) || (!next.equals("0") && compare(top, next) < 0)) {
+            return rises;
+        }
+        Blockers.await(queries::openWork, PATIENCE, stop)
+                .ifPresent(outcome ->
+                        candidate = new Candidate(top, outcome.blockers(), System.nanoTime() + settle.toNanos()));
+        return rises || (candidate != null && candidate.blockers().isEmpty() && settle.isZero() && settled == null);
+    }
+
+    private static boolean follows(String key, String before) {
+        try {
+            return Long.parseLong(key) - 1 == Long.parseLong(before);
+        } catch (NumberFormatException other) {
+            return false;
+        }
+    }
+
+    private int compare(String one, String other) {
+        CursorScale scale = kind.isInteger() || kind.isFloating() || kind == Kind.DECIMAL
+                ? CursorScale.NUMBER
+                : kind == Kind.TIMESTAMPTZ
+                        ? CursorScale.INSTANT
+                        : kind == Kind.TIMESTAMP ? CursorScale.WALL_CLOCK : null;
+        return Optional.ofNullable(scale)
+                .flatMap(known ->
+                        known.parse(one).flatMap(first -> known.parse(other).map(first::compareTo)))
+                .orElseGet(() -> one.compareTo(other));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.millrace.sdk.code;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.sdk.error.UsageException;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.ToolProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles one source file in memory, against the SDK. */
+final class Compiler {
+    private static final int MOST_ERRORS = 5;
+
+    private Compiler() {}
+
+    static Map<String, byte[]> compile(String role, Path source) {
+        JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+        if (compiler == null) {
+            throw new UsageException(
+                    "Compiling " + source + " needs a JDK, and this Java has no compiler. Install one, or give a jar.");
+        }
+        DiagnosticCollector<JavaFileObject> problems = new DiagnosticCollector<>();
+        Map<String, ByteArrayOutputStream> outputs = new TreeMap<>();
+        List<String> options = List.of(
+                "-proc:none",
+                "-g",
+                "-implicit:none",
+                "-classpath",
+                homeOf(Code.class) + File.pathSeparator + homeOf(Nullable.class));
+        try (StandardJavaFileManager files = compiler.getStandardFileManager(problems, Locale.ROOT, UTF_8)) {
+            if (!compiler.getTask(
+                            null, inMemory(files, outputs), problems, options, null, files.getJavaFileObjects(source))
+                    .call()) {
+                throw new UsageException("The " + role + " " + source + " does not compile:"
+                        + problems.getDiagnostics().stream()
+                                .filter(problem -> problem.getKind() == Diagnostic.Kind.ERROR)
+                                .limit(MOST_ERRORS)
+                                .map(problem -> "\n  line " + problem.getLineNumber() + ": "
+                                        + problem.getMessage(Locale.ROOT).replaceAll("\\s+", " "))
+                                .collect(joining()));
+            }
+        } catch (IOException failure) {
+            throw Code.unreadable(source, failure);
+        }
+        Map<String, byte[]> classes = new TreeMap<>();
+        outputs.forEach((name, bytes) -> classes.put(name, bytes.toByteArray()));
+        return classes;
+    }
+
+    private static Path homeOf(Class<?> type) {
+        return Path.of(URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
+    }
+
+    private static JavaFileManager inMemory(StandardJavaFileManager files, Map<String, ByteArrayOutputStream> outputs) {
+        return new ForwardingJavaFileManager<>(files) {
+            @Override
+            public JavaFileObject getJavaFileForOutput(
+                    Location location, String name, JavaFileObject.Kind kind, FileObject sibling) {
+                return new SimpleJavaFileObject(URI.create("memory:/class"), kind) {
+                    @Override
+                    public OutputStream openOutputStream() {
+                        return outputs.computeIfAbsent(name, unseen -> new ByteArrayOutputStream());
+                    }
+                };
+            }
+        };
+    }
+}

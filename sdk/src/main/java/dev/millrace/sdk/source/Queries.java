@@ -1,0 +1,57 @@
+package dev.millrace.sdk.source;
+
+import dev.millrace.sdk.schema.Column;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a user's own statements in a SQL source, for polling. For one thread. */
+public interface Queries extends AutoCloseable {
+    /**
+     * A value to bind.
+     *
+     * @param value as {@link Boxed} gives it; null for NULL
+     */
+    record Parameter(@Nullable Object value) {}
+
+    /** Some statements that see one moment. Closing it without a commit undoes them. */
+    interface Transaction extends AutoCloseable {
+        /** Runs a query, of which at most so many rows are wanted, or all for 0. It ends any earlier result. */
+        Result query(String sql, List<Parameter> parameters, int most);
+
+        /** Runs a statement for each value of its one parameter, and says whether any may have changed a row. */
+        boolean executeEach(String sql, List<Parameter> values);
+
+        void commit();
+
+        @Override
+        void close();
+    }
+
+    /** Rows as they come. */
+    interface Result {
+        /** None of them is {@link Kind#NATIVE}. */
+        List<Column> columns();
+
+        /** The next row's values as {@link TextCodec} reads them, or null after the last. */
+        @Nullable
+        List<byte @Nullable []> next();
+    }
+
+    /** How many parameters a statement has. It is not run. */
+    int parameters(String sql);
+
+    Transaction begin(boolean writes);
+
+    /** Whether {@link #openWork} shows all that may yet commit. */
+    boolean seesOpenWork();
+
+    /** As {@link Source#openWork}. It is not called during a transaction. */
+    Optional<List<OpenWork>> openWork();
+
+    /** Makes a call that is blocked in another thread fail soon. */
+    void cancel();
+
+    @Override
+    void close();
+}

@@ -2,8 +2,11 @@ package dev.millrace.sdk.batch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -11,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs of bytes as one: each is a 32-bit big-endian length, or -1 for none, and then its bytes. */
 public final class Fields {
+    private static final VarHandle INTEGERS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+
     private Fields() {}
 
     public static void put(byte @Nullable [] field, ByteSink out) {
@@ -25,9 +30,8 @@ public final class Fields {
     }
 
     public static void putLength(int length, ByteSink out) {
-        for (int shift = Integer.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
-            out.put(length >> shift);
-        }
+        INTEGERS.set(out.reserve(Integer.BYTES), out.size(), length);
+        out.resize(out.size() + Integer.BYTES);
     }
 
     public static byte[] join(List<byte @Nullable []> fields) {

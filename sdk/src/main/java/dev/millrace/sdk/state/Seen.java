@@ -24,6 +24,8 @@ public final class Seen {
     private final String kind;
     private final Map<Page, BitSet> pages = new HashMap<>();
     private final Set<Page> changed = new HashSet<>();
+    private String lastId = "";
+    private Place last = Place.of("");
 
     /** The ids that have a prefix and then a number in one range. One without a number is on page -1. */
     private record Page(String prefix, long index) {
@@ -69,12 +71,12 @@ public final class Seen {
     }
 
     public boolean contains(String id) {
-        Place place = Place.of(id);
+        Place place = place(id);
         return bits(place, id).get(place.bit());
     }
 
     public void add(String id) {
-        Place place = Place.of(id);
+        Place place = place(id);
         bits(place, id).set(place.bit());
         changed.add(place.page());
     }
@@ -88,6 +90,15 @@ public final class Seen {
         changed.clear();
         pages.clear();
         return changes;
+    }
+
+    /** An id is mostly added right after it is asked for. */
+    private Place place(String id) {
+        if (!id.equals(lastId)) {
+            lastId = id;
+            last = Place.of(id);
+        }
+        return last;
     }
 
     private BitSet bits(Place place, String id) {

@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param destination the queue, topic or exchange, if it is not the endpoint's
  * @param route the routing key, if it is not the endpoint's
- * @param id what its sender calls it
+ * @param id what its sender calls it, if not by its delivery id
  * @param delivery Millrace's own id, which a message keeps when it is sent again
  * @param key messages with one key must stay in order
  */
@@ -20,6 +20,11 @@ public record Letter(
         String destination, String route, String id, String delivery, String key, String name, byte[] body) {
     /** The header that has the delivery id. */
     public static final String DELIVERY = "millrace-delivery";
+
+    /** The id that its subscriber sees. */
+    public String shownId() {
+        return id.isEmpty() ? delivery : id;
+    }
 
     public void write(ByteSink out) {
         Fields.put(destination, out);

@@ -19,7 +19,7 @@ record EmbeddedBroker(QueueFile file, String queue, Duration keep) implements Br
             for (Letter letter : letters) {
                 statement.setString(1, letter.destination().isEmpty() ? queue : letter.destination());
                 statement.setLong(2, now);
-                statement.setString(3, letter.id().equals(letter.delivery()) ? null : letter.id());
+                statement.setString(3, letter.id());
                 statement.setString(4, letter.delivery());
                 statement.setString(5, letter.key());
                 statement.setString(6, letter.name());

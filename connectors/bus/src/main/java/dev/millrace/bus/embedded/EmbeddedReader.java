@@ -98,7 +98,7 @@ final class EmbeddedReader implements Broker.Reader {
 
     private List<Arrival> read() {
         return file.with(
-                "SELECT seq, coalesce(id, delivery, ''), coalesce(delivery, ''), coalesce(key, ''), coalesce(name, ''), body"
+                "SELECT seq, coalesce(id, ''), coalesce(delivery, ''), coalesce(key, ''), coalesce(name, ''), body"
                         + " FROM _millrace_letters WHERE queue = ? AND seq > ? ORDER BY seq LIMIT " + MOST_LETTERS,
                 statement -> {
                     List<Arrival> arrivals = new ArrayList<>();

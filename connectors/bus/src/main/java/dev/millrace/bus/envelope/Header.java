@@ -12,6 +12,11 @@ import java.nio.ByteBuffer;
  */
 public record Header(
         String delivery, String id, String topic, String type, String key, String name, String schema, String replyTo) {
+    /** The id that its subscriber sees. */
+    public String shownId() {
+        return id.isEmpty() ? delivery : id;
+    }
+
     void write(ByteSink out) {
         Fields.put(delivery, out);
         Fields.put(id, out);

@@ -134,7 +134,7 @@ final class KafkaBroker implements Broker {
         Headers headers = record.headers()
                 .add(Letter.DELIVERY, letter.delivery().getBytes(UTF_8))
                 .add(NAME, letter.name().getBytes(UTF_8));
-        if (!letter.id().equals(letter.delivery())) {
+        if (!letter.id().isEmpty()) {
             headers.add(ID, letter.id().getBytes(UTF_8));
         }
         return record;

@@ -233,14 +233,13 @@ final class KafkaReader implements Broker.Reader {
     }
 
     private static Arrival arrival(ConsumerRecord<byte[], byte[]> record) {
-        String delivery = header(record, Letter.DELIVERY);
-        String id = header(record, KafkaBroker.ID);
+
         return new Arrival(
                 new Letter(
                         "",
                         "",
-                        id.isEmpty() ? delivery : id,
-                        delivery,
+                        header(record, KafkaBroker.ID),
+                        header(record, Letter.DELIVERY),
                         record.key() == null ? "" : new String(record.key(), UTF_8),
                         header(record, KafkaBroker.NAME),
                         Objects.requireNonNullElse(record.value(), new byte[0])),

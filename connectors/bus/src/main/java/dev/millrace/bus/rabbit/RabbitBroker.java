@@ -114,7 +114,7 @@ final class RabbitBroker implements Broker {
             for (Letter letter : letters) {
                 AMQP.BasicProperties properties = new AMQP.BasicProperties.Builder()
                         .deliveryMode(PERSISTENT)
-                        .messageId(letter.id())
+                        .messageId(letter.shownId())
                         .type(letter.name())
                         .headers(Map.of(Letter.DELIVERY, letter.delivery()))
                         .build();

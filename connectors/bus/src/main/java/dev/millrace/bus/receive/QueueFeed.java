@@ -190,8 +190,7 @@ public final class QueueFeed implements Feed {
                     .toList();
             for (int index = 0; index < items.size() && !outlet.isStopping(); index++) {
                 if (index == 0 || taken.isEmpty()) {
-                    seen.expect(items.subList(index, Math.min(items.size(), index + 2000)).stream()
-                            .map(Item::identity));
+                    seen.expect(items.subList(index, items.size()).stream().map(Item::identity));
                 }
                 if (!take(arrivals.get(index), items.get(index))) {
                     return;

@@ -82,7 +82,7 @@ final class Unpacker {
                 Members.read(letter.body(), (name, first, text) -> {});
             }
             Message message = new Message(
-                    letter.id(),
+                    letter.shownId(),
                     queue,
                     format.name().toLowerCase(Locale.ROOT),
                     letter.key(),
@@ -102,8 +102,8 @@ final class Unpacker {
     RawRecord recordOf(Letter letter, Item item) {
         Header header = item instanceof Item.Sealed sealed ? sealed.opened().header() : null;
         Stream<String> facts = header == null
-                ? Stream.of(letter.name(), letter.key(), letter.id())
-                : Stream.of(header.name(), header.key(), header.id());
+                ? Stream.of(letter.name(), letter.key(), letter.shownId())
+                : Stream.of(header.name(), header.key(), header.shownId());
         return new RawRecord(
                 facts.map(fact -> URLEncoder.encode(fact.substring(0, Math.min(fact.length(), LONGEST_FACT)), UTF_8))
                         .collect(joining(" ")),
@@ -128,7 +128,7 @@ final class Unpacker {
         Header header = opened.header();
         Schema schema = schema(header);
         return new Message(
-                header.id(),
+                header.shownId(),
                 header.topic(),
                 header.type(),
                 header.key(),

@@ -123,7 +123,7 @@ final class Composer {
                     "",
                     new Header(
                             delivery,
-                            given.isEmpty() ? delivery : given,
+                            given,
                             text(batch, 1, row),
                             text(batch, 2, row),
                             text(batch, 3, row),
@@ -144,7 +144,7 @@ final class Composer {
                 text(batch, route, row),
                 new Header(
                         delivery,
-                        given.isEmpty() ? delivery : given,
+                        given,
                         destination.isEmpty() ? queue : destination,
                         body == ABSENT ? Message.ROW : "raw",
                         own,

@@ -151,7 +151,9 @@ final class Sending implements Load, Writer {
     public void commit(List<Part> parts) {}
 
     @Override
-    public void close() {}
+    public void close() {
+        rows.awaitStored();
+    }
 
     /** Its spool stays, since it may have been committed. The table's next load clears it if not. */
     @Override

@@ -11,6 +11,8 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ final class Spool {
     private final List<String> names = new ArrayList<>();
     private final ByteSink letters = new ByteSink(4096);
     private final ByteSink effects = new ByteSink(256);
+    private CompletableFuture<?> storing = CompletableFuture.completedFuture(true);
 
     /** Starts a part of a table's load. */
     Spool(Notes notes, TableName table) {
@@ -51,7 +54,19 @@ final class Spool {
             Fields.put(effect.content(), effects);
         }
         if (letters.size() >= FULL_BYTES) {
-            notes.write(List.of(chunk()));
+            Note full = chunk();
+            awaitStored();
+            storing = CompletableFuture.runAsync(
+                    () -> notes.write(List.of(full)), task -> new Thread(task, "millrace-spool").start());
+        }
+    }
+
+    /** Waits for the chunk that is being stored while the next is filled. */
+    void awaitStored() {
+        try {
+            storing.join();
+        } catch (CompletionException wrapper) {
+            throw wrapper.getCause() instanceof RuntimeException failure ? failure : wrapper;
         }
     }
 
@@ -60,6 +75,7 @@ final class Spool {
         List<Note> changes = new ArrayList<>();
         ByteSink list = new ByteSink(256);
         for (Spool spool : spools) {
+            spool.awaitStored();
             if (spool.letters.size() > 0) {
                 changes.add(spool.chunk());
             }

@@ -6,14 +6,17 @@ import dev.millrace.bus.envelope.Format;
 import dev.millrace.bus.envelope.Header;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.state.Note;
 import java.util.UUID;
 
 /** Turns values into a target's letters, each with a delivery id of its own. For one thread at a time. */
 final class Stationery {
+    private static final int SENDER_DIGITS = 24;
+
     private final Format format;
     private final Envelopes envelopes;
     private final String fingerprint;
-    private final String sender = UUID.randomUUID().toString().replace("-", "") + "-";
+    private final String sender = Note.nameFor(UUID.randomUUID().toString()).substring(0, SENDER_DIGITS) + "-";
     private long count;
 
     Stationery(Options options) {

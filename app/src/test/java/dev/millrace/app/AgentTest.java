@@ -9,6 +9,7 @@ import dev.millrace.agent.Task;
 import dev.millrace.agent.TaskStatus;
 import dev.millrace.agent.config.Configuration;
 import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Pick;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.sdk.connector.Endpoint;
@@ -27,6 +28,7 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The agent, from its configuration and from Java. */
@@ -231,6 +233,29 @@ class AgentTest extends MessageTest {
                         .filter(thread -> !before.contains(thread))
                         .map(Thread::getName))
                 .allMatch(name -> name.startsWith("awaitility")));
+    }
+
+    @Test
+    void quietFlowsShareTheirConnections() {
+        ScratchDatabase database = ScratchDatabase.postgres().execute("CREATE TABLE t AS SELECT 1 id");
+        Flow poll = Flow.of(
+                        new Side(new Endpoint(database.endpoint()), Map.of("key-field", "id")),
+                        Side.of(database.endpoint()))
+                .with(new Pick(List.of(), List.of(), "TABLE t", null, List.of(), List.of()));
+        List<Task> tasks = IntStream.range(0, 30)
+                .mapToObj(index -> Task.of("t" + index, poll).every(Duration.ofSeconds(1)))
+                .toList();
+        String connections =
+                "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'millrace'";
+
+        try (Agent agent = new Agent(tasks, new AgentListener() {}).start()) {
+            await().atMost(LONG)
+                    .until(() -> agent.status().stream()
+                            .allMatch(task -> task.totals().written() == 1));
+            await().atMost(LONG).until(() -> Integer.parseInt(database.row(connections)) < tasks.size());
+        }
+
+        await().until(() -> database.row(connections).equals("0"));
     }
 
     @Test

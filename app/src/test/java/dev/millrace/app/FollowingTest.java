@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -134,5 +135,58 @@ class FollowingTest extends LogTest {
             first.finish().exits(1).says("Another run of this flow has taken over");
         }
         assertSame(target, "t");
+    }
+
+    @Test
+    void columnsThatAreAddedWhileTheReaderIsPausedGetTheirValues() throws Exception {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY)");
+        follow(target).exits(0);
+
+        try (Child child = Child.start(folder, "sync", source, target, "--changes", "log", "--follow")) {
+            source.execute("INSERT INTO t VALUES (1)");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> target.rows("TABLE t").size() == 1);
+            child.signal("STOP");
+            source.execute("ALTER TABLE t ADD a int")
+                    .execute("INSERT INTO t VALUES (2, 2)")
+                    .execute("ALTER TABLE t ADD b int");
+            child.signal("CONT");
+            source.execute("INSERT INTO t VALUES (3, 3, 3)");
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> target.rows("TABLE t").size() == 3);
+        }
+        assertSame(target, "t");
+    }
+
+    @Test
+    void aKillInsideAChangeOfKeysLeavesEveryRowUnderOneKey() throws Exception {
+        ScratchDatabase target = database(Engine.POSTGRES);
+        source.execute(
+                "CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t SELECT g, repeat('x', 500) FROM generate_series(1, 20000) g");
+        follow(target).exits(0);
+        source.execute("UPDATE t SET id = -id");
+        String keys = "SELECT count(*), min(id), max(id) FROM t";
+
+        try (Child child = Child.start(
+                folder,
+                List.of(),
+                List.of("-Xmx48m"),
+                "sync",
+                source,
+                target,
+                "--changes",
+                "log",
+                "--max-rate",
+                "4000")) {
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> !target.rows(
+                                    "SELECT FROM pg_locks WHERE mode = 'RowExclusiveLock' AND relation = 't'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
+                            .isEmpty());
+        }
+        assertThat(target.row(keys)).isEqualTo("20000|1|20000");
+
+        follow(target).exits(0);
+        assertThat(target.row(keys)).isEqualTo("20000|-20000|-1");
     }
 }

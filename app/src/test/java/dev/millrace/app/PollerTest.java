@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,89 @@ class PollerTest extends MessageTest {
 
         assertThat(target.rows("SELECT * FROM poll")).containsExactly("1|a", "2|b", "2|newer");
         assertThat(source.rows("SELECT * FROM outbox")).isEmpty();
+    }
+
+    @Test
+    void aDeliveredRowThatIsPushedPastALimitIsNotDeliveredAgain() {
+        ScratchDatabase source = ScratchDatabase.postgres().execute(OUTBOX + """
+                ; INSERT INTO outbox VALUES (11, ''), (12, ''), (13, ''); CREATE TABLE poll (id int, v text);
+                CREATE FUNCTION late() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO outbox VALUES (10, ''); RETURN NEW; END $$;
+                CREATE TRIGGER late AFTER INSERT ON poll FOR EACH ROW WHEN (NEW.id = 13) EXECUTE FUNCTION late()""");
+
+        poll(source, source, "SELECT * FROM outbox ORDER BY id LIMIT 3", "--from", DELETE)
+                .counts(4, 4, 0, 0, 0);
+
+        assertThat(source.rows("TABLE outbox")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
+    void aRowThatChangesWhileItIsBeingDeletedIsDeliveredAgain(Engine engine) throws Exception {
+        ScratchDatabase source = database(engine).execute(OUTBOX + "; INSERT INTO outbox VALUES (1, 'old')");
+        ScratchDatabase target = ScratchDatabase.postgres();
+        String waiting = source.isMysql()
+                ? "SELECT 1 FROM information_schema.processlist WHERE db = database() AND info LIKE 'DELETE%'"
+                : "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+
+        try (Connection writer = source.connect()) {
+            writer.setAutoCommit(false);
+            writer.createStatement().execute("UPDATE outbox SET v = 'new'");
+            CompletableFuture<Result> polling = CompletableFuture.supplyAsync(
+                    () -> poll(source, target, "SELECT * FROM outbox", "--from", DELETE),
+                    task -> new Thread(task).start());
+            await().atMost(LONG).until(() -> !source.rows(waiting).isEmpty());
+            writer.commit();
+            polling.join().exits(0);
+        }
+
+        assertThat(target.rows("SELECT v FROM poll")).containsExactly("old", "new");
+    }
+
+    @Test
+    void keysThatWereDeliveredAreNeverTakenForThoseOfOtherRows() {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute(
+                        "CREATE TABLE a AS SELECT 1 id; CREATE TABLE b AS SELECT 1 id, 'x' v UNION SELECT 2, 'y' UNION SELECT 2, 'z'");
+        ScratchDatabase target = database(Engine.SQLITE);
+        poll(source, target, "SELECT * FROM a", "--from", "key-field=id").exits(0);
+
+        poll(source, target, "SELECT * FROM b", "--from", "key-field=id")
+                .exits(2)
+                .says("remembers keys from another");
+        run("state", "reset", target, "--value", "%Terms").exits(0);
+        poll(source, target, "SELECT * FROM b", "--from", "key-field=id")
+                .exits(2)
+                .says("Two rows of the query have id 2");
+        poll(
+                        source,
+                        database(Engine.SQLITE),
+                        "SELECT * FROM b ORDER BY id LIMIT 1",
+                        "--from",
+                        "delete-query=DELETE FROM b WHERE id = ?")
+                .exits(1)
+                .says("more rows than were delivered");
+
+        assertThat(source.rows("SELECT v FROM b")).containsExactly("y", "z");
+    }
+
+    @Test
+    void aGapIsPassedByALaterRunOnceItHasSettled() {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute(OUTBOX + "; INSERT INTO outbox VALUES (1, ''), (3, ''), (4, ''), (5, '')");
+        ScratchDatabase target = database(Engine.SQLITE);
+        Supplier<Result> poll = () -> poll(
+                source,
+                target,
+                "SELECT * FROM outbox WHERE id > ? ORDER BY id LIMIT 2",
+                "--from",
+                "parameters=%LastKey",
+                "--from",
+                "settle=500ms");
+
+        await().atMost(LONG).untilAsserted(() -> {
+            poll.get().exits(0);
+            assertThat(target.rows("SELECT id FROM poll")).containsExactly("1", "3", "4", "5");
+        });
     }
 
     @Test

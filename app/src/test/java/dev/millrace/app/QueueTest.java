@@ -246,11 +246,44 @@ class QueueTest extends MessageTest {
     }
 
     @Test
+    void tablesThatShareATargetAllArrive() {
+        send(file("a.csv", "id", "1", "2"), embedded()).exits(0);
+        send(file("b.csv", "id,v", "3,x"), embedded()).exits(0);
+        ScratchDatabase target = database(Engine.SQLITE);
+
+        receive(embedded(), target, "--into", "both").counts(3, 3, 0, 0, 0);
+
+        assertThat(target.rows("SELECT * FROM both")).containsExactly("1|<null>", "2|<null>", "3|x");
+    }
+
+    @Test
+    void aNamedSenderGivesAnotherQueueEveryRow() {
+        Path rows = file("t.csv", "id", "1", "2");
+        for (String queue : List.of(embedded(), embedded() + "2")) {
+            sync(rows, queue, "--key", "id", "--name", "sender", "--to", "key=" + KEY)
+                    .counts(2, 2, 0, 0, 0);
+        }
+    }
+
+    @Test
+    void aRowIsNeverMatchedByAnotherKeyThanItsOwnUnasked() {
+        ScratchDatabase target = database(Engine.SQLITE).execute("CREATE TABLE t (id int PRIMARY KEY, part int)");
+        send(file("t.csv", "id,part", "1,1", "1,2"), embedded(), "--key", "id,part")
+                .exits(0);
+        receive(embedded(), target).exits(2).says("come with the key id, part");
+
+        send(file("u.csv", "id,code", "1,a", "2,b"), embedded() + "2", "--key", "code")
+                .exits(0);
+        send(file("u.csv", "id,code", "2,b"), embedded() + "2", "--key", "code").exits(0);
+        receive(embedded() + "2", target, "--key", "id").counts(3, 2, 0, 0, 1).says("a delete lacks");
+    }
+
+    @Test
     void whatWouldChangeRowsUnaskedIsRefused() {
         send(file("a.csv", "id", "1"), embedded(), "--key", "id").exits(0);
         send(file("b.csv", "id", "1"), embedded(), "--key", "id").exits(0);
 
-        receive(embedded(), database(Engine.SQLITE), "--into", "both").exits(2).says("replace one another");
+        receive(embedded(), database(Engine.SQLITE), "--into", "both").exits(1).says("replace one another");
         receive(
                         embedded(),
                         database(Engine.SQLITE)

@@ -2,6 +2,8 @@ package dev.millrace.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
@@ -109,12 +111,73 @@ class RabbitTest extends BrokerTest {
                             ("{\"n\":" + id + "}").getBytes(UTF_8));
                 }
                 channel.waitForConfirmsOrDie();
+                // As after a commit whose acknowledgement was lost.
+                try (Channel lost = connection.createChannel()) {
+                    ids.forEach(id ->
+                            assertThatCode(() -> lost.basicGet(name, false)).doesNotThrowAnyException());
+                }
+                await().atMost(LONG).until(() -> channel.messageCount(name) == ids.size());
                 sync(queue, target, "--from", "format=json", "--from", "prefetch=2", "--into", "t")
                         .exits(0);
             }
 
             assertThat(target.rows("SELECT n FROM t")).containsExactly("1", "2", "3");
             assertThat(channel.basicGet(name, true)).isNull();
+        }
+    }
+
+    @Test
+    void anIdThatIsUsedAgainIsNoRepeatAndAFailingFlowStopsShortOfTheDeliveryLimit() throws Exception {
+        String queue = newQueue();
+        String name = queue.replaceFirst(".*#", "");
+        ScratchDatabase target = database(Engine.SQLITE).execute("CREATE TABLE t (other int)");
+        try (Connection connection = connect()) {
+            Channel channel = connection.createChannel();
+            channel.confirmSelect();
+            channel.queueDeclare(name, true, false, false, Map.of("x-queue-type", "quorum", "x-delivery-limit", 4));
+            for (String state : List.of("on", "off", "on")) {
+                channel.basicPublish(
+                        "",
+                        name,
+                        new AMQP.BasicProperties.Builder().messageId("lamp").build(),
+                        state.getBytes(UTF_8));
+            }
+            channel.waitForConfirmsOrDie();
+            Object[] command = {queue, target, "--from", "format=raw", "--into", "t", "--from", "max-returns=2"};
+            for (int run = 0; run < 6; run++) {
+                await().atMost(LONG).until(() -> channel.messageCount(name) == 3);
+                sync(command).exits(run < 3 ? 2 : 1).says(run < 3 ? "No column" : "max-returns");
+            }
+
+            channel.queuePurge(name);
+            for (String state : List.of("on", "off", "on")) {
+                channel.basicPublish(
+                        "",
+                        name,
+                        new AMQP.BasicProperties.Builder().messageId("lamp").build(),
+                        state.getBytes(UTF_8));
+            }
+            channel.waitForConfirmsOrDie();
+            sync(queue, database(Engine.SQLITE), "--from", "format=raw").counts(3, 3, 0, 0, 0);
+        }
+    }
+
+    @Test
+    void aMessageThatIsRefusedCanBeGivenUpAndTheOthersAreNotSentAgain() throws Exception {
+        try (Connection connection = connect()) {
+            Channel channel = connection.createChannel();
+            String queue = channel.queueDeclare().getQueue();
+            Path rows = file("t.csv", "route", "nowhere", queue);
+            Object[] routed = {"--mode", "append", "--to", "routing-key-column=route"};
+            String endpoint = newQueue();
+
+            send(rows, endpoint, routed).exits(1).says("t.insert nowhere was refused", "discard=");
+            send(rows, endpoint, routed).exits(1);
+            send(rows, endpoint, join(routed, "--to", "discard=nowhere"))
+                    .exits(0)
+                    .says("Gave up 1");
+
+            assertThat(channel.messageCount(queue)).isEqualTo(1);
         }
     }
 

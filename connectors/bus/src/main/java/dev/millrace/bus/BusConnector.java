@@ -15,8 +15,8 @@ import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.feed.Feed;
 import dev.millrace.sdk.source.Source;
+import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.target.Target;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -41,8 +41,8 @@ public abstract class BusConnector implements Connector {
     protected abstract List<Option> brokerOptions(boolean source);
 
     /** Where a sender's state is, unless the user says. */
-    protected Path stateFile(Endpoint endpoint) {
-        return Context.usersStateFile("messages.db");
+    protected StateStore state(Endpoint endpoint, Context context) {
+        return context.borrowShare(Context.usersStateFile("messages.db"), identify(endpoint));
     }
 
     protected final int maxBytes(Options options) {
@@ -94,18 +94,14 @@ public abstract class BusConnector implements Connector {
     public final Optional<Feed> openFeed(Endpoint endpoint, Options options, Context context, String flow) {
         // A target's limit is the broker's, but what a broker has taken can be read.
         long most = options.given().containsKey(maxBytes.name()) ? maxBytes(options) : Batch.MAX_RECORD_BYTES;
-        return Optional.of(new QueueFeed(broker(endpoint, options, context), flow, options, most));
+        return Optional.of(new QueueFeed(broker(endpoint, options, context), flow, options, most, context));
     }
 
     @Override
     public final Target openTarget(Endpoint endpoint, Options options, Context context) {
         SendOptions.format(options);
         return new QueueTarget(
-                broker(endpoint, options, context),
-                options,
-                maxBytes(options),
-                context.borrowState(stateFile(endpoint)),
-                context);
+                broker(endpoint, options, context), options, maxBytes(options), state(endpoint, context), context);
     }
 
     private List<Option> options(List<Option> own, boolean source) {

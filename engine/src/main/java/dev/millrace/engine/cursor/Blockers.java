@@ -22,7 +22,7 @@ public record Blockers(Set<String> left) {
     /** What a wait ended with: the blockers, and all that was open at the last look. */
     public record Outcome(Blockers blockers, List<OpenWork> open) {}
 
-    static Blockers parse(String text) {
+    public static Blockers parse(String text) {
         return new Blockers(Set.copyOf(List.of(text.split(",", -1))));
     }
 

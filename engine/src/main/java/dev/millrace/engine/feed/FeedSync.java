@@ -218,6 +218,7 @@ public final class FeedSync implements Replication, Following {
         }
         dock.commit(List.of());
         journal.requireRoom();
+        dock.endTurn();
         turns++;
         run.connected();
     }
@@ -231,6 +232,7 @@ public final class FeedSync implements Replication, Following {
                     .orElseThrow();
             return new Poll(
                             opener.queries(source),
+                            connectors.identify(source.endpoint()),
                             table,
                             requireNonNull(flow.pick().query()),
                             Feeds.parameters(flow),

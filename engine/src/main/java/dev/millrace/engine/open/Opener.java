@@ -198,6 +198,11 @@ public final class Opener implements AutoCloseable {
         }
 
         @Override
+        public StateStore borrowShare(Path defaultFile, String name) {
+            return state == null ? new SharedStateStore(borrowState(defaultFile), name) : borrowState(defaultFile);
+        }
+
+        @Override
         public StateStore borrowState(Path defaultFile) {
             if (state == null) {
                 return target(Side.of("sqlite:" + defaultFile), null).state();

@@ -192,11 +192,21 @@ public final class Planner {
             if (flow.mapping().into() != null) {
                 choices.requireAllUsed(List.of(table));
             }
-            Selection selection = Selection.of(table.name());
-            TableName name =
-                    names.of(List.of(selection), false, notices, problems).get(0);
-            return plan(selection, table, name, target.inspect(name).orElse(null), false, problems);
+            TableName name = nameAlone(table.name());
+            return plan(
+                    Selection.of(table.name()),
+                    table,
+                    name,
+                    target.inspect(name).orElse(null),
+                    false,
+                    problems);
         });
+    }
+
+    /** The target's name for a table of a feed. */
+    public TableName nameAlone(TableName table) {
+        return orThrow(problems ->
+                names.of(List.of(Selection.of(table)), false, notices, problems).get(0));
     }
 
     /** Plans a table again, now that its source has seen every value. */

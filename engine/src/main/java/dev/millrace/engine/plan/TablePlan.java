@@ -69,6 +69,14 @@ public record TablePlan(
         return columns.stream().map(ColumnPlan::read).toList();
     }
 
+    /** The source's names for the key's columns. */
+    public List<String> sourceKey() {
+        List<String> names = table().columnNames();
+        return key.stream()
+                .map(name -> columns.get(names.indexOf(name)).read().name())
+                .toList();
+    }
+
     public Set<String> widened() {
         return columns.stream()
                 .filter(column -> column.change() == ColumnPlan.Change.WIDEN)

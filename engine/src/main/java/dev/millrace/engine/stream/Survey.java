@@ -88,13 +88,7 @@ public record Survey(
     public static List<Tracked> tracked(List<TablePlan> plans) {
         return plans.stream()
                 .map(plan -> new Tracked(
-                        plan.source(),
-                        new ScanRequest(plan.selection(), plan.readColumns()),
-                        plan.key().stream()
-                                .map(name -> plan.readColumns()
-                                        .get(plan.table().columnNames().indexOf(name))
-                                        .name())
-                                .toList()))
+                        plan.source(), new ScanRequest(plan.selection(), plan.readColumns()), plan.sourceKey()))
                 .toList();
     }
 

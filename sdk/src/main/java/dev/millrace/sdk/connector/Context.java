@@ -14,6 +14,11 @@ public interface Context {
      */
     StateStore borrowState(Path defaultFile);
 
+    /** The same where the file serves other targets too, each under its own name. */
+    default StateStore borrowShare(Path defaultFile, String name) {
+        return borrowState(defaultFile);
+    }
+
     /** Where state goes that has no place beside its target. */
     static Path usersStateFile(String name) {
         String home = System.getenv("XDG_STATE_HOME");

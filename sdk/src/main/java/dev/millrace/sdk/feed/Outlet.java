@@ -51,6 +51,9 @@ public interface Outlet {
     /** Keeps a record as a dead letter, with the next commit. */
     void bury(RawRecord record, String reason);
 
+    /** Counts a record that has been delivered before. */
+    void skip();
+
     /** Whether so much has been given, or for so long, that it is time to commit. */
     boolean wantsCommit();
 

@@ -3,6 +3,7 @@ package dev.millrace.sdk.source;
 import dev.millrace.sdk.schema.Column;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a user's own statements in a SQL source, for polling. For one thread. */
@@ -19,8 +20,8 @@ public interface Queries extends AutoCloseable {
         /** Runs a query, of which at most so many rows are wanted, or all for 0. It ends any earlier result. */
         Result query(String sql, List<Parameter> parameters, int most);
 
-        /** Runs a statement for each value of its one parameter, and says whether any may have changed a row. */
-        boolean executeEach(String sql, List<Parameter> values);
+        /** Runs a statement for each value of its one parameter, and says how many rows that changed, if it is known. */
+        OptionalLong executeEach(String sql, List<Parameter> values);
 
         void commit();
 

@@ -17,7 +17,10 @@ public interface Broker extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** Returns once all are stored durably, in order. After a failure any of them may be, and the broker is closed. */
+    /** Returns once all are stored durably, in order. After a failure any of them may be.
+     *
+     * @throws RefusedLetterException if one of them is to blame
+     */
     void publish(List<Letter> letters);
 
     /** The same for letters whose destination is a queue of receipts. One that no longer has its queue may be dropped. */

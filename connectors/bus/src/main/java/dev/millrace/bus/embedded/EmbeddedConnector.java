@@ -8,6 +8,7 @@ import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.state.StateStore;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -46,7 +47,7 @@ public final class EmbeddedConnector extends BusConnector {
 
     @Override
     public String identify(Endpoint endpoint) {
-        return "queue:" + stateFile(endpoint) + "#" + parts(endpoint).group(2);
+        return "queue:" + file(endpoint) + "#" + parts(endpoint).group(2);
     }
 
     @Override
@@ -67,7 +68,11 @@ public final class EmbeddedConnector extends BusConnector {
 
     /** The queue's own file, so that the two are kept, copied and lost together. */
     @Override
-    protected Path stateFile(Endpoint endpoint) {
+    protected StateStore state(Endpoint endpoint, Context context) {
+        return context.borrowShare(file(endpoint), "#" + parts(endpoint).group(2));
+    }
+
+    private Path file(Endpoint endpoint) {
         try {
             return new File(parts(endpoint).group(1)).getCanonicalFile().toPath();
         } catch (IOException failure) {
@@ -78,7 +83,7 @@ public final class EmbeddedConnector extends BusConnector {
     @Override
     protected Broker broker(Endpoint endpoint, Options options, Context context) {
         return new EmbeddedBroker(
-                new QueueFile(stateFile(endpoint)),
+                new QueueFile(file(endpoint)),
                 parts(endpoint).group(2),
                 options.duration(KEEP).orElseThrow());
     }

@@ -116,7 +116,8 @@ final class EmbeddedReader implements Broker.Reader {
                                         row.getString(5),
                                         body),
                                 0,
-                                polled));
+                                polled,
+                                0));
                         bytes += body.length;
                     }
                     return arrivals;

@@ -134,6 +134,9 @@ final class Cluster implements AutoCloseable {
     }
 
     MillraceException explain(Throwable failure) {
+        if (failure.getCause() instanceof MillraceException own) {
+            return own;
+        }
         Throwable cause = failure;
         while (cause.getCause() != null
                 && !(cause instanceof AuthenticationException || cause instanceof RetriableException)) {

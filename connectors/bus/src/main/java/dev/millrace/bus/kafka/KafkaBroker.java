@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.Letter;
+import dev.millrace.bus.broker.RefusedLetterException;
 import dev.millrace.sdk.connector.Options;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
@@ -19,6 +22,9 @@ import java.util.regex.Pattern;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.InvalidRecordException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +40,7 @@ final class KafkaBroker implements Broker {
     private final Cluster cluster;
     private final Options options;
     private final int maxBytes;
+    private final Set<String> answered = new HashSet<>();
     private final List<KafkaReader> readers = new CopyOnWriteArrayList<>();
     private volatile @Nullable KafkaProducer<byte[], byte[]> producer;
 
@@ -74,9 +81,10 @@ final class KafkaBroker implements Broker {
             AtomicInteger left = new AtomicInteger(letters.size());
             try {
                 for (int index = 0; index < letters.size() && !outcome.isDone(); index++) {
+                    Letter letter = letters.get(index);
                     Future<RecordMetadata> unused =
-                            open.send(record(letters.get(index)), (RecordMetadata stored, Exception failure) -> {
-                                if (failure != null && outcome.completeExceptionally(failure)) {
+                            open.send(record(letter), (RecordMetadata stored, Exception failure) -> {
+                                if (failure != null && outcome.completeExceptionally(blame(failure, letter, letters))) {
                                     open.close(Duration.ZERO);
                                 } else if (left.decrementAndGet() == 0) {
                                     outcome.complete(true);
@@ -98,6 +106,12 @@ final class KafkaBroker implements Broker {
     }
 
     @Override
+    public void reply(List<Letter> letters) {
+        letters.stream().map(Letter::destination).filter(answered::add).forEach(cluster::topic);
+        publish(letters);
+    }
+
+    @Override
     public Reader read(String queue, String flow, String position) {
         KafkaReader reader = cluster.call(
                 () -> new KafkaReader(cluster, queue, queue.equals(queue()) ? options : Options.unchecked(Map.of())));
@@ -116,6 +130,14 @@ final class KafkaBroker implements Broker {
     public void close() {
         readers.forEach(KafkaReader::close);
         closeSenders();
+    }
+
+    private Exception blame(Exception failure, Letter letter, List<Letter> all) {
+        return failure instanceof RecordTooLargeException
+                        || failure instanceof InvalidRecordException
+                        || failure instanceof TopicAuthorizationException
+                ? new RefusedLetterException(cluster.explain(failure).getMessage(), letter, all)
+                : failure;
     }
 
     private void closeSenders() {

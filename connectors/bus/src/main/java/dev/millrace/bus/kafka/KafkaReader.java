@@ -11,10 +11,13 @@ import dev.millrace.sdk.change.LostPositionException;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.source.CursorScale;
+import dev.millrace.sdk.text.Ascii;
+import dev.millrace.sdk.text.Utf8;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads the committed records of all of a topic's partitions. Its position is the topic's id and an offset for each. */
 final class KafkaReader implements Broker.Reader {
     private static final String FORMAT = "kafka1";
+    // The client decompresses all that one poll returns.
+    private static final int RECORDS_PER_POLL = 200;
+    private static final long MOST_BYTES = 2 << 20;
     private static final long CHECK_NANOS = TimeUnit.SECONDS.toNanos(20);
 
     private final Cluster cluster;
@@ -72,7 +78,7 @@ final class KafkaReader implements Broker.Reader {
                 cluster.settings(
                         Map.of(
                                 "max.poll.records",
-                                10_000,
+                                RECORDS_PER_POLL,
                                 "fetch.max.bytes",
                                 8 << 20,
                                 "max.partition.fetch.bytes",
@@ -107,7 +113,16 @@ final class KafkaReader implements Broker.Reader {
         List<Arrival> arrivals = new ArrayList<>();
         cluster.call(() -> {
             try {
-                consumer.poll(patience).forEach(record -> arrivals.add(arrival(record)));
+                long bytes = 0;
+                for (int before = -1; arrivals.size() > before && bytes < MOST_BYTES; ) {
+                    before = arrivals.size();
+                    for (ConsumerRecord<byte[], byte[]> record :
+                            consumer.poll(before == 0 ? patience : Duration.ZERO)) {
+                        arrivals.add(arrival(record));
+                        bytes += Long.SIZE
+                                + arrivals.get(arrivals.size() - 1).letter().body().length;
+                    }
+                }
                 return arrivals;
             } catch (OffsetOutOfRangeException gone) {
                 throw new LostPositionException("Kafka no longer has "
@@ -240,15 +255,26 @@ final class KafkaReader implements Broker.Reader {
                         "",
                         header(record, KafkaBroker.ID),
                         header(record, Letter.DELIVERY),
-                        record.key() == null ? "" : new String(record.key(), UTF_8),
-                        header(record, KafkaBroker.NAME),
+                        text(record.key()),
+                        record.value() == null ? "tombstone" : header(record, KafkaBroker.NAME),
                         Objects.requireNonNullElse(record.value(), new byte[0])),
                 record.partition(),
-                record.offset());
+                record.offset(),
+                0);
     }
 
     private static String header(ConsumerRecord<byte[], byte[]> record, String name) {
         Header header = record.headers().lastHeader(name);
-        return header == null || header.value() == null ? "" : new String(header.value(), UTF_8);
+        return text(header == null ? null : header.value());
+    }
+
+    /** Bytes that are not text are spelled in hex. */
+    private static String text(byte @Nullable [] bytes) {
+        if (bytes == null) {
+            return "";
+        }
+        boolean isText = Utf8.length(bytes, 0, bytes.length) >= 0
+                && Ascii.find(bytes, 0, bytes.length, '\0', '\0') == bytes.length;
+        return isText ? new String(bytes, UTF_8) : "\\x" + HexFormat.of().formatHex(bytes);
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.bus.rabbit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
@@ -8,6 +9,7 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.Return;
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.Letter;
+import dev.millrace.bus.broker.RefusedLetterException;
 import dev.millrace.bus.receipts.Replies;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Options;
@@ -17,8 +19,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes persistent, mandatory messages and waits for their confirms. Each reader has a connection of its own. */
@@ -31,7 +33,7 @@ final class RabbitBroker implements Broker {
     private final Options options;
     private final Context context;
     private final String exchange;
-    private final AtomicReference<@Nullable Return> returned = new AtomicReference<>();
+    private final Map<String, Return> returned = new ConcurrentHashMap<>();
     private @Nullable Channel channel;
 
     RabbitBroker(RabbitServer server, Options options, Context context) {
@@ -72,12 +74,31 @@ final class RabbitBroker implements Broker {
 
     @Override
     public void publish(List<Letter> letters) {
-        send(letters, false);
-        Return back = returned.getAndSet(null);
-        if (back != null) {
-            throw new MillraceException(server.url() + " has no queue for the exchange \"" + back.getExchange()
-                    + "\" and the routing key \"" + back.getRoutingKey()
-                    + "\". Bind one, and the messages will be sent again.");
+        try {
+            send(letters, false);
+        } catch (TransientException passing) {
+            throw passing;
+        } catch (MillraceException closed) {
+            throw letters.stream()
+                    .filter(letter -> closed.getMessage().contains("exchange '" + letter.destination() + "'"))
+                    .findFirst()
+                    .<MillraceException>map(letter -> new RefusedLetterException(closed.getMessage(), letter, letters))
+                    .orElse(closed);
+        }
+        List<Letter> unsent = returned.isEmpty()
+                ? List.of()
+                : letters.stream()
+                        .filter(letter -> returned.containsKey(letter.delivery()))
+                        .toList();
+        if (!unsent.isEmpty()) {
+            Return back = requireNonNull(returned.get(unsent.get(0).delivery()));
+            returned.clear();
+            throw new RefusedLetterException(
+                    server.url() + " has no queue for the exchange \"" + back.getExchange()
+                            + "\" and the routing key \"" + back.getRoutingKey()
+                            + "\". Bind one, and the messages will be sent again.",
+                    unsent.get(0),
+                    unsent);
         }
     }
 
@@ -137,10 +158,11 @@ final class RabbitBroker implements Broker {
     }
 
     private Channel channel() throws IOException, TimeoutException {
-        if (channel == null) {
+        if (channel == null || !channel.isOpen()) {
             channel = server.connect().createChannel();
             channel.confirmSelect();
-            channel.addReturnListener(back -> returned.compareAndSet(null, back));
+            channel.addReturnListener(back -> returned.put(
+                    String.valueOf(back.getProperties().getHeaders().get(Letter.DELIVERY)), back));
         }
         return channel;
     }

@@ -4,6 +4,7 @@ import dev.millrace.bus.BusConnector;
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.BrokerUrl;
 import dev.millrace.bus.broker.Login;
+import dev.millrace.bus.receive.QueueFeed;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
@@ -53,7 +54,9 @@ public final class RabbitConnector extends BusConnector {
 
     @Override
     protected List<Option> brokerOptions(boolean source) {
-        return Stream.concat(Login.OPTIONS.stream(), Stream.of(source ? PREFETCH : EXCHANGE))
+        return Stream.concat(
+                        Login.OPTIONS.stream(),
+                        source ? Stream.of(PREFETCH, QueueFeed.MAX_RETURNS) : Stream.of(EXCHANGE))
                 .toList();
     }
 

@@ -45,9 +45,11 @@ final class RabbitReader implements Broker.Reader {
             @Override
             public void handleDelivery(
                     String consumer, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
-                Object delivery = properties.getHeaders() == null
-                        ? null
-                        : properties.getHeaders().get(Letter.DELIVERY);
+                Map<String, Object> headers = Objects.requireNonNullElse(properties.getHeaders(), Map.of());
+                Object delivery = headers.get(Letter.DELIVERY);
+                int returns = !envelope.isRedeliver()
+                        ? 0
+                        : headers.get("x-delivery-count") instanceof Number count ? Math.max(1, count.intValue()) : 1;
                 receive(new Arrival(
                         new Letter(
                                 "",
@@ -58,7 +60,8 @@ final class RabbitReader implements Broker.Reader {
                                 Objects.toString(properties.getType(), ""),
                                 body),
                         0,
-                        envelope.getDeliveryTag()));
+                        envelope.getDeliveryTag(),
+                        returns));
             }
 
             @Override

@@ -7,10 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A message that has been looked at. */
 sealed interface Item {
-    /** What tells it from all other messages, and is the same if it comes again. Empty if nothing does. */
-    default String identity() {
-        return "";
-    }
 
     /** One that becomes a dead letter. */
     record Bad(String reason) implements Item {}
@@ -19,17 +15,12 @@ sealed interface Item {
     record Locked(String reason) implements Item {}
 
     /** One from an envelope. */
-    record Sealed(Envelopes.Opened opened) implements Item {
-        @Override
-        public String identity() {
-            return opened.header().delivery();
-        }
-    }
+    record Sealed(Envelopes.Opened opened) implements Item {}
 
     /**
      * One that came without an envelope.
      *
      * @param members null unless it has been read as JSON
      */
-    record Plain(Message message, @Nullable Map<String, byte @Nullable []> members, String identity) implements Item {}
+    record Plain(Message message, @Nullable Map<String, byte @Nullable []> members) implements Item {}
 }

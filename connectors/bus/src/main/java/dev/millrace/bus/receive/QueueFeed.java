@@ -6,9 +6,11 @@ import dev.millrace.bus.broker.Letter;
 import dev.millrace.bus.envelope.BadMessageException;
 import dev.millrace.bus.receipts.Replies;
 import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.feed.Feed;
 import dev.millrace.sdk.feed.Outlet;
 import dev.millrace.sdk.message.Receipt;
@@ -22,8 +24,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a queue's messages: it commits them with their position and their ids, and only then acknowledges them. */
@@ -35,6 +39,14 @@ public final class QueueFeed implements Feed {
             "Messages with an unknown key to keep as dead letters, as the error names them, with commas between.",
             null);
 
+    public static final Option MAX_RETURNS = Option.of(
+            "max-returns",
+            Option.Type.INTEGER,
+            "Most returns",
+            "Stops taking messages that have gone back to a quorum queue this often, before its delivery limit drops them.",
+            "10");
+
+    private static final String RETURNS = "returns";
     private static final String OWED = "owed";
     private static final Duration SLICE = Duration.ofMillis(250);
     private static final Duration REMEMBERED = Duration.ofDays(30);
@@ -46,10 +58,14 @@ public final class QueueFeed implements Feed {
     private final Unpacker unpacker;
     private final Optional<Replies> replies;
     private final Set<String> skipped;
+    private final int maxReturns;
+    private final Context context;
     private @Nullable Reading reading;
 
-    public QueueFeed(Broker broker, String flow, Options options, long maxBytes) {
+    public QueueFeed(Broker broker, String flow, Options options, long maxBytes, Context context) {
         this.broker = broker;
+        this.context = context;
+        maxReturns = options.integer(MAX_RETURNS).orElseThrow();
         this.flow = flow;
         unpacker = new Unpacker(broker.queue(), options, maxBytes);
         replies = unpacker.envelopes().map(Replies::new);
@@ -142,7 +158,19 @@ public final class QueueFeed implements Feed {
     private void reply() {
         List<Letter> letters = takeReplies();
         if (!letters.isEmpty()) {
+            reply(letters);
+        }
+    }
+
+    /** One sender's queue of receipts must not hold up everyone's messages. */
+    private void reply(List<Letter> letters) {
+        try {
             broker.reply(letters);
+        } catch (TransientException passing) {
+            throw passing;
+        } catch (MillraceException refused) {
+            context.notice(
+                    "Some receipts could not be sent, so their messages stay outstanding. " + refused.getMessage());
         }
     }
 
@@ -155,16 +183,29 @@ public final class QueueFeed implements Feed {
         private final Outlet outlet;
         private final Broker.Reader reader;
         private final Seen seen;
+        private final boolean hasPositions;
         private final List<Arrival> taken = new ArrayList<>();
         private long takenBytes;
         private String position;
+        private int returns;
         private Instant tidied = Instant.EPOCH;
 
         Reading(Outlet outlet) {
             this.outlet = outlet;
             seen = new Seen(outlet.notes(), Outlet.SEEN);
             position = outlet.notes().text(Outlet.POSITION, Outlet.POSITION).orElse("");
+            returns = outlet.notes()
+                    .text(Outlet.POSITION, RETURNS)
+                    .map(Integer::parseInt)
+                    .orElse(0);
+            if (returns >= maxReturns) {
+                throw new MillraceException(
+                        "Messages have gone back to " + broker.queue() + " " + returns
+                                + " times, and its delivery limit may soon drop them,"
+                                + " so none is taken. Mend what made the flow fail, and then raise the source's option max-returns.");
+            }
             reader = broker.read(broker.queue(), flow, position);
+            hasPositions = !reader.position(List.of()).isEmpty();
             outlet.notes().get(OWED, OWED).map(Letter::unpack).ifPresent(this::pay);
         }
 
@@ -185,12 +226,17 @@ public final class QueueFeed implements Feed {
         }
 
         private void take(List<Arrival> arrivals) {
+            if (!arrivals.isEmpty() && arrivals.get(0).returns() > Math.max(returns, 1)) {
+                returns = arrivals.get(0).returns();
+                outlet.notes().write(List.of(Note.of(Outlet.POSITION, RETURNS, Integer.toString(returns))));
+            }
             List<Item> items = arrivals.stream()
                     .map(arrival -> unpacker.look(arrival.letter(), !outlet.takesMessages()))
                     .toList();
             for (int index = 0; index < items.size() && !outlet.isStopping(); index++) {
                 if (index == 0 || taken.isEmpty()) {
-                    seen.expect(items.subList(index, items.size()).stream().map(Item::identity));
+                    seen.expect(IntStream.range(index, items.size())
+                            .mapToObj(next -> identity(arrivals.get(next).letter(), items.get(next))));
                 }
                 if (!take(arrivals.get(index), items.get(index))) {
                     return;
@@ -210,8 +256,14 @@ public final class QueueFeed implements Feed {
                                 + ". Add that key to MILLRACE_KEY after a comma, or keep the message as a dead letter with the source's option skip="
                                 + mark(letter) + ".");
             }
-            String identity = item.identity();
-            if (identity.isEmpty() || !seen.contains(identity)) {
+            String identity = identity(letter, item);
+            // Other senders may use an id again, so theirs counts only if the broker says that the message has been
+            // here.
+            boolean mayRepeat =
+                    item instanceof Item.Sealed || !letter.delivery().isEmpty() || arrival.returns() > 0;
+            if (mayRepeat && !identity.isEmpty() && seen.contains(identity)) {
+                outlet.skip();
+            } else {
                 if (!outlet.takesMessages() && !fits(item)) {
                     commit();
                 }
@@ -225,6 +277,17 @@ public final class QueueFeed implements Feed {
             taken.add(arrival);
             takenBytes += letter.body().length;
             return true;
+        }
+
+        /** What is the same if a message comes again; empty if nothing is, or the position shows it. */
+        private String identity(Letter letter, Item item) {
+            if (item instanceof Item.Sealed sealed) {
+                return sealed.opened().header().delivery();
+            }
+            String id = hasPositions ? letter.delivery() : letter.shownId();
+            return id.isEmpty() || !(item instanceof Item.Plain)
+                    ? ""
+                    : id + " " + UUID.nameUUIDFromBytes(letter.body()) + ".";
         }
 
         private boolean fits(Item item) {
@@ -244,6 +307,10 @@ public final class QueueFeed implements Feed {
             List<Note> notes = new ArrayList<>(seen.takeChanges());
             if (!reached.equals(position)) {
                 notes.add(Note.of(Outlet.POSITION, Outlet.POSITION, reached));
+            }
+            if (returns > 0 && !arrivals.isEmpty()) {
+                returns = 0;
+                notes.add(Note.removal(Outlet.POSITION, RETURNS));
             }
             if (!owed.isEmpty()) {
                 notes.add(new Note(OWED, OWED, Letter.pack(owed)));
@@ -279,7 +346,7 @@ public final class QueueFeed implements Feed {
 
         /** Receipts commit with their messages, which will not come again to be answered. */
         private void pay(List<Letter> owed) {
-            broker.reply(owed);
+            reply(owed);
             outlet.notes().write(List.of(Note.removal(OWED, OWED)));
         }
 

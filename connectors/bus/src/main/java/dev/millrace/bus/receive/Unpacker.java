@@ -32,7 +32,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,8 +88,7 @@ final class Unpacker {
                     letter.name().isEmpty() ? queue : letter.name(),
                     letter.body(),
                     Optional::empty);
-            return new Item.Plain(
-                    message, format == Format.JSON && asRow ? inference.learn(letter.body()) : null, identity(letter));
+            return new Item.Plain(message, format == Format.JSON && asRow ? inference.learn(letter.body()) : null);
         } catch (BadMessageException bad) {
             return new Item.Bad(bad.getMessage());
         } catch (Envelopes.UnknownKeyException unknown) {
@@ -228,13 +226,5 @@ final class Unpacker {
             lastNames = names;
         }
         return last;
-    }
-
-    /** Some senders give different messages one id, so the body counts too. */
-    private static String identity(Letter letter) {
-        if (!letter.delivery().isEmpty() || letter.id().isEmpty()) {
-            return letter.delivery();
-        }
-        return letter.id() + " " + UUID.nameUUIDFromBytes(letter.body()) + ".";
     }
 }

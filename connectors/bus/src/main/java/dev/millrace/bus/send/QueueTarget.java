@@ -2,6 +2,7 @@ package dev.millrace.bus.send;
 
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.Letter;
+import dev.millrace.bus.broker.RefusedLetterException;
 import dev.millrace.bus.receipts.ReceiptBook;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Options;
@@ -34,6 +35,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -207,7 +210,42 @@ public final class QueueTarget implements Target {
             book.openQueue();
             collect(book, false);
         }
-        Spool.send(notes, broker::publish);
+        try {
+            Spool.send(notes, this::send);
+        } catch (RefusedLetterException refused) {
+            Letter letter = refused.letter();
+            throw new MillraceException(
+                    "The message " + letter.name() + " " + letter.key() + " was refused, and those after it wait. "
+                            + refused.getMessage() + " To give it up instead, set the target's option discard="
+                            + letter.delivery() + ".",
+                    refused);
+        }
+    }
+
+    private void send(List<Letter> letters) {
+        Set<String> discarded = options.text(SendOptions.DISCARD).stream()
+                .flatMap(list -> Stream.of(list.split(",")))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .collect(Collectors.toSet());
+        for (List<Letter> left = letters; !left.isEmpty(); ) {
+            try {
+                broker.publish(left);
+                return;
+            } catch (RefusedLetterException refused) {
+                Letter letter = refused.letter();
+                Function<Letter, String> by = Stream.<Function<Letter, String>>of(
+                                Letter::delivery, Letter::route, Letter::destination)
+                        .filter(part -> discarded.contains(part.apply(letter)))
+                        .findFirst()
+                        .orElseThrow(() -> refused);
+                left = refused.unsent().stream()
+                        .filter(other -> !by.apply(other).equals(by.apply(letter)))
+                        .toList();
+                context.notice("Gave up " + (refused.unsent().size() - left.size()) + " for discard=" + by.apply(letter)
+                        + ".");
+            }
+        }
     }
 
     private void collect(ReceiptBook book, boolean all) {

@@ -29,8 +29,15 @@ public final class SendOptions {
             "Sends rows that have not changed too, as --full-refresh does.",
             "false");
 
+    static final Option DISCARD = Option.of(
+            "discard",
+            Option.Type.TEXT,
+            "Discard",
+            "Gives up messages that the broker refuses, by their ids, routing keys or topics, with commas between.",
+            null);
+
     public static final List<Option> ALL =
-            List.of(TOPIC_COLUMN, ROUTING_KEY_COLUMN, KEY_COLUMN, ID_COLUMN, BODY_COLUMN, RECEIPTS, RESEND);
+            List.of(TOPIC_COLUMN, ROUTING_KEY_COLUMN, KEY_COLUMN, ID_COLUMN, BODY_COLUMN, RECEIPTS, RESEND, DISCARD);
 
     private SendOptions() {}
 

@@ -1,6 +1,7 @@
 package dev.millrace.bus.send;
 
 import dev.millrace.bus.broker.Letter;
+import dev.millrace.bus.broker.RefusedLetterException;
 import dev.millrace.bus.receipts.ReceiptBook;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Fields;
@@ -102,12 +103,22 @@ final class Spool {
                         boolean receipts = in.get() != 0;
                         List<Note> done =
                                 new ArrayList<>(List.of(Note.removal(kind, name), Note.removal(ENTERED, name)));
-                        notes.get(kind, name).map(ByteBuffer::wrap).ifPresent(chunk -> {
+                        notes.get(kind, name).ifPresent(stored -> {
+                            ByteBuffer chunk = ByteBuffer.wrap(stored);
                             List<Letter> letters = Letter.unpack(Fields.bytes(chunk));
                             if (receipts) {
                                 enter(notes, name, letters);
                             }
-                            publisher.accept(letters);
+                            try {
+                                publisher.accept(letters);
+                            } catch (RefusedLetterException refused) {
+                                // Otherwise each try would send the others once more.
+                                ByteSink rest = new ByteSink(1024);
+                                Fields.put(Letter.pack(refused.unsent()), rest);
+                                rest.put(stored, chunk.position(), chunk.limit());
+                                notes.write(List.of(new Note(kind, name, rest.toArray())));
+                                throw refused;
+                            }
                             while (chunk.hasRemaining()) {
                                 done.add(new Note(Fields.text(chunk), Fields.text(chunk), Fields.take(chunk)));
                             }

@@ -137,12 +137,7 @@ public final class JdbcConnector implements Connector {
                 .forEach(option -> options.text(option).ifPresent(value -> login.put(option.name(), value)));
         Sessions sessions = new Sessions(
                 new GenericDriver(url, DriverJars.find(url, options.text(DRIVER).orElse("")), login));
-        try {
-            return opening.apply(sessions, sessions.with(Features::of));
-        } catch (RuntimeException failure) {
-            sessions.close();
-            throw failure;
-        }
+        return sessions.handTo(own -> opening.apply(own, own.with(Features::of)));
     }
 
     private static int level(String name) {

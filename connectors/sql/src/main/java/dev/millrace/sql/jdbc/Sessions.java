@@ -7,17 +7,28 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A pool of sessions on one database, which connects only when it must. Threads may share it. */
 public final class Sessions implements AutoCloseable {
+    private static final int MOST_IDLE = 24;
+
     private final Driver driver;
-    private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
+    private final Deque<Connection> idle;
+    private final BooleanSupplier leavesLast;
     private final Set<Session> busy = ConcurrentHashMap.newKeySet();
 
     public Sessions(Driver driver) {
+        this(driver, new ConcurrentLinkedDeque<>(), () -> true);
+    }
+
+    /** A pool that shares its idle connections, and on closing asks whether they are its own to close. */
+    Sessions(Driver driver, Deque<Connection> idle, BooleanSupplier leavesLast) {
         this.driver = driver;
+        this.idle = idle;
+        this.leavesLast = leavesLast;
     }
 
     /** A session for the caller alone, which returns to the pool when closed. */
@@ -36,6 +47,16 @@ public final class Sessions implements AutoCloseable {
     public <T> T with(Function<Session, T> work) {
         try (Session session = open()) {
             return work.apply(session);
+        }
+    }
+
+    /** Makes the pool's owner, and closes the pool if that fails. */
+    public <T> T handTo(Function<Sessions, T> owner) {
+        try {
+            return owner.apply(this);
+        } catch (RuntimeException failure) {
+            close();
+            throw failure;
         }
     }
 
@@ -65,7 +86,9 @@ public final class Sessions implements AutoCloseable {
                 return;
             }
         }
-        if (!session.isBroken()) {
+        if (!session.isBroken() && idle.size() >= MOST_IDLE) {
+            disconnect(session.connection());
+        } else if (!session.isBroken()) {
             idle.push(session.connection());
         } else {
             disconnect(session.connection());
@@ -80,7 +103,9 @@ public final class Sessions implements AutoCloseable {
             session.discard();
             release(session);
         });
-        disconnectIdle();
+        if (leavesLast.getAsBoolean()) {
+            disconnectIdle();
+        }
     }
 
     private void disconnectIdle() {

@@ -14,6 +14,7 @@ import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
 import dev.millrace.sql.history.HistoryCapture;
 import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.Spares;
 import dev.millrace.sql.jdbc.SqlMethods;
 import dev.millrace.sql.mysql.catalog.MysqlType;
 import dev.millrace.sql.mysql.catalog.Server;
@@ -42,6 +43,8 @@ public final class MysqlConnector implements Connector {
             "Zero dates",
             "What becomes of 0000-00-00 where the target cannot hold it: reject, null, or text for its whole column.",
             "reject");
+
+    private final Spares spares = new Spares();
 
     @Override
     public String name() {
@@ -126,15 +129,15 @@ public final class MysqlConnector implements Connector {
 
     @Override
     public Optional<Queries> openQueries(Endpoint endpoint, Options options, Context context) {
-        Sessions sessions = sessions(endpoint, options, false);
-        Server server = sessions.with(Server::of);
+        Sessions sessions = spares.pool("poll", endpoint, options, driver(endpoint, options, false));
+        Server server = sessions.handTo(own -> own.with(Server::of));
         return Optional.of(new SqlQueries(sessions, new MysqlQueries(server, new MysqlActivity(sessions, server))));
     }
 
     @Override
     public Target openTarget(Endpoint endpoint, Options options, Context context) {
-        Sessions sessions = sessions(endpoint, options, true);
-        Server server = sessions.with(Server::of);
+        Sessions sessions = spares.pool("write", endpoint, options, driver(endpoint, options, true));
+        Server server = sessions.handTo(own -> own.with(Server::of));
         return new SqlTarget(new Database(
                 sessions,
                 new MysqlTables(server, sessions, context),
@@ -148,6 +151,10 @@ public final class MysqlConnector implements Connector {
     }
 
     private static Sessions sessions(Endpoint endpoint, Options options, boolean writes) {
-        return new Sessions(new MysqlDriver(MysqlUrl.parse(endpoint, System.getenv()), options.text(PASSWORD), writes));
+        return new Sessions(driver(endpoint, options, writes));
+    }
+
+    private static MysqlDriver driver(Endpoint endpoint, Options options, boolean writes) {
+        return new MysqlDriver(MysqlUrl.parse(endpoint, System.getenv()), options.text(PASSWORD), writes);
     }
 }

@@ -179,8 +179,9 @@ final class MysqlDriver implements Driver {
                     failure);
         }
         return switch (code) {
-            // Too many connections, a shutdown, a lock's time-out, a deadlock, a changed table, and being killed.
-            case 1040, 1053, 1203, 1205, 1213, 1226, 1412, 1615, 1927, 3058 ->
+            // A changed row, too many connections, a shutdown, a lock's time-out, a deadlock, a changed table, and
+            // being killed.
+            case 1020, 1040, 1053, 1203, 1205, 1213, 1226, 1412, 1615, 1927, 3058 ->
                 new TransientException(url + ": " + said + ".", failure);
             default ->
                 state.startsWith("08") || failure.getCause() instanceof IOException

@@ -3,6 +3,7 @@ package dev.millrace.sql.mysql;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.source.OpenWork;
+import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.mysql.catalog.QueryColumns;
 import dev.millrace.sql.mysql.catalog.Server;
 import dev.millrace.sql.poll.QueryDialect;
@@ -65,6 +66,19 @@ record MysqlQueries(Server server, MysqlActivity activity) implements QueryDiale
             // It quotes the value, as no getter does.
             return QueryDialect.utf8(String.valueOf(impossible.getMessage()).replaceFirst("(?s).*?'([^']*)'.*", "$1"));
         }
+    }
+
+    /** A delete takes a row's newest version, and not the one that was read. Only some servers can refuse that without locks. */
+    @Override
+    public void begin(Session session, boolean writes) {
+        if (writes) {
+            session.execute(
+                    session.strings("SHOW VARIABLES LIKE 'innodb_snapshot_isolation'")
+                                    .isEmpty()
+                            ? "SET TRANSACTION ISOLATION LEVEL SERIALIZABLE"
+                            : "SET innodb_snapshot_isolation = ON");
+        }
+        session.begin();
     }
 
     @Override

@@ -15,10 +15,13 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A poller's statements, on sessions that it owns. */
@@ -28,6 +31,9 @@ public record SqlQueries(Sessions sessions, QueryDialect dialect) implements Que
     private static final int KEYS_PER_STATEMENT = 500;
     private static final int FETCH_BYTES = 2 << 20;
     private static final int FIRST_FETCH = 16;
+    // Large rows may follow small ones without warning.
+    private static final int MOST_FETCH =
+            (int) Math.max(FIRST_FETCH, Math.min(2000, Runtime.getRuntime().maxMemory() / (4 << 20)));
 
     @Override
     public int parameters(String sql) {
@@ -93,18 +99,26 @@ public record SqlQueries(Sessions sessions, QueryDialect dialect) implements Que
 
         /** The usual statement, a delete by one column, takes many keys at once. */
         @Override
-        public boolean executeEach(String sql, List<Parameter> values) {
+        public OptionalLong executeEach(String sql, List<Parameter> values) {
             endResult();
             Matcher plain = BY_ONE_COLUMN.matcher(sql);
             boolean together = plain.matches();
-            boolean changed = false;
+            LongStream.Builder counts = LongStream.builder();
             for (int from = 0; from < values.size(); from += KEYS_PER_STATEMENT) {
                 List<Parameter> some = values.subList(from, Math.min(values.size(), from + KEYS_PER_STATEMENT));
-                changed |= together
-                        ? execute(plain.group(1) + " IN (" + Sql.marks(some.size()) + ")", List.of(some))
-                        : execute(sql, some.stream().map(List::of).toList());
+                IntStream.of(
+                                together
+                                        ? execute(
+                                                plain.group(1) + " IN (" + Sql.marks(some.size()) + ")", List.of(some))
+                                        : execute(
+                                                sql, some.stream().map(List::of).toList()))
+                        .forEach(counts::add);
             }
-            return changed;
+            // A procedure counts no rows, whatever it does, and some drivers count none in a batch.
+            LongSummaryStatistics changed = counts.build().summaryStatistics();
+            return changed.getMin() >= 0 && sql.matches("(?is)\\s*(delete|update)\\b.*")
+                    ? OptionalLong.of(changed.getSum())
+                    : OptionalLong.empty();
         }
 
         @Override
@@ -127,16 +141,14 @@ public record SqlQueries(Sessions sessions, QueryDialect dialect) implements Que
             session.close();
         }
 
-        private boolean execute(String sql, List<List<Parameter>> lists) {
+        private int[] execute(String sql, List<List<Parameter>> lists) {
             return session.call(connection -> {
                 try (PreparedStatement statement = dialect.prepare(connection, sql)) {
                     for (List<Parameter> parameters : lists) {
                         bind(statement, parameters);
                         statement.addBatch();
                     }
-                    // A procedure counts no rows, whatever it does.
-                    return IntStream.of(statement.executeBatch()).anyMatch(count -> count != 0)
-                            || !sql.matches("(?is)\\s*(delete|update)\\b.*");
+                    return statement.executeBatch();
                 }
             });
         }
@@ -206,7 +218,7 @@ public record SqlQueries(Sessions sessions, QueryDialect dialect) implements Que
             }
             if (bytes > largest) {
                 largest = bytes;
-                rows.setFetchSize((int) Math.max(1, Math.min(Math.min(most, 2000), FETCH_BYTES / bytes)));
+                rows.setFetchSize((int) Math.max(1, Math.min(Math.min(most, MOST_FETCH), FETCH_BYTES / bytes)));
             }
             return values;
         }

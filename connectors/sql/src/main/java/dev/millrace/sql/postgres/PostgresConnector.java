@@ -14,6 +14,7 @@ import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.difference.Reconciler;
 import dev.millrace.sql.history.HistoryCapture;
 import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.Spares;
 import dev.millrace.sql.jdbc.SqlMethods;
 import dev.millrace.sql.poll.SqlQueries;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
@@ -33,6 +34,8 @@ public final class PostgresConnector implements Connector {
             false,
             true,
             null);
+
+    private final Spares spares = new Spares();
 
     @Override
     public String name() {
@@ -96,14 +99,14 @@ public final class PostgresConnector implements Connector {
 
     @Override
     public Optional<Queries> openQueries(Endpoint endpoint, Options options, Context context) {
-        Sessions sessions = sessions(endpoint, options);
+        Sessions sessions = spares.pool("poll", endpoint, options, driver(endpoint, options));
         return Optional.of(new SqlQueries(sessions, new PostgresQueries(sessions)));
     }
 
     @Override
     public Target openTarget(Endpoint endpoint, Options options, Context context) {
-        Sessions sessions = sessions(endpoint, options);
-        PostgresTables tables = sessions.with(session -> new PostgresTables(session, context));
+        Sessions sessions = spares.pool("write", endpoint, options, driver(endpoint, options));
+        PostgresTables tables = sessions.handTo(own -> own.with(session -> new PostgresTables(session, context)));
         return new SqlTarget(new Database(
                 sessions, tables, Reconciler.using(new PostgresDifferences(), context), new PostgresState(), context));
     }

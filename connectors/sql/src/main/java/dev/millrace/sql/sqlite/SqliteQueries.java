@@ -57,7 +57,8 @@ record SqliteQueries() implements QueryDialect {
             return text.toArray();
         }
         if (value instanceof byte[] || type.kind() == Kind.BINARY) {
-            return QueryDialect.hex(value instanceof byte[] blob ? blob : QueryDialect.utf8(value));
+            byte[] bytes = value instanceof byte[] blob ? blob : QueryDialect.utf8(value);
+            return type.kind() == Kind.BINARY ? QueryDialect.hex(bytes) : bytes;
         }
         // The driver puts this in place of bytes that are no UTF-8, which are to be rejected instead.
         return value instanceof String text && text.indexOf('\uFFFD') >= 0

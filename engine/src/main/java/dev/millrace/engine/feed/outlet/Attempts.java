@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +43,12 @@ public record Attempts(Handler handler, int retries, Duration delay, FeedRun run
 
     Optional<Outlet.Verdict> deliver(Subscriber subscriber, Message message, Consumer<Receipt> meanwhile) {
         UnaryOperator<Receipt> customised = usual -> {
-            AtomicReference<Receipt> own = new AtomicReference<>(usual);
-            once("receipt", () -> own.set(requireNonNull(subscriber.receipt(message, usual), "no receipt")));
-            return requireNonNull(own.get());
+            try {
+                return requireNonNull(subscriber.receipt(message, usual), "no receipt");
+            } catch (RuntimeException thrown) {
+                run.notice("The usual receipt was sent, since the handler's own threw " + describe(thrown) + ".");
+                return usual;
+            }
         };
         Call call = () -> {
             if (!subscriber.processMessage(message)) {

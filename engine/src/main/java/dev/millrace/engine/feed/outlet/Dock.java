@@ -37,6 +37,7 @@ public final class Dock implements Outlet, AutoCloseable {
             Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 32);
     // What a crash can make a handler see again, and what a slow feed can keep waiting.
     private static final long COMMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(3);
     private static final int RECORDS_PER_CHECK = 64;
 
     private final FeedRun run;
@@ -47,8 +48,9 @@ public final class Dock implements Outlet, AutoCloseable {
     private Tables tables;
     private long given;
     private long handled;
+    private long skipped;
     private long buriedBytes;
-    private long since;
+    private long since = System.nanoTime();
     private @Nullable RuntimeException failure;
 
     /** A dock whose records go to a handler, or else to the target's tables. */
@@ -107,6 +109,12 @@ public final class Dock implements Outlet, AutoCloseable {
     }
 
     @Override
+    public void skip() {
+        count();
+        skipped++;
+    }
+
+    @Override
     public boolean wantsCommit() {
         return given > 0
                 && (tables.bytes() + buriedBytes >= FULL_BYTES
@@ -126,7 +134,8 @@ public final class Dock implements Outlet, AutoCloseable {
             return;
         }
         List<Reject> buried = journal.buried();
-        Counts counts = new Counts(handled + buried.size(), handled, 0, 0, buried.size());
+        Counts counts = new Counts(handled + skipped + buried.size(), handled, 0, skipped, buried.size());
+        skipped = 0;
         given = 0;
         handled = 0;
         buriedBytes = 0;
@@ -165,6 +174,13 @@ public final class Dock implements Outlet, AutoCloseable {
             }
         } finally {
             tables = usual;
+        }
+    }
+
+    /** Follows a turn, and lets go of what a flow that stays quiet need not hold. */
+    public void endTurn() {
+        if (System.nanoTime() - since > QUIET_NANOS) {
+            tables.rest();
         }
     }
 

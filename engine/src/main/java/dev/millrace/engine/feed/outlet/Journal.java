@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A feed's entries in the target's state, for as long as one claim lasts. For one thread. */
 public final class Journal implements Books, Values {
@@ -51,6 +52,12 @@ public final class Journal implements Books, Values {
 
     /** What such a note says of one that is to be dropped instead. */
     public static final String DISCARD = "discard";
+
+    /** The value that says which rows a poller's delivered keys are of. */
+    public static final String TERMS = "%Terms";
+
+    /** The value with the key that a poller is waiting to pass. */
+    public static final String SETTLING = "%Settling";
 
     private static final String PLACE = TableName.RESERVED_PREFIX + "messages";
     private static final String PROCEDURE = new Procedure(
@@ -103,7 +110,9 @@ public final class Journal implements Books, Values {
     public static void forgetPlace(Notes notes) {
         notes.clear(Outlet.SEEN);
         notes.clear(Outlet.POSITION);
-        notes.write(List.of(Note.removal(VALUES, LAST_KEY)));
+        notes.write(Stream.of(LAST_KEY, TERMS, SETTLING)
+                .map(name -> Note.removal(VALUES, name))
+                .toList());
     }
 
     public Notes notes() {
@@ -117,7 +126,12 @@ public final class Journal implements Books, Values {
 
     @Override
     public void set(String name, String value) {
-        values.put(value(name, value).name(), value);
+        try {
+            values.put(value(name, value).name(), value);
+        } catch (UsageException unfit) {
+            // It is the handler's own mistake, and so may concern only one record.
+            throw new IllegalArgumentException(unfit.getMessage());
+        }
     }
 
     @Override

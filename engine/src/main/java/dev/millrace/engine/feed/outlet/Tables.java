@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +39,9 @@ final class Tables implements AutoCloseable {
     private final Target target;
     private final Journal journal;
     private final Planner planner;
-    private final Map<TableName, Tray> trays = new LinkedHashMap<>();
-    private final Map<TableName, TablePlan> plans = new HashMap<>();
+    private final Map<String, Tray> trays = new LinkedHashMap<>();
+    private final Map<String, TablePlan> plans = new HashMap<>();
+    private final Map<TableName, String> places = new HashMap<>();
     private Applier applier;
     private long locator;
 
@@ -55,13 +57,14 @@ final class Tables implements AutoCloseable {
         applier = newApplier();
     }
 
+    /** A commit has one shape for each of the target's tables. */
     boolean fits(Table shape) {
-        Tray tray = trays.get(shape.name());
+        Tray tray = trays.get(place(shape));
         return tray == null || tray.shape().equals(shape);
     }
 
     Tray tray(Table shape) {
-        return trays.computeIfAbsent(shape.name(), name -> new Tray(shape));
+        return trays.computeIfAbsent(place(shape), name -> new Tray(shape));
     }
 
     long bytes() {
@@ -107,8 +110,13 @@ final class Tables implements AutoCloseable {
         applier.close();
     }
 
+    /** Gives up the shortcut's connection. */
+    void rest() {
+        renewApplier();
+    }
+
     private TablePlan plan(Table shape) {
-        TablePlan plan = plans.get(shape.name());
+        TablePlan plan = plans.get(place(shape));
         if (plan != null && plan.source().equals(shape)) {
             return plan;
         }
@@ -116,6 +124,7 @@ final class Tables implements AutoCloseable {
         plan = planner.planAlone(shape);
         Published last = journal.own(plan.name()).map(TableState::published).orElse(null);
         requireOwn(plan, last);
+        requireSameKey(plan);
         if ((plan.existing() == null || last == null) && matchesRows()) {
             // By itself: a new table may not commit together with state, and the shortcut does not record whose a table
             // is.
@@ -125,8 +134,29 @@ final class Tables implements AutoCloseable {
             renewApplier();
             plan = planner.planAlone(shape);
         }
-        plans.put(shape.name(), plan);
+        plans.put(place(shape), plan);
         return plan;
+    }
+
+    /** The same for all that go to one table of the target. */
+    private String place(Table shape) {
+        return places.computeIfAbsent(
+                shape.name(),
+                name -> target.traits().fold(planner.nameAlone(name).toString()));
+    }
+
+    /** A target's key would otherwise decide, and have one of the sender's rows replace another. */
+    private void requireSameKey(TablePlan plan) {
+        List<String> sent = plan.source().key();
+        if (flow.rules().key().isEmpty()
+                && flow.rules().effectiveMode() != Mode.APPEND
+                && !sent.isEmpty()
+                && !Set.copyOf(sent).equals(Set.copyOf(plan.sourceKey()))) {
+            throw new UsageException("Rows of " + plan.source().name() + " come with the key " + String.join(", ", sent)
+                    + ", and " + plan.name() + " has "
+                    + (plan.key().isEmpty() ? "none among their columns" : "the key " + String.join(", ", plan.key()))
+                    + ". Give the table their key, or name one with --key.");
+        }
     }
 
     private void requireOwn(TablePlan plan, @Nullable Published last) {

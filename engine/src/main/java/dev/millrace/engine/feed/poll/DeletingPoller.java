@@ -7,9 +7,9 @@ import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Fields;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.feed.Feed;
 import dev.millrace.sdk.feed.Outlet;
+import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.source.Queries;
 import dev.millrace.sdk.state.Note;
 import java.nio.ByteBuffer;
@@ -19,16 +19,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Polls an outbox, whose keys may be used again. The rows that were delivered are noted in the same commit. The next query
+ * Polls an outbox, whose keys may be used again. The rows that were delivered are noted in the same commit. A later query
  * finds them once more, and its own transaction deletes those that are still the same, so that no newer row is ever taken.
  */
 final class DeletingPoller implements Feed {
@@ -43,13 +45,21 @@ final class DeletingPoller implements Feed {
     private final String delete;
     private final Optional<Watermark> watermark;
     private final MessageDigest sha = Note.newDigest();
-    private @Nullable Map<String, ByteBuffer> undeleted;
+    // Each delivered row's digest, by its key.
+    private final Map<String, ByteBuffer> undeleted = new HashMap<>();
+    private boolean begun;
     private int appetite = FEWEST_ROWS;
 
     private record Item(String key, ByteBuffer digest, List<byte @Nullable []> row) {}
 
-    /** A query's rows that are still to be delivered, and whether there may be more after them. */
-    private record Portion(Found found, List<Item> items, boolean cut) {}
+    /**
+     * What a query has given.
+     *
+     * @param fresh the rows that are to be delivered
+     * @param same the rows that are as they were delivered, without their values
+     * @param cut whether there may be more
+     */
+    private record Portion(Found found, List<Item> fresh, Map<String, ByteBuffer> same, boolean cut) {}
 
     DeletingPoller(Poll poll, String delete) {
         this.poll = poll;
@@ -60,32 +70,30 @@ final class DeletingPoller implements Feed {
     @Override
     public void catchUp(Outlet outlet) {
         Dock dock = (Dock) outlet;
-        watermark.ifPresent(mark -> mark.begin(dock.values()));
-
+        begin(dock);
         Map<String, ByteBuffer> deleted = Map.of();
         for (boolean unfinished = !dock.isStopping(); ; ) {
-            Map<String, ByteBuffer> delivered = undeleted(dock);
-            Portion portion = sweep(delivered, dock);
-            // Only a query with nothing to delete shows that the end has come, since it may have a LIMIT.
-            if (portion.items().isEmpty() && delivered.isEmpty()) {
+            Portion portion = sweep(dock);
+            List<Item> fresh = portion.fresh();
+            // Only an empty result shows that the end has come, since the query may have a LIMIT.
+            if (fresh.isEmpty() && portion.same().isEmpty()) {
                 watermark.ifPresent(mark -> mark.end(dock.values()));
                 dock.commit(List.of());
                 return;
             }
-            if (!portion.items().isEmpty()) {
+            if (!fresh.isEmpty()) {
                 // A statement that leaves its rows as they were would have them delivered without end.
-                boolean repeats =
-                        count(portion.items(), deleted, true) == portion.items().size();
-                if (repeats || poll.breaksOff(dock) || (dock.isStopping() && !unfinished)) {
-                    return;
-                }
-                int count = deliver(portion, dock);
+                Map<String, ByteBuffer> gone = deleted;
+                boolean repeats = fresh.stream().allMatch(item -> item.digest().equals(gone.get(item.key())));
+                int count = repeats || poll.breaksOff(dock) || (dock.isStopping() && !unfinished)
+                        ? 0
+                        : deliver(portion, dock);
                 if (count == 0) {
                     return;
                 }
-                unfinished = count < portion.items().size() || portion.cut();
+                unfinished = count < fresh.size() || portion.cut();
             }
-            deleted = delivered;
+            deleted = portion.same();
         }
     }
 
@@ -97,85 +105,106 @@ final class DeletingPoller implements Feed {
     @Override
     public void close() {}
 
+    private void begin(Dock dock) {
+        if (!begun) {
+            begun = true;
+            for (ByteBuffer in = ByteBuffer.wrap(
+                            dock.notes().get(UNDELETED, UNDELETED).orElse(new byte[0]));
+                    in.hasRemaining(); ) {
+                undeleted.put(Fields.text(in), ByteBuffer.wrap(Fields.bytes(in)));
+            }
+        }
+        watermark.ifPresent(mark -> {
+            poll.requireSameTerms(dock.values());
+            mark.begin(dock.values());
+        });
+    }
+
     private int deliver(Portion portion, Dock dock) {
-        Map<String, ByteBuffer> delivered = new HashMap<>();
-        ByteSink note = new ByteSink(1024);
-        for (Item item : portion.items()) {
+        int count = 0;
+        for (Item item : portion.fresh()) {
             if (dock.wantsCommit() || poll.breaksOff(dock) || !portion.found().deliver(item.row(), dock)) {
                 break;
             }
-            delivered.put(item.key(), item.digest());
-            Fields.put(item.key(), note);
-            Fields.put(item.digest().array(), note);
+            count++;
+            undeleted.put(item.key(), item.digest());
             watermark.ifPresent(mark -> mark.passed(item.key(), portion.found().keyColumn()));
         }
-        dock.commit(List.of(new Note(UNDELETED, UNDELETED, note.toArray())));
-        undeleted = delivered;
+        dock.commit(List.of(note()));
         appetite = Math.max(
-                FEWEST_ROWS,
-                Math.min(MOST_ROWS, (delivered.size() == portion.items().size() ? 8 : 2) * delivered.size()));
-        return delivered.size();
+                FEWEST_ROWS, Math.min(MOST_ROWS, (count == portion.fresh().size() ? 8 : 2) * count));
+        return count;
     }
 
     /** Deletes the rows that were delivered and have not changed since, and reads the next. */
-    private Portion sweep(Map<String, ByteBuffer> delivered, Dock dock) {
-        List<Queries.Parameter> keys = new ArrayList<>();
+    private Portion sweep(Dock dock) {
         Portion portion;
-        try (Queries.Transaction work = poll.queries().begin(!delivered.isEmpty())) {
-            portion = read(work, delivered, keys, dock);
-            if (!keys.isEmpty() && !work.executeEach(delete, keys)) {
-                throw new MillraceException(
-                        "The delete-query changed no row, so rows would be delivered again and again. Have it find them by "
-                                + portion.found().keyColumn().name() + ".");
-            }
+        try (Queries.Transaction work = poll.queries().begin(!undeleted.isEmpty())) {
+            portion = read(work, undeleted, dock);
+            delete(portion, work);
             work.commit();
         }
-        if (keys.isEmpty() && !delivered.isEmpty() && count(portion.items(), delivered, false) > 0) {
+        if (undeleted.isEmpty()) {
+            return portion;
+        }
+        if (portion.same().isEmpty() && portion.fresh().stream().anyMatch(item -> undeleted.containsKey(item.key()))) {
             requireSteady(portion, dock);
         }
-        if (!delivered.isEmpty()) {
-            dock.notes().write(List.of(Note.removal(UNDELETED, UNDELETED)));
-            undeleted = Map.of();
+        // A row that was not found may have been pushed past a LIMIT by others, and is looked for until there are none.
+        undeleted.keySet().removeAll(portion.same().keySet());
+        portion.fresh().forEach(item -> undeleted.remove(item.key()));
+        if ((portion.fresh().isEmpty() && portion.same().isEmpty()) || undeleted.size() > 2 * MOST_ROWS) {
+            undeleted.clear();
         }
+        dock.notes().write(List.of(note()));
         return portion;
     }
 
-    private Portion read(
-            Queries.Transaction work, Map<String, ByteBuffer> delivered, List<Queries.Parameter> same, Dock dock) {
+    private void delete(Portion portion, Queries.Transaction work) {
+        Column column = portion.found().keyColumn();
+        List<Queries.Parameter> keys = portion.same().keySet().stream()
+                .map(key -> Parameters.of(key.getBytes(UTF_8), column.type()).orElse(new Queries.Parameter(key)))
+                .toList();
+        OptionalLong changed = keys.isEmpty() ? OptionalLong.empty() : work.executeEach(delete, keys);
+        if (changed.isPresent() && (changed.getAsLong() == 0 || changed.getAsLong() > keys.size())) {
+            throw new MillraceException("The delete-query "
+                    + (changed.getAsLong() == 0
+                            ? "changed no row, so rows would be delivered again and again"
+                            : "would take more rows than were delivered, so it was undone")
+                    + ". Have it find each row by " + column.name() + ", which must be unique.");
+        }
+    }
+
+    private Portion read(Queries.Transaction work, Map<String, ByteBuffer> delivered, Dock dock) {
         int most = delivered.size() + appetite;
         Queries.Result result = work.query(poll.query(), poll.parameters().bind(dock.values()), most);
         Found found = new Found(poll.table(), result.columns(), poll.options(), false);
-        List<Item> items = new ArrayList<>();
+        List<Item> fresh = new ArrayList<>();
+        Map<String, ByteBuffer> same = new LinkedHashMap<>();
         Set<String> keys = new HashSet<>();
         long bytes = 0;
         for (List<byte @Nullable []> row = result.next();
                 row != null && (bytes < MOST_BYTES || same.size() < delivered.size());
                 row = result.next()) {
-            Item item = new Item(found.key(row), digest(row), row);
-            if (!keys.add(item.key())) {
-                throw new UsageException(
-                        "Two rows of the query have " + found.keyColumn().name() + " " + item.key()
-                                + ", and the delete-query would take both for one. Name a key-field that is unique.");
-            }
+            Item item = new Item(found.key(row), ByteBuffer.wrap(Arrays.copyOf(sha.digest(Fields.join(row)), 16)), row);
+            found.requireNew(item.key(), keys);
             if (item.digest().equals(delivered.get(item.key()))) {
-                same.add(Parameters.of(
-                                item.key().getBytes(UTF_8), found.keyColumn().type())
-                        .orElse(new Queries.Parameter(item.key())));
+                same.put(item.key(), item.digest());
             } else if (bytes < MOST_BYTES) {
-                items.add(item);
+                fresh.add(item);
                 bytes += Found.size(row);
             }
         }
-        return new Portion(found, items, keys.size() == most || bytes >= MOST_BYTES);
+        return new Portion(found, fresh, same, keys.size() == most || bytes >= MOST_BYTES);
     }
 
     /** No row was found as it was delivered. They may all be new, or else the query never gives the same twice. */
     private void requireSteady(Portion first, Dock dock) {
-        Map<String, ByteBuffer> before = first.items().stream().collect(Collectors.toMap(Item::key, Item::digest));
-        List<Queries.Parameter> same = new ArrayList<>();
+        Map<String, ByteBuffer> before = first.fresh().stream().collect(Collectors.toMap(Item::key, Item::digest));
         LockSupport.parkNanos(TICK.toNanos());
         try (Queries.Transaction work = poll.queries().begin(false)) {
-            if (count(read(work, before, same, dock).items(), before, false) > 0 && same.isEmpty()) {
+            Portion second = read(work, before, dock);
+            if (second.same().isEmpty() && second.fresh().stream().anyMatch(item -> before.containsKey(item.key()))) {
                 throw new MillraceException(
                         "The query gives other values each time, so a row that was delivered cannot be told from a newer one"
                                 + " with its key. Leave out what changes, such as now().");
@@ -183,26 +212,12 @@ final class DeletingPoller implements Feed {
         }
     }
 
-    /** How many of some rows have a key among others, with the same values or with others. */
-    private static long count(List<Item> items, Map<String, ByteBuffer> others, boolean same) {
-        return items.stream()
-                .filter(item -> others.containsKey(item.key()) && item.digest().equals(others.get(item.key())) == same)
-                .count();
-    }
-
-    private Map<String, ByteBuffer> undeleted(Dock dock) {
-        if (undeleted == null) {
-            undeleted = new HashMap<>();
-            for (ByteBuffer in = ByteBuffer.wrap(
-                            dock.notes().get(UNDELETED, UNDELETED).orElse(new byte[0]));
-                    in.hasRemaining(); ) {
-                undeleted.put(Fields.text(in), ByteBuffer.wrap(Fields.bytes(in)));
-            }
-        }
-        return undeleted;
-    }
-
-    private ByteBuffer digest(List<byte @Nullable []> row) {
-        return ByteBuffer.wrap(Arrays.copyOf(sha.digest(Fields.join(row)), 16));
+    private Note note() {
+        ByteSink out = new ByteSink(1024);
+        undeleted.forEach((key, digest) -> {
+            Fields.put(key, out);
+            Fields.put(digest.array(), out);
+        });
+        return new Note(UNDELETED, UNDELETED, undeleted.isEmpty() ? null : out.toArray());
     }
 }

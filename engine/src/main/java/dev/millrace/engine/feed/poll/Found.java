@@ -61,6 +61,14 @@ final class Found {
         return new String(text, UTF_8);
     }
 
+    /** Adds a key to those of a result, and refuses one that is there. */
+    void requireNew(String key, Set<String> keys) {
+        if (!keys.add(key)) {
+            throw new UsageException("Two rows of the query have " + keyColumn().name() + " " + key
+                    + ", and one would be taken for the other. Name a key-field that is unique.");
+        }
+    }
+
     /** About the memory that a row takes. */
     static long size(List<byte @Nullable []> row) {
         long bytes = 0;

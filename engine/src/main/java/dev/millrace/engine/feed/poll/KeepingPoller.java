@@ -7,8 +7,10 @@ import dev.millrace.sdk.feed.Outlet;
 import dev.millrace.sdk.source.Queries;
 import dev.millrace.sdk.state.Seen;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Polls rows that stay in their source, and so remembers each key that it has delivered. */
@@ -51,6 +53,7 @@ final class KeepingPoller implements Feed {
             Queries.Result result =
                     reading.query(poll.query(), poll.parameters().bind(dock.values()), 0);
             Found found = new Found(poll.table(), result.columns(), poll.options(), true);
+            poll.requireSameTerms(dock.values());
             for (boolean last = false; !last; ) {
                 List<List<byte @Nullable []>> rows = new ArrayList<>();
                 for (long bytes = 0; !last && rows.size() < MOST_ROWS && bytes < MOST_BYTES; ) {
@@ -74,7 +77,9 @@ final class KeepingPoller implements Feed {
     }
 
     private boolean deliver(List<List<byte @Nullable []>> rows, Found found, Seen seen, Dock dock) {
-        seen.expect(rows.stream().map(found::key));
+        Set<String> keys = new HashSet<>();
+        rows.forEach(row -> found.requireNew(found.key(row), keys));
+        seen.expect(keys.stream());
         boolean whole = true;
         for (int index = 0; whole && index < rows.size(); index++) {
             String key = found.key(rows.get(index));

@@ -1,6 +1,7 @@
 package dev.millrace.engine.feed.poll;
 
 import dev.millrace.engine.cursor.Blockers;
+import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.move.Control;
 import dev.millrace.sdk.message.Values;
 import dev.millrace.sdk.schema.Column;
@@ -8,7 +9,9 @@ import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.source.CursorScale;
 import dev.millrace.sdk.source.Queries;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +32,22 @@ final class Watermark {
     private @Nullable String highest;
     private Kind kind = Kind.TEXT;
 
-    private record Candidate(String key, Blockers blockers, long due) {}
+    /** It is kept among the values, so that a later run can pass it. */
+    private record Candidate(String key, Blockers blockers, Instant due) {
+        static Optional<Candidate> read(Values values) {
+            return values.get(Journal.SETTLING)
+                    .filter(text -> !text.isEmpty())
+                    .map(text -> text.split(" ", 3))
+                    .map(parts -> new Candidate(
+                            parts[2],
+                            parts[1].isEmpty() ? new Blockers(Set.of()) : Blockers.parse(parts[1]),
+                            Instant.parse(parts[0])));
+        }
+
+        String text() {
+            return due + " " + blockers + " " + key;
+        }
+    }
 
     Watermark(Queries queries, Optional<Duration> settle, Control stop) {
         this.queries = queries;
@@ -43,8 +61,9 @@ final class Watermark {
         unbroken = start;
         highest = null;
         settled = null;
-        Candidate waiting = candidate;
-        if (waiting != null && System.nanoTime() - waiting.due() >= 0) {
+        Candidate waiting = Candidate.read(values).orElse(null);
+        candidate = waiting;
+        if (waiting != null && (settle.isZero() || !Instant.now().isBefore(waiting.due()))) {
             Blockers left = waiting.blockers().isEmpty()
                     ? waiting.blockers()
                     : queries.openWork().map(waiting.blockers()::among).orElse(waiting.blockers());
@@ -66,6 +85,15 @@ final class Watermark {
 
     /** Follows a query whose rows have all been committed, and says whether another would get further at once. */
     boolean end(Values values) {
+        boolean further = advance(values);
+        String text = candidate == null ? "" : candidate.text();
+        if (!text.equals(values.get(Journal.SETTLING).orElse(""))) {
+            values.set(Journal.SETTLING, text);
+        }
+        return further;
+    }
+
+    private boolean advance(Values values) {
         // A LIMIT may have cut the result short of the settled key.
         String reached = settled == null || (highest != null && compare(highest, settled) < 0) ? highest : settled;
         String next = settled == null || reached == null || (!unbroken.equals(start) && compare(unbroken, reached) > 0)
@@ -83,8 +111,8 @@ final class Watermark {
             return rises;
         }
         Blockers.await(queries::openWork, PATIENCE, stop)
-                .ifPresent(outcome ->
-                        candidate = new Candidate(top, outcome.blockers(), System.nanoTime() + settle.toNanos()));
+                .ifPresent(outcome -> candidate =
+                        new Candidate(top, outcome.blockers(), Instant.now().plus(settle)));
         return rises || (candidate != null && candidate.blockers().isEmpty() && settle.isZero() && settled == null);
     }
 

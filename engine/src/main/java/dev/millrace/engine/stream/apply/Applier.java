@@ -70,9 +70,11 @@ public final class Applier implements AutoCloseable {
      */
     public void write(Segment segment, boolean careful) {
         last = new LinkedHashMap<>();
-        segment.tables()
-                .forEach(delta ->
-                        last.put(intake(delta.plan()), intake(delta.plan()).convert(delta)));
+        for (Segment.Delta delta : segment.tables()) {
+            if (last.put(intake(delta.plan()), intake(delta.plan()).convert(delta)) != null) {
+                throw new IllegalStateException("A segment has " + delta.plan().name() + " twice");
+            }
+        }
         segments++;
         if (careful || !loads.isEmpty() || !tookShortcut(() -> takeShortcut(requireNonNull(writer)))) {
             load();

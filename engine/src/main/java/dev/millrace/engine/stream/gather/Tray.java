@@ -66,6 +66,12 @@ public final class Tray implements ChangeSink.TableSink {
                 && shape.columns().stream().allMatch(column -> column.typing() == Typing.DECLARED);
         Buffer planned = asGiven ? given : convert(plan.readColumns());
         boolean appends = mode == Mode.APPEND || plan.key().isEmpty();
+        if (mode == Mode.MIRROR
+                && !appends
+                && !shape.key().containsAll(plan.sourceKey())
+                && IntStream.range(0, rows()).anyMatch(row -> given.change(row) == Change.DELETE)) {
+            throw new OutOfStepException(plan.name(), "a delete lacks the columns that rows are matched by");
+        }
         return new Segment.Delta(
                 plan,
                 appends ? inserts(plan, planned, locators) : new Compaction(plan, mode, planned).batches(locators),

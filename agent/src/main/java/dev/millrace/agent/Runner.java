@@ -15,6 +15,7 @@ import dev.millrace.engine.run.Report;
 import dev.millrace.engine.start.Replications;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.state.Counts;
+import dev.millrace.sdk.state.FencedException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -32,6 +33,8 @@ final class Runner {
     // The clock may be set, or the machine suspended, during a long wait.
     private static final Duration LONGEST_NAP = Duration.ofMinutes(1);
 
+    private static final int MOST_DOUBLINGS = 20;
+
     private final Task task;
     private final Connectors connectors;
     private final AgentListener listener;
@@ -40,6 +43,7 @@ final class Runner {
     private final Control control = new Control(Pace.UNLIMITED);
     private final Set<Flow> refreshed = new HashSet<>();
     private volatile TaskStatus status;
+    private boolean overtaken;
 
     /** Refuses what is wrong with the task, as far as that shows without running it. */
     Runner(Task task, Connectors connectors, AgentListener listener) {
@@ -72,9 +76,11 @@ final class Runner {
                 await(due);
                 Instant began = Instant.now();
                 boolean succeeded = attempt(this::followOrRun);
-                Duration backoff = Collections.min(List.of(
-                        FIRST_BACKOFF.multipliedBy(1L << Math.min(Math.max(status.failures() - 1, 0), 20)),
-                        LONGEST_BACKOFF));
+                // Two copies of a task would otherwise take it from each other all the time.
+                int doublings =
+                        overtaken ? MOST_DOUBLINGS : Math.min(Math.max(status.failures() - 1, 0), MOST_DOUBLINGS);
+                Duration backoff =
+                        Collections.min(List.of(FIRST_BACKOFF.multipliedBy(1L << doublings), LONGEST_BACKOFF));
                 due = succeeded
                         ? task.schedule().next(began, Instant.now())
                         : Instant.now().plus(backoff);
@@ -191,6 +197,7 @@ final class Runner {
     }
 
     private void count(Throwable failure) {
+        overtaken = failure instanceof FencedException || failure.getCause() instanceof FencedException;
         if (!(failure instanceof CancellationException)) {
             status = status.failing(
                     failure instanceof MillraceException known ? known.getMessage() : failure.toString());

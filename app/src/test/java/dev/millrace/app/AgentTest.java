@@ -17,6 +17,7 @@ import dev.millrace.sdk.message.Message;
 import dev.millrace.sdk.message.Sharer;
 import dev.millrace.sdk.message.Subscriber;
 import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +30,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The agent, from its configuration and from Java. */
@@ -101,6 +103,7 @@ class AgentTest extends MessageTest {
                 "      delimter: x",
                 "  g: {source: a.csv, target: '${MILLRACE_NO_SUCH_THING}'}",
                 "  h: {source: a.csv}",
+                "  j: {source: shop, target: shop, query: 'select ?', from: {key-field: id}}",
                 "subscribe:",
                 "  i: {queue: 'queue:bus.db#x', handler: Missing.java, from: {encryption: none}}",
                 "  good: {source: a.csv, target: shop}");
@@ -116,8 +119,9 @@ class AgentTest extends MessageTest {
                         ":14: Unknown option delimter for the file source. Did you mean delimiter?",
                         ":15: The environment has no",
                         ":16: h needs two ends",
-                        ":18: Cannot find the handler",
-                        ":19: Another task");
+                        ":17: The query has 1 ? for 0",
+                        ":19: Cannot find the handler",
+                        ":20: Another task");
         run("run", file("bad.yaml", "flows:", "\ta: 1")).exits(2).says("bad.yaml:2: This is not valid YAML");
         run(
                         "run",
@@ -158,6 +162,32 @@ class AgentTest extends MessageTest {
         Result result = run("run", config, "--once", "--verbose").exits(1).says("leak: error:", "***");
 
         assertThat(result.out() + result.err()).contains("copy: 1 written").doesNotContain("hush_hush", "w%41rd");
+    }
+
+    @Test
+    void agentsWhoseTasksShareANameAreTwoReadersAndAHandlersSecretStaysOutOfItsDeadLetters() throws IOException {
+        handler(
+                "Leak",
+                "Subscriber",
+                "public boolean processMessage(Message m) throws SubscribeException { throw new SubscribeException(\"bad \" + config(\"token\")); }");
+        Files.writeString(folder.resolve("Leak.java"), "\uFEFF" + Files.readString(folder.resolve("Leak.java")));
+        file("token", "hush_hush");
+        List<Path> configs = Stream.of("a", "b")
+                .map(name -> file(
+                        name + ".yaml",
+                        "state: sqlite:" + name + ".db",
+                        "subscribe:",
+                        "  same: {queue: '" + embedded() + "', handler: Leak.java, retries: 0, from: {key: '" + KEY
+                                + "', keep: 1ms}, config: {token: '${file:token}'}}"))
+                .toList();
+        configs.forEach(config -> run("run", config, "--once").exits(0));
+        send(file("t.csv", "id", "1"), embedded()).exits(0);
+
+        for (Path config : configs) {
+            run("run", config, "--once").exits(3);
+            assertThat(run("rejects", "list", config).out()).contains("bad ***");
+        }
+        assertThat(run("teardown", configs.get(0)).exits(0).out()).contains("hold on the queue");
     }
 
     @Test

@@ -128,6 +128,27 @@ class PollerTest extends MessageTest {
     }
 
     @Test
+    void rowsCanGoToStandardOutput() throws Exception {
+        ScratchDatabase source = database(Engine.SQLITE).execute(OUTBOX + "; INSERT INTO outbox VALUES (1, 'a')");
+
+        assertThat(Child.start(
+                                folder,
+                                "sync",
+                                source,
+                                "-",
+                                "--query",
+                                "SELECT * FROM outbox",
+                                "--from",
+                                DELETE,
+                                "--to",
+                                "format=jsonl")
+                        .finish()
+                        .exits(0)
+                        .out())
+                .isEqualTo("{\"id\":1,\"v\":\"a\"}\n");
+    }
+
+    @Test
     void aGapIsPassedByALaterRunOnceItHasSettled() {
         ScratchDatabase source = database(Engine.SQLITE)
                 .execute(OUTBOX + "; INSERT INTO outbox VALUES (1, ''), (3, ''), (4, ''), (5, '')");

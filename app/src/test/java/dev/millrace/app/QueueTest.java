@@ -291,7 +291,10 @@ class QueueTest extends MessageTest {
                 .exits(2)
                 .says("--mode merge");
         receive(embedded(), database(Engine.SQLITE), "--table", "a").exits(2).says("--table");
-        send(file("c.csv", "v", "1"), embedded()).exits(0);
-        send(file("c.csv", "v", "2"), embedded()).exits(2).says("--key");
+        send(database(Engine.SQLITE).execute("CREATE TABLE c AS SELECT 1 v"), embedded())
+                .exits(2)
+                .says("--key");
+        send(file("c.csv", "v", "1"), embedded()).counts(1, 1, 0, 0, 0);
+        send(file("c.csv", "v", "1"), embedded()).counts(1, 0, 0, 1, 0);
     }
 }

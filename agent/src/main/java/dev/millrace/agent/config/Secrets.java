@@ -72,7 +72,10 @@ public final class Secrets {
             try {
                 return keep(Files.readString(file).replaceFirst("^\uFEFF", "").replaceFirst("[\r\n]+$", ""));
             } catch (IOException failure) {
-                throw new Mistake(line, "Cannot read " + file + " as UTF-8 text. Check the path and its permissions.");
+                throw new Mistake(
+                        line,
+                        "Cannot read " + file
+                                + " as text. Check the path and its permissions, and that it is saved in UTF-8.");
             }
         }
         if (match.group(2) == null) {

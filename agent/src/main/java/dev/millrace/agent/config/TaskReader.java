@@ -60,7 +60,12 @@ record TaskReader(Ends ends, Endpoint state, Consumer<Mistake> mistakes) {
             Optional<Handlers> handlers = ends.thorough()
                     ? Section.at(task.line(Key.HANDLER), () -> Feeds.compile(first, connectors))
                     : Optional.empty();
-            return new Task(name, flows, schedule(task), task.flag(Key.FOLLOW), handlers.orElse(null));
+            return new Task(
+                    name,
+                    flows,
+                    schedule(task),
+                    task.flag(Key.FOLLOW),
+                    handlers.map(code -> code.hiding(task.secrets()::hide)).orElse(null));
         });
     }
 
@@ -164,6 +169,12 @@ record TaskReader(Ends ends, Endpoint state, Consumer<Mistake> mistakes) {
                         task.has(Key.STATE)
                                 ? ends.endpoint(task, Key.STATE)
                                 : ends.connectors().find(target.endpoint()).needsStateHome() ? state : null));
+        if (task.has(Key.QUERY)
+                && !task.has(Key.INTO)
+                && !target.endpoint().scheme().isEmpty()
+                && !Feeds.isFeed(flow, ends.connectors())) {
+            throw new Mistake(task.line(Key.QUERY), "A query needs into, the table for its rows.");
+        }
         if (task.has(Key.CONFIG) && !Feeds.isFeed(flow, ends.connectors())) {
             throw new Mistake(
                     task.line(Key.CONFIG), "config is for a handler or a poller, and " + name + " has neither.");

@@ -10,11 +10,18 @@ final class Interruption implements AutoCloseable {
     private final Thread hook;
 
     Interruption(Runnable stop, Duration patience) {
+        this(stop, patience, () -> {});
+    }
+
+    /** One that runs {@code givingUp} if the work has not tidied up in time. */
+    Interruption(Runnable stop, Duration patience, Runnable givingUp) {
         hook = new Thread(() -> {
             // In its own thread, since stopping may have to wait for a server that does not answer.
             new Thread(stop).start();
             try {
-                boolean unused = closed.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+                if (!closed.await(patience.toMillis(), TimeUnit.MILLISECONDS)) {
+                    givingUp.run();
+                }
             } catch (InterruptedException interrupted) {
                 Thread.currentThread().interrupt();
             }

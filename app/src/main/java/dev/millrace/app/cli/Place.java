@@ -45,7 +45,7 @@ record Place(
                 .forEach(flow -> places.putIfAbsent(
                         requireNonNull(flow.name()),
                         new Place(
-                                flow.target(),
+                                flags.over(flow.target()),
                                 flow.state(),
                                 flow.name(),
                                 flow.source(),

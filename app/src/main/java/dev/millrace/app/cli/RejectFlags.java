@@ -2,6 +2,7 @@ package dev.millrace.app.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.agent.config.Configuration;
 import dev.millrace.engine.admin.FeedState;
 import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.open.Opener;
@@ -24,6 +25,7 @@ final class RejectFlags {
     @Parameters(
             index = "0",
             paramLabel = "TARGET",
+            defaultValue = Configuration.USUAL_FILE,
             description = "A target that was synced to, or an agent's configuration.")
     String endpoint;
 

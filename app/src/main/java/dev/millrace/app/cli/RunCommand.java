@@ -33,7 +33,7 @@ import picocli.CommandLine.ParentCommand;
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class RunCommand implements Callable<Integer> {
-    private static final Duration TIME_TO_CUT = Duration.ofSeconds(10);
+    private static final Duration TIME_TO_CUT = Duration.ofSeconds(5);
 
     @ParentCommand
     Millrace millrace;
@@ -74,7 +74,13 @@ final class RunCommand implements Callable<Integer> {
                 .plus(TIME_TO_CUT);
         try (AgentLog log = new AgentLog(millrace);
                 Agent agent = new Agent(tasks, millrace.connectors, log);
-                Interruption interruption = new Interruption(agent::close, patience)) {
+                Interruption interruption = new Interruption(
+                        agent::close,
+                        patience,
+                        () -> agent.status().stream()
+                                .filter(task -> task.state() != TaskStatus.State.STOPPED)
+                                .forEach(task -> millrace.terminal.say(
+                                        task.name() + " did not stop in time. It will go on from its last commit.")))) {
             if (once) {
                 List<TaskStatus> all = agent.runOnce();
                 log.close();

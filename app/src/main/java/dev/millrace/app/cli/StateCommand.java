@@ -31,7 +31,7 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "state",
-        description = "See and change where flows stand. A change stops a run of the flow.",
+        description = "See and change flows' positions and kept values. A change of position stops a run of the flow.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             StateCommand.Show.class,
@@ -74,11 +74,12 @@ final class StateCommand {
                         Json.object(
                                 "flows",
                                 flows.entrySet().stream()
-                                        .map(flow -> StateText.json(flow.getKey(), flow.getValue()))
+                                        .map(flow -> StateText.json(
+                                                flow.getKey(), flow.getValue(), parent.millrace.terminal))
                                         .toList()),
                         out);
             } else {
-                flows.forEach((flow, values) -> StateText.print(flow, values, out));
+                flows.forEach((flow, values) -> StateText.print(flow, values, parent.millrace.terminal, out));
             }
             return Exit.DONE;
         }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class StateText {
     private StateText() {}
 
-    static void print(StoredFlow flow, Map<String, String> values, PrintWriter out) {
+    static void print(StoredFlow flow, Map<String, String> values, Terminal terminal, PrintWriter out) {
         out.println("Flow " + Terminal.printable(flow.name()));
         flow.bookmark()
                 .ifPresent(bookmark -> out.println(Terminal.printable("Position in the " + bookmark.mechanism() + " of "
@@ -30,7 +30,7 @@ final class StateText {
                     table.table(),
                     table.epoch(),
                     Objects.requireNonNullElse(position(table), "none"),
-                    Terms.of(table.published()).entrySet().stream()
+                    terms(table, terminal).entrySet().stream()
                             .filter(term -> !term.getValue().isEmpty())
                             .map(term -> term.getKey() + ": " + term.getValue())
                             .collect(joining("; "))));
@@ -40,7 +40,7 @@ final class StateText {
         out.println();
     }
 
-    static Object json(StoredFlow flow, Map<String, String> values) {
+    static Object json(StoredFlow flow, Map<String, String> values, Terminal terminal) {
         return Json.object(
                 "name",
                 flow.name(),
@@ -58,8 +58,15 @@ final class StateText {
                                 "position",
                                 position(table),
                                 "terms",
-                                Terms.of(table.published())))
+                                terms(table, terminal)))
                         .toList());
+    }
+
+    /** A filter or a query may have had a secret filled in. */
+    private static Map<String, String> terms(TableState table, Terminal terminal) {
+        Map<String, String> terms = Terms.of(table.published());
+        terms.replaceAll((name, text) -> terminal.hidden(text));
+        return terms;
     }
 
     static @Nullable String position(TableState table) {

@@ -5,6 +5,7 @@ import dev.millrace.app.terminal.Terminal;
 import dev.millrace.app.terminal.TextTable;
 import dev.millrace.engine.admin.Standing;
 import dev.millrace.engine.admin.Status;
+import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.stream.Bookmark;
 import dev.millrace.sdk.change.Backlog;
 import dev.millrace.sdk.state.Counts;
@@ -36,6 +37,9 @@ final class StatusText {
                     + (backlog != null && !backlog.behind() ? "none" : "at most " + Figures.span(standing.lag(now))));
             out.println(Terminal.printable("  held back  " + (backlog == null ? "unknown" : backlog.held())));
         });
+        if (status.unsent()) {
+            out.println("  unsent     some committed messages still wait for the broker");
+        }
         status.receipts().ifPresent(receipts -> {
             out.println("  receipts   " + Figures.count(receipts.acknowledged()) + " acknowledged, "
                     + Figures.count(receipts.failed()) + " failed, " + Figures.count(receipts.outstanding())
@@ -56,7 +60,8 @@ final class StatusText {
                 "position"));
         for (TableState table : status.flow().tables()) {
             Published last = table.published();
-            List<Object> row = new ArrayList<>(List.of(table.table(), state(table)));
+            List<Object> row = new ArrayList<>(
+                    List.of(Journal.isPlace(table.table()) ? "(all records so far)" : table.table(), state(table)));
             if (last != null) {
                 row.addAll(List.of(
                         last.mode(),
@@ -80,6 +85,8 @@ final class StatusText {
                 status.flow().name(),
                 "changes",
                 status.standing().map(standing -> json(standing, now)).orElse(null),
+                "unsent",
+                status.unsent(),
                 "receipts",
                 status.receipts()
                         .map(receipts -> Json.object(

@@ -3,7 +3,9 @@ package dev.millrace.app.cli;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.sdk.connector.Endpoint;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -31,6 +33,13 @@ final class TargetFlags {
 
     Side side(String endpoint) {
         return drivers.side(endpoint, Settings.parse("--to", options));
+    }
+
+    /** A configured target, with the options that are given here in place of its own. */
+    Side over(Side configured) {
+        Map<String, String> all = new LinkedHashMap<>(configured.options());
+        all.putAll(Settings.parse("--to", options));
+        return new Side(configured.endpoint(), all);
     }
 
     @Nullable

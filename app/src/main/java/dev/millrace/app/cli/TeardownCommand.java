@@ -1,5 +1,8 @@
 package dev.millrace.app.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.agent.config.Configuration;
 import dev.millrace.app.terminal.Terminal;
 import dev.millrace.engine.admin.Teardown;
 import dev.millrace.engine.flow.Flow;
@@ -7,7 +10,9 @@ import dev.millrace.engine.flow.Mapping;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.flow.Pick;
 import dev.millrace.engine.flow.Rules;
+import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.flow.Upkeep;
+import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.UsageException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -22,7 +27,11 @@ import picocli.CommandLine.ParentCommand;
 @Command(
         name = "teardown",
         description = "Remove a flow's triggers, history, slot and publication from its source.",
-        customSynopsis = {"millrace teardown SOURCE TARGET [FLAGS]", "       millrace teardown SOURCE --id ID [FLAGS]"},
+        customSynopsis = {
+            "millrace teardown SOURCE TARGET [FLAGS]",
+            "       millrace teardown SOURCE --id ID [FLAGS]",
+            "       millrace teardown CONFIG --name TASK"
+        },
         footer = {
             "%nThe target's tables stay, and a later sync loads them again. The target need not exist any more.",
             "%nExample:",
@@ -77,6 +86,10 @@ final class TeardownCommand implements Callable<Integer> {
     }
 
     private List<String> remove(Teardown teardown) {
+        if (id == null && target == null && Configuration.isOne(source.endpoint)) {
+            Place place = Place.one(millrace, source.endpoint, targetFlags, name);
+            return teardown.of(flow(place.flow(), requireNonNull(place.source()), place.target(), place.state()));
+        }
         if (id != null && target == null && name == null) {
             return teardown.of(source.side(), id);
         }
@@ -84,15 +97,19 @@ final class TeardownCommand implements Callable<Integer> {
             throw new UsageException(
                     "Say which flow: by its TARGET, with --name if it has one, or else by --id alone.");
         }
-        return teardown.of(new Flow(
+        return teardown.of(flow(name, source.side(), targetFlags.side(target), targetFlags.state()));
+    }
+
+    private static Flow flow(@Nullable String name, Side source, Side target, @Nullable Endpoint state) {
+        return new Flow(
                 name,
-                source.side(),
-                targetFlags.side(target),
+                source,
+                target,
                 Pick.EVERYTHING,
                 Mapping.UNCHANGED,
                 Rules.DEFAULT,
                 Upkeep.WHOLE,
                 Pace.full(),
-                targetFlags.state()));
+                state);
     }
 }

@@ -74,6 +74,11 @@ public final class Terminal {
         };
     }
 
+    /** Text that was stored, without the secrets that messages would not show. */
+    public synchronized String hidden(String text) {
+        return redact.apply(text);
+    }
+
     /** Has every later message pass through this too. */
     public synchronized void hide(UnaryOperator<String> secrets) {
         UnaryOperator<String> earlier = redact;

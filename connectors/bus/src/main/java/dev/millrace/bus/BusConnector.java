@@ -19,6 +19,7 @@ import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.target.Target;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A kind of queue. All that differs between them is their {@link Broker}. */
@@ -35,7 +36,7 @@ public abstract class BusConnector implements Connector {
     }
 
     /** Connects to nothing yet. */
-    protected abstract Broker broker(Endpoint endpoint, Options options, Context context);
+    protected abstract Broker broker(Endpoint endpoint, Options options, Consumer<String> notices);
 
     /** The broker's own options, for a source or for a target. */
     protected abstract List<Option> brokerOptions(boolean source);
@@ -64,6 +65,7 @@ public abstract class BusConnector implements Connector {
         if ((source ? Format.of(options, Format.ENVELOPE) : SendOptions.format(options)) == Format.ENVELOPE) {
             Envelopes unused = new Envelopes(options);
         }
+        broker(endpoint, options, notice -> {}).close();
     }
 
     @Override
@@ -84,7 +86,7 @@ public abstract class BusConnector implements Connector {
 
     @Override
     public final String testConnection(Endpoint endpoint, Options options, Context context) {
-        try (Broker broker = broker(endpoint, options, context)) {
+        try (Broker broker = broker(endpoint, options, context::notice)) {
             broker.prepare();
             return "";
         }
@@ -94,14 +96,18 @@ public abstract class BusConnector implements Connector {
     public final Optional<Feed> openFeed(Endpoint endpoint, Options options, Context context, String flow) {
         // A target's limit is the broker's, but what a broker has taken can be read.
         long most = options.given().containsKey(maxBytes.name()) ? maxBytes(options) : Batch.MAX_RECORD_BYTES;
-        return Optional.of(new QueueFeed(broker(endpoint, options, context), flow, options, most, context));
+        return Optional.of(new QueueFeed(broker(endpoint, options, context::notice), flow, options, most, context));
     }
 
     @Override
     public final Target openTarget(Endpoint endpoint, Options options, Context context) {
         SendOptions.format(options);
         return new QueueTarget(
-                broker(endpoint, options, context), options, maxBytes(options), state(endpoint, context), context);
+                broker(endpoint, options, context::notice),
+                options,
+                maxBytes(options),
+                state(endpoint, context),
+                context);
     }
 
     private List<Option> options(List<Option> own, boolean source) {

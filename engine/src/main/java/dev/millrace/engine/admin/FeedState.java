@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.run.Replication;
-import dev.millrace.sdk.message.Values;
 import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Note;
 import dev.millrace.sdk.state.Notes;
@@ -28,10 +27,8 @@ public record FeedState(Target target, String flow) {
         return values;
     }
 
-    /** {@code %LastKey} is 0 until it is set. */
     public Optional<String> get(String name) {
-        return notes().text(Journal.VALUES, name)
-                .or(() -> Optional.of("0").filter(zero -> name.equals(Values.LAST_KEY)));
+        return Journal.orStart(name, notes().text(Journal.VALUES, Journal.spell(name)));
     }
 
     public void set(String name, String value) {
@@ -44,7 +41,7 @@ public record FeedState(Target target, String flow) {
     }
 
     public void unset(String name) {
-        writable().write(List.of(Note.removal(Journal.VALUES, name)));
+        writable().write(List.of(Note.removal(Journal.VALUES, Journal.spell(name))));
     }
 
     /** Has the flow start again with all that its source has. It stops a run. */

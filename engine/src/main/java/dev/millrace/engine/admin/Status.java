@@ -17,10 +17,14 @@ import java.util.Optional;
  *
  * @param standing empty unless it has a position among its source's changes
  */
-public record Status(Positions positions, Optional<Standing> standing, Optional<Receipts> receipts) {
+public record Status(Positions positions, Optional<Standing> standing, Optional<Receipts> receipts, boolean unsent) {
     /** Going by the target alone. */
     public static Status of(Target target, StoredFlow flow) {
-        return new Status(new Positions(target, flow), flow.bookmark().map(Standing::of), target.receipts(flow.name()));
+        return new Status(
+                new Positions(target, flow),
+                flow.bookmark().map(Standing::of),
+                target.receipts(flow.name()),
+                target.hasUnsent(flow.name()));
     }
 
     /**
@@ -47,7 +51,8 @@ public record Status(Positions positions, Optional<Standing> standing, Optional<
                                 chosen || standing.bookmark().source().equals(identity)
                                         ? Standing.ask(standing.bookmark(), opener, source)
                                         : standing),
-                        status.receipts))
+                        status.receipts,
+                        status.unsent))
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.engine.admin;
 
+import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Connectors;
@@ -26,9 +27,10 @@ public record Teardown(Connectors connectors, Consumer<String> notices) {
             try (Opener opener = new Opener(connectors, notices)) {
                 // It reads no message, and so needs no key.
                 return opener.feed(
-                                flow.source().withDefault("format", "raw"),
-                                connectors.idOf(
-                                        connectors.nameOf(flow), flow.target().endpoint()))
+                                Feeds.connection(flow.source())
+                                        .keeping(name -> !name.equals("encryption"))
+                                        .withDefault("format", "raw"),
+                                Feeds.readerId(flow, connectors))
                         .map(feed -> feed.teardown())
                         .orElse(List.of());
             }
@@ -36,13 +38,13 @@ public record Teardown(Connectors connectors, Consumer<String> notices) {
 
         try (Opener opener = new Opener(connectors, notices)) {
             // A source that is down or mistyped must not cost the flow its position.
-            opener.testConnection(flow.source());
+            opener.testConnection(Feeds.connection(flow.source()));
         }
         List<String> removed = new ArrayList<>();
         String id = forget(flow, removed)
                 .orElseGet(() ->
                         connectors.idOf(connectors.nameOf(flow), flow.target().endpoint()));
-        removed.addAll(of(flow.source(), id));
+        removed.addAll(of(Feeds.connection(flow.source()), id));
         return removed;
     }
 

@@ -25,12 +25,14 @@ import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.feed.Feed;
+import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.Target;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -88,14 +90,20 @@ public final class FeedSync implements Replication, Following {
     public Report run() {
         try {
             work(false, () -> {});
-            return run.report();
+            Report report = run.report();
+            return report.tables().isEmpty()
+                    ? new Report(
+                            List.of(new TableReport(Dock.RECORDS, Counts.NONE, List.of(), null)), report.duration())
+                    : report;
         } catch (MillraceException failure) {
             Report report = run.report();
             if (report.tables().isEmpty()) {
                 throw failure;
             }
-            TableReport failed = new TableReport(report.tables().get(0).name(), Counts.NONE, List.of(), failure);
-            return Report.join(List.of(report, new Report(List.of(failed), Duration.ZERO)));
+            List<TableReport> tables = new ArrayList<>(report.tables());
+
+            tables.add(new TableReport(TableName.of("the rest"), Counts.NONE, List.of(), failure));
+            return new Report(tables, report.duration());
         }
     }
 
@@ -240,10 +248,7 @@ public final class FeedSync implements Replication, Following {
                             run.stop())
                     .open();
         }
-        return opener.feed(
-                        source,
-                        connectors.idOf(connectors.nameOf(flow), flow.target().endpoint()))
-                .orElseGet(() -> requireNonNull(hosting));
+        return opener.feed(source, Feeds.readerId(flow, connectors)).orElseGet(() -> requireNonNull(hosting));
     }
 
     private Journal claim(Target target) {

@@ -6,6 +6,7 @@ import dev.millrace.engine.feed.handler.HandlerCode;
 import dev.millrace.engine.feed.handler.HandlerConnector;
 import dev.millrace.engine.feed.handler.Handlers;
 import dev.millrace.engine.feed.poll.Parameters;
+import dev.millrace.engine.feed.poll.Poll;
 import dev.millrace.engine.feed.poll.PollOptions;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pick;
@@ -29,17 +30,22 @@ public final class Feeds {
     private Feeds() {}
 
     public static boolean isFeed(Flow flow, Connectors connectors) {
-        return connectors.find(flow.source().endpoint()).isQueue() || isPoller(flow, connectors);
+        return connectors.find(flow.source().endpoint()).isQueue()
+                || HandlerConnector.isHandler(flow.target())
+                || isPoller(flow, connectors);
     }
 
     /** A query is polled if it has a poller's option, or goes to a queue or a handler with nothing said about keys. */
     public static boolean isPoller(Flow flow, Connectors connectors) {
         return flow.source().options().keySet().stream().anyMatch(PollOptions::isOne)
                 || (flow.pick().query() != null
-                        && !flow.upkeep().isIncremental()
-                        && flow.rules().mode() == null
-                        && flow.rules().key().isEmpty()
-                        && connectors.find(flow.target().endpoint()).isQueue());
+                        && (HandlerConnector.isHandler(flow.target())
+                                || (!flow.upkeep().isIncremental()
+                                        && flow.rules().mode() == null
+                                        && flow.rules().key().isEmpty()
+                                        && connectors
+                                                .find(flow.target().endpoint())
+                                                .isQueue())));
     }
 
     /** The kind of handler that a flow needs, if it has one. */
@@ -62,6 +68,10 @@ public final class Feeds {
     public static void check(Flow flow, Connectors connectors) {
         Pick pick = flow.pick();
         boolean polls = isPoller(flow, connectors);
+        if (!polls && !connectors.find(flow.source().endpoint()).isQueue()) {
+            throw new UsageException(
+                    "A handler takes a queue's messages or a query's rows. Give it a query, or send the tables to a queue and subscribe to that.");
+        }
         if (polls && pick.query() == null) {
             throw new UsageException("A poller needs a query. Give it one, or leave out its options.");
         }
@@ -82,8 +92,15 @@ public final class Feeds {
             throw new UsageException("Two handlers need a queue between them.");
         }
         if (polls) {
-            parameters(flow);
+            Poll.check(requireNonNull(pick.query()), parameters(flow), PollOptions.of(flow.source()));
         }
+    }
+
+    /** What a queue knows a flow by. Two of one name whose state is apart are two readers. */
+    public static String readerId(Flow flow, Connectors connectors) {
+        return connectors.idOf(
+                connectors.nameOf(flow) + (flow.state() == null ? "" : '\0' + connectors.identify(flow.state())),
+                flow.target().endpoint());
     }
 
     /** The source with only the options that are its connector's. */

@@ -42,6 +42,7 @@ final class Hosting implements Handler.Task, Feed {
                 handler,
                 options.integer(HandlerConnector.RETRIES).orElseThrow(),
                 options.duration(HandlerConnector.RETRY_DELAY).orElseThrow(),
+                handlers::hide,
                 run);
         handler.join(this);
     }

@@ -12,6 +12,7 @@ import dev.millrace.engine.run.Following;
 import dev.millrace.engine.run.Replication;
 import dev.millrace.engine.run.Sync;
 import dev.millrace.engine.stream.StreamSync;
+import dev.millrace.sdk.state.Mode;
 import java.time.Duration;
 import java.util.function.Consumer;
 
@@ -26,7 +27,7 @@ public final class Replications {
             return new FeedSync(
                     given, connectors, Feeds.compile(given, connectors).orElse(null), notices, Duration.ZERO);
         }
-        Flow flow = refreshed(given, connectors, notices);
+        Flow flow = refreshed(withMode(given, connectors), connectors, notices);
         if (flow.upkeep().mechanism() != null) {
             return new StreamSync(flow, connectors, notices, Duration.ZERO);
         }
@@ -42,7 +43,7 @@ public final class Replications {
             return new FeedSync(
                     given, connectors, Feeds.compile(given, connectors).orElse(null), notices, interval);
         }
-        Flow flow = refreshed(given, connectors, notices);
+        Flow flow = refreshed(withMode(given, connectors), connectors, notices);
         if (flow.upkeep().mechanism() != null) {
             return new StreamSync(flow, connectors, notices, interval);
         }
@@ -50,6 +51,15 @@ public final class Replications {
             return new Polling(flow, connectors, notices, interval);
         }
         return new Follow(flow, connectors, notices, interval);
+    }
+
+    /** A file has no key to mirror it into a queue by, but it is known once it has been sent. */
+    private static Flow withMode(Flow flow, Connectors connectors) {
+        boolean appends = flow.rules().mode() == null
+                && flow.rules().key().isEmpty()
+                && flow.source().endpoint().scheme().isEmpty()
+                && connectors.find(flow.target().endpoint()).isQueue();
+        return appends ? flow.with(flow.rules().with(Mode.APPEND)) : flow;
     }
 
     /** A full refresh trusts nothing that either end remembers. */

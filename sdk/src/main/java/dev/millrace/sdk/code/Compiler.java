@@ -9,6 +9,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -47,8 +49,7 @@ final class Compiler {
                 "-classpath",
                 homeOf(Code.class) + File.pathSeparator + homeOf(Nullable.class));
         try (StandardJavaFileManager files = compiler.getStandardFileManager(problems, Locale.ROOT, UTF_8)) {
-            if (!compiler.getTask(
-                            null, inMemory(files, outputs), problems, options, null, files.getJavaFileObjects(source))
+            if (!compiler.getTask(null, inMemory(files, outputs), problems, options, null, List.of(read(source)))
                     .call()) {
                 throw new UsageException("The " + role + " " + source + " does not compile:"
                         + problems.getDiagnostics().stream()
@@ -64,6 +65,21 @@ final class Compiler {
         Map<String, byte[]> classes = new TreeMap<>();
         outputs.forEach((name, bytes) -> classes.put(name, bytes.toByteArray()));
         return classes;
+    }
+
+    /** The compiler itself would stumble over a byte-order mark. */
+    private static JavaFileObject read(Path source) throws IOException {
+        try {
+            String text = Files.readString(source).replaceFirst("^\uFEFF", "");
+            return new SimpleJavaFileObject(source.toUri(), JavaFileObject.Kind.SOURCE) {
+                @Override
+                public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+                    return text;
+                }
+            };
+        } catch (CharacterCodingException other) {
+            throw new UsageException(source + " is not in UTF-8. Save it so.", other);
+        }
     }
 
     private static Path homeOf(Class<?> type) {

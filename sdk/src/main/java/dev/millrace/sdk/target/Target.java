@@ -103,6 +103,11 @@ public interface Target extends AutoCloseable {
      */
     default void attend(Claim claim) {}
 
+    /** Whether a flow's last commit has left something for {@link #attend} to send. */
+    default boolean hasUnsent(String flow) {
+        return false;
+    }
+
     /** What has been heard of the messages that a flow has sent; empty unless it asks for receipts. */
     default Optional<Receipts> receipts(String flow) {
         return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.millrace.agent.config.tree;
 
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,10 +40,15 @@ public final class YamlTree {
                     + 1;
             throw new Mistake(
                     line,
-                    "This is not valid YAML: " + malformed.getProblem()
-                            + ". Indent with spaces, and quote a value that starts with one of %&*@ or has a colon, or ${...} inside braces.");
+                    "This is not valid YAML: "
+                            + malformed.getProblem().replace("but found another document", "it has a second document")
+                            + ". Use spaces and no tabs, and quote a value that starts with one of %&*@ or has a colon, or ${...} inside braces.");
         } catch (YAMLException unreadable) {
-            throw new Mistake(1, "This cannot be read as YAML in UTF-8: " + unreadable.getMessage() + ".");
+            throw new Mistake(
+                    1,
+                    unreadable.getCause() instanceof IOException
+                            ? "The file is not in UTF-8. Save it so."
+                            : "This cannot be read as YAML: " + unreadable.getMessage() + ".");
         }
     }
 
@@ -54,6 +60,10 @@ public final class YamlTree {
                     "With its aliases, the file has more than " + MOST_NODES + " values or " + DEEPEST + " levels.");
         }
         if (node instanceof ScalarNode scalar) {
+            if (scalar.getAnchor() != null && scalar.getValue().isEmpty()) {
+                throw new Mistake(
+                        line, "YAML takes &" + scalar.getAnchor() + " for an anchor. Put the value in quotes.");
+            }
             return new Node.Text(line, scalar.getValue());
         }
         if (node instanceof SequenceNode list) {

@@ -13,6 +13,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -81,9 +82,9 @@ public final class EmbeddedConnector extends BusConnector {
     }
 
     @Override
-    protected Broker broker(Endpoint endpoint, Options options, Context context) {
+    protected Broker broker(Endpoint endpoint, Options options, Consumer<String> notices) {
         return new EmbeddedBroker(
-                new QueueFile(file(endpoint)),
+                new QueueFile(file(endpoint), notices),
                 parts(endpoint).group(2),
                 options.duration(KEEP).orElseThrow());
     }

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
@@ -26,6 +27,7 @@ final class QueueFile implements AutoCloseable {
             "CREATE INDEX IF NOT EXISTS _millrace_letters_by_queue ON _millrace_letters (queue)");
 
     private final Path path;
+    private final Consumer<String> notices;
     private @Nullable Connection connection;
 
     /** Work that may throw the driver's exception. */
@@ -33,7 +35,8 @@ final class QueueFile implements AutoCloseable {
         T on(PreparedStatement statement) throws SQLException;
     }
 
-    QueueFile(Path path) {
+    QueueFile(Path path, Consumer<String> notices) {
+        this.notices = notices;
         this.path = path;
     }
 
@@ -80,8 +83,8 @@ final class QueueFile implements AutoCloseable {
         if (format > FORMAT) {
             throw new MillraceException("The queue in " + path + " was made by a newer Millrace. Upgrade Millrace.");
         }
-        if (format == 0) {
-            execute("INSERT OR IGNORE INTO _millrace_queues VALUES (?, ?, 0)", queue, FORMAT);
+        if (format == 0 && execute("INSERT OR IGNORE INTO _millrace_queues VALUES (?, ?, 0)", queue, FORMAT) > 0) {
+            notices.accept("Made the queue " + queue + " in " + path + ".");
         }
     }
 

@@ -52,9 +52,16 @@ public final class Envelopes {
 
     /** A message was sealed with a key that is not on the ring. */
     public static final class UnknownKeyException extends MillraceException {
+        private final String fingerprint;
+
         UnknownKeyException(String fingerprint, Set<String> known) {
             super("its key has the fingerprint " + fingerprint + ", and this flow has only "
                     + String.join(", ", known));
+            this.fingerprint = fingerprint;
+        }
+
+        public String fingerprint() {
+            return fingerprint;
         }
     }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.bus.broker.BrokerUrl;
 import dev.millrace.bus.broker.Login;
-import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
@@ -23,6 +22,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -42,7 +42,7 @@ final class Cluster implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(15);
 
     private final BrokerUrl url;
-    private final Context context;
+    private final Consumer<String> notices;
     private final Map<String, Object> settings = new HashMap<>();
     private volatile @Nullable Admin admin;
 
@@ -51,9 +51,9 @@ final class Cluster implements AutoCloseable {
         T run() throws ExecutionException, InterruptedException, java.util.concurrent.TimeoutException;
     }
 
-    Cluster(BrokerUrl url, Options options, Context context) {
+    Cluster(BrokerUrl url, Options options, Consumer<String> notices) {
         this.url = url;
-        this.context = context;
+        this.notices = notices;
         boolean tls = options.flag(KafkaConnector.TLS).orElseThrow();
         Login.requireTls(tls, options, "Add tls=true.");
         settings.put("bootstrap.servers", String.join(",", url.servers()));
@@ -73,6 +73,9 @@ final class Cluster implements AutoCloseable {
                         file,
                         "ssl.keystore.password",
                         options.text(Login.KEYSTORE_PASSWORD).orElse(""))));
+        if (url.user().isEmpty() && options.given().containsKey(KafkaConnector.SASL.name())) {
+            throw new UsageException("The option sasl needs a user in the URL.");
+        }
         if (!url.user().isEmpty()) {
             logIn(
                     options.text(KafkaConnector.SASL).orElseThrow(),
@@ -166,7 +169,7 @@ final class Cluster implements AutoCloseable {
             open.createTopics(List.of(new NewTopic(name, Optional.empty(), Optional.empty())))
                     .all()
                     .get();
-            context.notice("Made the topic " + name + ".");
+            notices.accept("Made the topic " + name + ".");
         } catch (ExecutionException failure) {
             if (!(failure.getCause() instanceof TopicExistsException)) {
                 throw failure;

@@ -48,6 +48,7 @@ final class KafkaBroker implements Broker {
         this.cluster = cluster;
         this.options = options;
         this.maxBytes = maxBytes;
+        KafkaReader.startTime(options);
     }
 
     @Override

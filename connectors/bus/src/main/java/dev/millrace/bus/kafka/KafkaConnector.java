@@ -4,11 +4,11 @@ import dev.millrace.bus.BusConnector;
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.BrokerUrl;
 import dev.millrace.bus.broker.Login;
-import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Apache Kafka. */
@@ -76,8 +76,8 @@ public final class KafkaConnector extends BusConnector {
     }
 
     @Override
-    protected Broker broker(Endpoint endpoint, Options options, Context context) {
-        return new KafkaBroker(new Cluster(url(endpoint), options, context), options, maxBytes(options));
+    protected Broker broker(Endpoint endpoint, Options options, Consumer<String> notices) {
+        return new KafkaBroker(new Cluster(url(endpoint), options, notices), options, maxBytes(options));
     }
 
     private BrokerUrl url(Endpoint endpoint) {

@@ -21,6 +21,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -227,12 +228,8 @@ final class KafkaReader implements Broker.Reader {
                 start.equals("earliest") ? consumer.beginningOffsets(partitions) : consumer.endOffsets(partitions));
         if (start.matches("\\d{1,18}")) {
             offsets.replaceAll((partition, end) -> Math.min(end, Long.parseLong(start)));
-        } else if (!start.matches("earliest|latest")) {
-            long time = CursorScale.INSTANT
-                    .parse(start)
-                    .map(CursorScale::instantOf)
-                    .orElseThrow(() -> KafkaConnector.START.invalid(start, "earliest, latest, an offset or a time"))
-                    .toEpochMilli();
+        }
+        for (long time : startTime(options).stream().toArray()) {
             consumer.offsetsForTimes(partitions.stream().collect(Collectors.toMap(each -> each, each -> time)))
                     .forEach((TopicPartition partition, @Nullable OffsetAndTimestamp found) -> offsets.compute(
                             partition, (same, end) -> found == null ? end : Long.valueOf(found.offset())));
@@ -245,6 +242,18 @@ final class KafkaReader implements Broker.Reader {
         return partitions.stream()
                 .mapToLong(partition -> requireNonNull(offsets.get(partition)))
                 .toArray();
+    }
+
+    /** Empty unless a new flow is to start at a time. */
+    static OptionalLong startTime(Options options) {
+        String start = options.text(KafkaConnector.START).orElseThrow();
+        return start.matches("earliest|latest|\\d{1,18}")
+                ? OptionalLong.empty()
+                : OptionalLong.of(CursorScale.INSTANT
+                        .parse(start)
+                        .map(CursorScale::instantOf)
+                        .orElseThrow(() -> KafkaConnector.START.invalid(start, "earliest, latest, an offset or a time"))
+                        .toEpochMilli());
     }
 
     private static Arrival arrival(ConsumerRecord<byte[], byte[]> record) {

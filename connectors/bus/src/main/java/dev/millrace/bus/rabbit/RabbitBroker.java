@@ -11,7 +11,6 @@ import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.Letter;
 import dev.millrace.bus.broker.RefusedLetterException;
 import dev.millrace.bus.receipts.Replies;
-import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes persistent, mandatory messages and waits for their confirms. Each reader has a connection of its own. */
@@ -31,15 +31,15 @@ final class RabbitBroker implements Broker {
 
     private final RabbitServer server;
     private final Options options;
-    private final Context context;
+    private final Consumer<String> notices;
     private final String exchange;
     private final Map<String, Return> returned = new ConcurrentHashMap<>();
     private @Nullable Channel channel;
 
-    RabbitBroker(RabbitServer server, Options options, Context context) {
+    RabbitBroker(RabbitServer server, Options options, Consumer<String> notices) {
         this.server = server;
         this.options = options;
-        this.context = context;
+        this.notices = notices;
         exchange = options.text(RabbitConnector.EXCHANGE).orElse("");
     }
 
@@ -179,7 +179,7 @@ final class RabbitBroker implements Broker {
             }
             Channel making = connection.createChannel();
             making.queueDeclare(queue, true, false, false, Map.of());
-            context.notice("Made the queue " + queue + ".");
+            notices.accept("Made the queue " + queue + ".");
             return making;
         }
     }

@@ -6,11 +6,11 @@ import dev.millrace.bus.broker.BrokerUrl;
 import dev.millrace.bus.broker.Login;
 import dev.millrace.bus.receive.QueueFeed;
 import dev.millrace.sdk.batch.Batch;
-import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** RabbitMQ, through AMQP 0-9-1. */
@@ -61,8 +61,8 @@ public final class RabbitConnector extends BusConnector {
     }
 
     @Override
-    protected Broker broker(Endpoint endpoint, Options options, Context context) {
-        return new RabbitBroker(new RabbitServer(url(endpoint), options), options, context);
+    protected Broker broker(Endpoint endpoint, Options options, Consumer<String> notices) {
+        return new RabbitBroker(new RabbitServer(url(endpoint), options), options, notices);
     }
 
     private BrokerUrl url(Endpoint endpoint) {

@@ -12,7 +12,7 @@ sealed interface Item {
     record Bad(String reason) implements Item {}
 
     /** One whose key the flow lacks. */
-    record Locked(String reason) implements Item {}
+    record Locked(String reason, String fingerprint) implements Item {}
 
     /** One from an envelope. */
     record Sealed(Envelopes.Opened opened) implements Item {}

@@ -36,7 +36,7 @@ public final class QueueFeed implements Feed {
             "skip",
             Option.Type.TEXT,
             "Skip",
-            "Messages with an unknown key to keep as dead letters, as the error names them, with commas between.",
+            "Messages with an unknown key to keep as dead letters, as the error names them or by their key's fingerprint, with commas between.",
             null);
 
     public static final Option MAX_RETURNS = Option.of(
@@ -249,12 +249,14 @@ public final class QueueFeed implements Feed {
 
         private boolean take(Arrival arrival, Item item) {
             Letter letter = arrival.letter();
-            if (item instanceof Item.Locked locked && !skipped.contains(mark(letter))) {
+            if (item instanceof Item.Locked locked
+                    && !skipped.contains(mark(letter))
+                    && !skipped.contains(locked.fingerprint())) {
                 commit();
                 throw new MillraceException(
                         "The next message in " + broker.queue() + " cannot be read: " + locked.reason()
                                 + ". Add that key to MILLRACE_KEY after a comma, or keep the message as a dead letter with the source's option skip="
-                                + mark(letter) + ".");
+                                + mark(letter) + ", or all with its key by skipping the fingerprint.");
             }
             String identity = identity(letter, item);
             // Other senders may use an id again, so theirs counts only if the broker says that the message has been

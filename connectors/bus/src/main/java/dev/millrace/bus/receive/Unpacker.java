@@ -92,7 +92,7 @@ final class Unpacker {
         } catch (BadMessageException bad) {
             return new Item.Bad(bad.getMessage());
         } catch (Envelopes.UnknownKeyException unknown) {
-            return new Item.Locked(unknown.getMessage());
+            return new Item.Locked(unknown.getMessage(), unknown.fingerprint());
         }
     }
 

@@ -96,6 +96,11 @@ public final class QueueTarget implements Target {
     }
 
     @Override
+    public boolean hasUnsent(String flow) {
+        return Spool.hasReady(state.notes(flow, TableName.of("")));
+    }
+
+    @Override
     public synchronized Optional<Receipts> receipts(String flow) {
         ReceiptBook book = new ReceiptBook(state.notes(flow, TableName.of("")));
         if (book.queue().isEmpty()) {
@@ -174,7 +179,7 @@ public final class QueueTarget implements Target {
             throw new UsageException(
                     "A queue carries deletes as they are. Use --deletes soft in the flow that reads it.");
         }
-        if (table.key().isEmpty() && request.mode() != Mode.APPEND && request.existing() != null) {
+        if (table.key().isEmpty() && request.mode() != Mode.APPEND) {
             throw new UsageException(
                     table.name()
                             + " has no key, so a queue cannot be told which of its rows have changed. Name its columns with --key, or use --mode append.");

@@ -92,6 +92,10 @@ final class Spool {
         return changes;
     }
 
+    static boolean hasReady(Notes notes) {
+        return notes.count(READY) > 0;
+    }
+
     /** Sends all that has been committed. A chunk that is gone has been sent. */
     static void send(Notes notes, Consumer<List<Letter>> publisher) {
         notes.pages(

@@ -2,6 +2,7 @@ package dev.millrace.file.target;
 
 import dev.millrace.file.disk.ScratchFile;
 import dev.millrace.file.encode.Encoder;
+import dev.millrace.file.format.Format;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Rows;
@@ -51,7 +52,13 @@ public final class StandardOutput implements Target {
 
     @Override
     public Traits traits() {
-        return new Traits(style.format().toString(), Set.of(Mode.MIRROR), 1, "", true, Integer.MAX_VALUE);
+        return new Traits(
+                style.format().toString(),
+                style.format() == Format.JSONL ? Set.of(Mode.MIRROR, Mode.APPEND) : Set.of(Mode.MIRROR),
+                1,
+                "",
+                true,
+                Integer.MAX_VALUE);
     }
 
     @Override
@@ -73,7 +80,7 @@ public final class StandardOutput implements Target {
     public Load begin(LoadRequest request) {
         Encoder encoder = style.format().create(request.table(), style.options(), context::notice);
         state.begin(request.claim());
-        return new Printing(request.claim(), encoder);
+        return new Printing(request.claim(), encoder, request.mode() == Mode.APPEND);
     }
 
     @Override
@@ -89,6 +96,12 @@ public final class StandardOutput implements Target {
             @Override
             public void commit(List<Checkpoint> checkpoints) {
                 load.complete();
+                // What is appended does not come again, so a repeat is better than a gap.
+                if (load.appends) {
+                    load.print();
+                    state.commit(checkpoints);
+                    return;
+                }
                 try {
                     state.commit(checkpoints);
                 } catch (TransientException unsure) {
@@ -109,12 +122,14 @@ public final class StandardOutput implements Target {
 
     private final class Printing extends ChannelStaging implements Load, DraftWriter.Owner {
         private final Claim claim;
+        private final boolean appends;
         private final FileChannel scratch = ScratchFile.open();
         private final Draft draft;
         private ByteSink newStart = new ByteSink(0);
         private long oldStart;
 
-        Printing(Claim claim, Encoder encoder) {
+        Printing(Claim claim, Encoder encoder, boolean appends) {
+            this.appends = appends;
             this.claim = claim;
             draft = new Draft(encoder, style.compression(), this);
         }

@@ -7,25 +7,28 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** A pool of sessions on one database, which connects only when it must. Threads may share it. */
 public final class Sessions implements AutoCloseable {
-    private static final int MOST_IDLE = 24;
+    private static final long SURPLUS_NANOS = TimeUnit.SECONDS.toNanos(6);
 
     private final Driver driver;
-    private final Deque<Connection> idle;
+    private final Deque<Idle> idle;
     private final BooleanSupplier leavesLast;
     private final Set<Session> busy = ConcurrentHashMap.newKeySet();
+
+    record Idle(Connection connection, long since) {}
 
     public Sessions(Driver driver) {
         this(driver, new ConcurrentLinkedDeque<>(), () -> true);
     }
 
     /** A pool that shares its idle connections, and on closing asks whether they are its own to close. */
-    Sessions(Driver driver, Deque<Connection> idle, BooleanSupplier leavesLast) {
+    Sessions(Driver driver, Deque<Idle> idle, BooleanSupplier leavesLast) {
         this.driver = driver;
         this.idle = idle;
         this.leavesLast = leavesLast;
@@ -33,9 +36,9 @@ public final class Sessions implements AutoCloseable {
 
     /** A session for the caller alone, which returns to the pool when closed. */
     public Session open() {
-        Connection connection = idle.poll();
+        Idle spare = idle.poll();
         try {
-            Session session = new Session(this, driver, connection == null ? driver.connect() : connection);
+            Session session = new Session(this, driver, spare == null ? driver.connect() : spare.connection());
             busy.add(session);
             return session;
         } catch (SQLException failure) {
@@ -86,10 +89,13 @@ public final class Sessions implements AutoCloseable {
                 return;
             }
         }
-        if (!session.isBroken() && idle.size() >= MOST_IDLE) {
-            disconnect(session.connection());
-        } else if (!session.isBroken()) {
-            idle.push(session.connection());
+        if (!session.isBroken()) {
+            idle.push(new Idle(session.connection(), System.nanoTime()));
+            // The newest is always taken, so what a burst has left over sinks to the bottom.
+            Idle oldest = idle.peekLast();
+            if (oldest != null && System.nanoTime() - oldest.since() > SURPLUS_NANOS && idle.remove(oldest)) {
+                disconnect(oldest.connection());
+            }
         } else {
             disconnect(session.connection());
             // Whatever broke one connection has probably broken those that were waiting too.
@@ -109,8 +115,8 @@ public final class Sessions implements AutoCloseable {
     }
 
     private void disconnectIdle() {
-        for (Connection connection = idle.poll(); connection != null; connection = idle.poll()) {
-            disconnect(connection);
+        for (Idle spare = idle.poll(); spare != null; spare = idle.poll()) {
+            disconnect(spare.connection());
         }
     }
 

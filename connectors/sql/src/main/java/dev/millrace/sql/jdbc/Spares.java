@@ -2,7 +2,6 @@ package dev.millrace.sql.jdbc;
 
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Options;
-import java.sql.Connection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +17,7 @@ public final class Spares {
     private final Map<List<Object>, Shelf> shelves = new HashMap<>();
 
     private static final class Shelf {
-        final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
+        final Deque<Sessions.Idle> idle = new ConcurrentLinkedDeque<>();
         int pools;
     }
 

@@ -122,8 +122,7 @@ public final class HandlerConnector implements Connector {
         public void close() {}
 
         private static UsageException takesNoTables() {
-            return new UsageException(
-                    "A handler takes a queue's messages or a query's rows. Send the tables to a queue, and subscribe to that.");
+            return new UsageException("A handler has no tables.");
         }
     }
 }

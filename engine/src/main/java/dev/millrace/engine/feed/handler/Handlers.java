@@ -1,6 +1,7 @@
 package dev.millrace.engine.feed.handler;
 
 import dev.millrace.sdk.message.Handler;
+import java.util.function.UnaryOperator;
 
 /** Gives a flow its handler, once for each run. */
 public interface Handlers {
@@ -8,6 +9,26 @@ public interface Handlers {
     record Loaded(Handler handler, Runnable release) {}
 
     Loaded load();
+
+    /** Text from the handler, without any secret that it was given. */
+    default String hide(String text) {
+        return text;
+    }
+
+    /** The same handlers, with secrets to hide. */
+    default Handlers hiding(UnaryOperator<String> secrets) {
+        return new Handlers() {
+            @Override
+            public Loaded load() {
+                return Handlers.this.load();
+            }
+
+            @Override
+            public String hide(String text) {
+                return secrets.apply(text);
+            }
+        };
+    }
 
     /** One object of the program that embeds the flow. */
     static Handlers of(Handler handler) {

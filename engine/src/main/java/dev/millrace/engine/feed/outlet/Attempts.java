@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param retries how often a record is tried again
  * @param delay before the first retry. It doubles with each.
+ * @param hide takes secrets out of a reason, which is stored and sent
  */
-public record Attempts(Handler handler, int retries, Duration delay, FeedRun run) {
+public record Attempts(Handler handler, int retries, Duration delay, UnaryOperator<String> hide, FeedRun run) {
     private static final Duration LONGEST_DELAY = Duration.ofMinutes(5);
 
     /** A call to the handler. */
@@ -67,8 +68,8 @@ public record Attempts(Handler handler, int retries, Duration delay, FeedRun run
             if (thrown == null) {
                 return Optional.of(new Outlet.Verdict(null, Receipt.SUCCESS));
             }
-            String reason =
-                    thrown instanceof SubscribeException ? String.valueOf(thrown.getMessage()) : describe(thrown);
+            String reason = hide.apply(
+                    thrown instanceof SubscribeException ? String.valueOf(thrown.getMessage()) : describe(thrown));
             if (tries == retries) {
                 return Optional.of(new Outlet.Verdict(reason, Receipt.error(reason)));
             }

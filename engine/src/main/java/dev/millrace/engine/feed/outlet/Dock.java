@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine's side of a feed, for as long as one claim lasts. */
 public final class Dock implements Outlet, AutoCloseable {
+    /** What a report calls the records that are no table's rows. */
+    public static final TableName RECORDS = TableName.of("records");
+
     private static final long FULL_BYTES =
             Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 32);
     // What a crash can make a handler see again, and what a slow feed can keep waiting.
@@ -135,12 +138,13 @@ public final class Dock implements Outlet, AutoCloseable {
         }
         List<Reject> buried = journal.buried();
         Counts counts = new Counts(handled + skipped + buried.size(), handled, 0, skipped, buried.size());
+        long rows = tables.rows();
         skipped = 0;
         given = 0;
         handled = 0;
         buriedBytes = 0;
         try {
-            run.committed(tables.commit(() -> journal.prepare(notes, counts)));
+            run.committed(tables.commit(() -> journal.prepare(notes, counts.plus(new Counts(rows, rows, 0, 0, 0)))));
         } catch (OutOfStepException incomplete) {
             journal.forget();
             throw incomplete;
@@ -150,8 +154,8 @@ public final class Dock implements Outlet, AutoCloseable {
         }
         journal.committed();
         if (counts.read() > 0) {
-            run.committed(List.of(new TableReport(
-                    TableName.of("messages"), counts, buried.stream().limit(3).toList(), null)));
+            run.committed(List.of(
+                    new TableReport(RECORDS, counts, buried.stream().limit(3).toList(), null)));
         }
         afterCommit.run();
     }

@@ -77,6 +77,7 @@ public final class Journal implements Books, Values {
     private final List<Reject> buried = new ArrayList<>();
     private final Set<String> revived = new HashSet<>();
     private long standing;
+    private Counts totals;
     private Checkpoint next;
 
     public Journal(Flow flow, String source, StateStore store, Claim claim) {
@@ -85,7 +86,9 @@ public final class Journal implements Books, Values {
         this.store = store;
         this.claim = claim;
         notes = store.notes(claim);
-        standing = own(claim.table()).map(TableState::rejects).orElse(0L);
+        Optional<TableState> state = own(claim.table());
+        standing = state.map(TableState::rejects).orElse(0L);
+        totals = state.map(TableState::published).map(Published::counts).orElse(Counts.NONE);
         next = checkpoint(Counts.NONE, List.of(), Set.of());
     }
 
@@ -103,7 +106,7 @@ public final class Journal implements Books, Values {
         if (name.isEmpty() || name.getBytes(UTF_8).length > Note.MAX_NAME_BYTES) {
             throw new UsageException("A value's name must have from 1 to " + Note.MAX_NAME_BYTES + " bytes.");
         }
-        return Note.of(VALUES, name, value);
+        return Note.of(VALUES, spell(name), value);
     }
 
     /** Has a feed start again from the beginning of what its source has. */
@@ -121,7 +124,21 @@ public final class Journal implements Books, Values {
 
     @Override
     public Optional<String> get(String name) {
-        return Optional.ofNullable(values.get(name)).or(() -> notes.text(VALUES, name));
+        return orStart(name, stored(name));
+    }
+
+    /** {@code %LastKey} is 0 until it is set. */
+    public static Optional<String> orStart(String name, Optional<String> stored) {
+        return stored.or(() -> Optional.of("0").filter(zero -> spell(name).equals(LAST_KEY)));
+    }
+
+    /** The name that a value is kept under. */
+    public static String spell(String name) {
+        return name.equalsIgnoreCase(LAST_KEY) ? LAST_KEY : name;
+    }
+
+    private Optional<String> stored(String name) {
+        return Optional.ofNullable(values.get(spell(name))).or(() -> notes.text(VALUES, spell(name)));
     }
 
     @Override
@@ -136,7 +153,7 @@ public final class Journal implements Books, Values {
 
     @Override
     public Optional<String> init(String name, String value) {
-        Optional<String> old = get(name);
+        Optional<String> old = stored(name);
         if (old.isEmpty()) {
             set(name, value);
         }
@@ -193,6 +210,7 @@ public final class Journal implements Books, Values {
 
     void committed() {
         standing += buried.size() - revived.size();
+        totals = next.published().counts();
         values.clear();
         revived.clear();
         forget();
@@ -260,8 +278,8 @@ public final class Journal implements Books, Values {
     }
 
     private Checkpoint checkpoint(Counts counts, List<Reject> rejects, Set<String> overtaken) {
-        Published published =
-                new Published(claim.run(), source, "feed1", Mode.APPEND, "", false, "", Instant.now(), counts);
+        Published published = new Published(
+                claim.run(), source, "feed1", Mode.APPEND, "", false, "", Instant.now(), totals.plus(counts));
         return new Checkpoint(claim, published, rejects, false, Set.of(), false, null, overtaken);
     }
 }

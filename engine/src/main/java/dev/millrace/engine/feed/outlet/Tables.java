@@ -51,6 +51,10 @@ final class Tables implements AutoCloseable {
         this.target = target;
         this.journal = journal;
         Rules rules = run.flow().rules();
+        if (!target.traits().modes().contains(Mode.APPEND)) {
+            throw new UsageException("Records come bit by bit, and none can be added to "
+                    + run.flow().target() + ". Write JSON Lines, with --to format=jsonl.");
+        }
         askedForMode = rules.mode() != null;
         flow = run.flow().with(rules.with(matchesRows() ? mode : Mode.APPEND));
         planner = new Planner(flow, journal.claim().flow(), new NoRows(), target, true, run::notice);
@@ -65,6 +69,10 @@ final class Tables implements AutoCloseable {
 
     Tray tray(Table shape) {
         return trays.computeIfAbsent(place(shape), name -> new Tray(shape));
+    }
+
+    long rows() {
+        return trays.values().stream().mapToLong(Tray::rows).sum();
     }
 
     long bytes() {

@@ -177,7 +177,7 @@ final class DeletingPoller implements Feed {
 
     private Portion read(Queries.Transaction work, Map<String, ByteBuffer> delivered, Dock dock) {
         int most = delivered.size() + appetite;
-        Queries.Result result = work.query(poll.query(), poll.parameters().bind(dock.values()), most);
+        Queries.Result result = poll.run(work, dock.values(), most);
         Found found = new Found(poll.table(), result.columns(), poll.options(), false);
         List<Item> fresh = new ArrayList<>();
         Map<String, ByteBuffer> same = new LinkedHashMap<>();
@@ -212,6 +212,7 @@ final class DeletingPoller implements Feed {
         }
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // Each digest wraps a whole array.
     private Note note() {
         ByteSink out = new ByteSink(1024);
         undeleted.forEach((key, digest) -> {

@@ -94,7 +94,7 @@ public final class Parameters {
     }
 
     static String lastKey(Values values) {
-        return values.get(Values.LAST_KEY).orElse("0");
+        return values.get(Values.LAST_KEY).orElseThrow();
     }
 
     private static Function<Values, @Nullable String> source(

@@ -4,6 +4,8 @@ import dev.millrace.engine.feed.outlet.Dock;
 import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.move.Control;
 import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.feed.Feed;
 import dev.millrace.sdk.message.Values;
@@ -11,6 +13,9 @@ import dev.millrace.sdk.source.Queries;
 import dev.millrace.sdk.state.Note;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * A query that is repeated.
@@ -26,17 +31,43 @@ public record Poll(
         Parameters parameters,
         Options options,
         Control stop) {
-    /** Checks the statements against the source, and returns the feed. */
-    public Feed open() {
-        int marks = queries.parameters(query);
-        if (marks != parameters.size()) {
-            throw new UsageException("The query has " + marks + " ? for " + parameters.size()
-                    + " parameters. Give it one for each, with the option parameters.");
+    private static final Pattern NO_MARKS =
+            Pattern.compile("(?s)'[^']*'|\"[^\"]*\"|`[^`]*`|--[^\n]*|/\\*.*?\\*/|\\?\\?");
+
+    /** Counts the statements' marks without a database, unless they have quoting that databases differ on. */
+    public static void check(String query, Parameters parameters, Options options) {
+        check(
+                query,
+                parameters,
+                options,
+                sql -> sql.matches("(?s).*[$\\\\#\\[].*")
+                        ? OptionalInt.empty()
+                        : OptionalInt.of((int) NO_MARKS.matcher(sql)
+                                .replaceAll("")
+                                .chars()
+                                .filter(letter -> letter == '?')
+                                .count()));
+    }
+
+    private static void check(
+            String query, Parameters parameters, Options options, Function<String, OptionalInt> marks) {
+        int wanted = marks.apply(query).orElse(parameters.size());
+        if (wanted != parameters.size()) {
+            throw new UsageException("The query has " + wanted + " ? for " + parameters.size()
+                    + " parameters. Give it one for each, with the option parameters."
+                    + " PostgreSQL's own ? operator is written ??.");
         }
-        String delete = options.text(PollOptions.DELETE_QUERY).orElse(null);
-        if (delete != null && queries.parameters(delete) != 1) {
+        if (options.text(PollOptions.DELETE_QUERY)
+                .filter(delete -> marks.apply(delete).orElse(1) != 1)
+                .isPresent()) {
             throw new UsageException("The delete-query must have exactly one ?, for the row's key.");
         }
+    }
+
+    /** Checks the statements against the source, and returns the feed. */
+    public Feed open() {
+        check(query, parameters, options, sql -> OptionalInt.of(queries.parameters(sql)));
+        String delete = options.text(PollOptions.DELETE_QUERY).orElse(null);
         return delete == null ? new KeepingPoller(this) : new DeletingPoller(this, delete);
     }
 
@@ -53,7 +84,27 @@ public record Poll(
                     "This flow remembers keys from another source, query, key-field or table. Say what you want:"
                             + "\n  --name NAME                           for a poller of its own"
                             + "\n  --full-refresh                        to deliver every row again"
-                            + "\n  millrace state reset --value %Terms   to go on with the keys that were delivered");
+                            + "\n  millrace state reset --value " + Journal.TERMS
+                            + "   to go on with the keys that were delivered");
+        }
+    }
+
+    Queries.Result run(Queries.Transaction work, Values values, int most) {
+        try {
+            return work.query(query, parameters.bind(values), most);
+        } catch (TransientException | UsageException other) {
+            throw other;
+        } catch (MillraceException failure) {
+            boolean unset = parameters.useLastKey()
+                    && Parameters.lastKey(values).equals("0")
+                    && failure.getMessage().contains("\"0\"");
+            throw unset
+                    ? new UsageException(
+                            failure.getMessage()
+                                    + " If the key is no number, start it with millrace state init --value "
+                                    + Values.LAST_KEY + ".",
+                            failure)
+                    : failure;
         }
     }
 

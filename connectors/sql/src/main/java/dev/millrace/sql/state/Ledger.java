@@ -114,8 +114,9 @@ public final class Ledger {
     public void publish(Session session, Checkpoint checkpoint) {
         Published published = checkpoint.published();
         Counts counts = published.counts();
-        // Moving a position says nothing about whose rows a table holds.
-        boolean takesOver = checkpoint.overtaken() == null || counts.read() > 0;
+        // Moving a position says nothing about whose rows a table holds, and a place for one holds none.
+        boolean takesOver = (checkpoint.overtaken() == null || counts.read() > 0)
+                && !claim.table().name().startsWith(TableName.RESERVED_PREFIX);
         requireNewest(session.execute(
                 "UPDATE " + tables.state() + " SET " + (takesOver ? "latest = " + dialect.truth(true) + ", " : "")
                         + "loading = NULL, run = ?, source = ?, definition = ?, \"mode\" = ?, \"identity\" = ?, created = ?,"

@@ -70,9 +70,10 @@ stop_rabbitmq() {
 }
 
 fetch_kafka() {
+  local said
   [[ $kafka_project/target/classpath -nt $kafka_project/pom.xml ]] ||
-    mvn -B -q -f "$kafka_project/pom.xml" org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath \
-      -Dmdep.outputFile=target/classpath -Dmdep.regenerateFile >&2 || fail "Maven could not fetch the Kafka broker."
+    said=$(mvn -B -q -f "$kafka_project/pom.xml" org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath \
+      -Dmdep.outputFile=target/classpath -Dmdep.regenerateFile 2>&1) || fail "Maven could not fetch the Kafka broker: $said"
 }
 
 # start_kafka [FOLDER]

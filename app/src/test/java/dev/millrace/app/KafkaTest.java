@@ -4,46 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
-import dev.millrace.testkit.scratch.ScratchServer;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class KafkaTest extends BrokerTest {
-    @TempDir
-    static Path certificates;
-
-    private static ScratchServer server;
-
-    @BeforeAll
-    static void start() {
-        server = ScratchServer.broker("kafka", certificates);
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        server.close();
-    }
-
-    @Override
-    String newQueue() {
-        return server.address() + "#q" + UUID.randomUUID();
-    }
-
-    @Override
-    void crash() {
-        server.crash();
+class KafkaTest extends RemoteBrokerTest {
+    KafkaTest() {
+        super("kafka");
     }
 
     @Test

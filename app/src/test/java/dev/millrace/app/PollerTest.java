@@ -160,7 +160,7 @@ class PollerTest extends MessageTest {
                 "--from",
                 "parameters=%LastKey",
                 "--from",
-                "settle=500ms");
+                "gap-wait=500ms");
 
         await().atMost(LONG).untilAsserted(() -> {
             poll.get().exits(0);

@@ -11,42 +11,15 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.GetResponse;
 import dev.millrace.testkit.scratch.ScratchDatabase;
-import dev.millrace.testkit.scratch.ScratchServer;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.Supplier;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class RabbitTest extends BrokerTest {
-    @TempDir
-    static Path certificates;
-
-    private static ScratchServer server;
-
-    @BeforeAll
-    static void start() {
-        server = ScratchServer.broker("rabbitmq", certificates);
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        server.close();
-    }
-
-    @Override
-    String newQueue() {
-        return server.address() + "#q" + UUID.randomUUID();
-    }
-
-    @Override
-    void crash() {
-        server.crash();
+class RabbitTest extends RemoteBrokerTest {
+    RabbitTest() {
+        super("rabbitmq");
     }
 
     @Test
@@ -200,7 +173,7 @@ class RabbitTest extends BrokerTest {
         receive(secure, database(Engine.SQLITE), "--from", ca).counts(1, 1, 0, 0, 0);
     }
 
-    private static Connection connect() throws Exception {
+    private Connection connect() throws Exception {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setUri(server.address() + "%2F");
         return factory.newConnection();

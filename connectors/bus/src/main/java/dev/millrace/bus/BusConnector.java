@@ -4,6 +4,7 @@ import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.envelope.Envelopes;
 import dev.millrace.bus.envelope.Format;
 import dev.millrace.bus.receive.QueueFeed;
+import dev.millrace.bus.receive.ReceiveOptions;
 import dev.millrace.bus.send.QueueTarget;
 import dev.millrace.bus.send.SendOptions;
 import dev.millrace.sdk.batch.Batch;
@@ -70,7 +71,7 @@ public abstract class BusConnector implements Connector {
 
     @Override
     public final List<Option> sourceOptions() {
-        return options(List.of(QueueFeed.SKIP), true);
+        return options(List.of(ReceiveOptions.SKIP), true);
     }
 
     @Override

@@ -133,7 +133,10 @@ public final class FeedSync implements Replication, Following {
 
     /** How long a flow may take to stop. */
     public static Duration patience(Flow flow) {
-        return PollOptions.of(flow.source()).flag(PollOptions.FINISH_RESULT_SET).orElseThrow()
+        return flow.pick().query() != null
+                        && PollOptions.of(flow.source())
+                                .flag(PollOptions.FINISH_RESULT_SET)
+                                .orElseThrow()
                 ? Duration.ofDays(1)
                 : TIME_TO_STOP;
     }

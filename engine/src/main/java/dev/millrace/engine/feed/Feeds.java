@@ -37,9 +37,9 @@ public final class Feeds {
 
     /** A query is polled if it has a poller's option, or goes to a queue or a handler with nothing said about keys. */
     public static boolean isPoller(Flow flow, Connectors connectors) {
-        return flow.source().options().keySet().stream().anyMatch(PollOptions::isOne)
-                || (flow.pick().query() != null
-                        && (HandlerConnector.isHandler(flow.target())
+        return flow.pick().query() != null
+                && (flow.source().options().keySet().stream().anyMatch(PollOptions::isOne)
+                        || (HandlerConnector.isHandler(flow.target())
                                 || (!flow.upkeep().isIncremental()
                                         && flow.rules().mode() == null
                                         && flow.rules().key().isEmpty()
@@ -72,9 +72,7 @@ public final class Feeds {
             throw new UsageException(
                     "A handler takes a queue's messages or a query's rows. Give it a query, or send the tables to a queue and subscribe to that.");
         }
-        if (polls && pick.query() == null) {
-            throw new UsageException("A poller needs a query. Give it one, or leave out its options.");
-        }
+
         if (flow.upkeep().isIncremental()
                 || pick.where() != null
                 || !pick.tables().isEmpty()

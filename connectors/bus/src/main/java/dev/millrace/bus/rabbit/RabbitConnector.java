@@ -4,7 +4,7 @@ import dev.millrace.bus.BusConnector;
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.BrokerUrl;
 import dev.millrace.bus.broker.Login;
-import dev.millrace.bus.receive.QueueFeed;
+import dev.millrace.bus.receive.ReceiveOptions;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Option;
@@ -56,7 +56,7 @@ public final class RabbitConnector extends BusConnector {
     protected List<Option> brokerOptions(boolean source) {
         return Stream.concat(
                         Login.OPTIONS.stream(),
-                        source ? Stream.of(PREFETCH, QueueFeed.MAX_RETURNS) : Stream.of(EXCHANGE))
+                        source ? Stream.of(PREFETCH, ReceiveOptions.MAX_RETURNS) : Stream.of(EXCHANGE))
                 .toList();
     }
 

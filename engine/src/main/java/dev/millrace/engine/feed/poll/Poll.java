@@ -111,7 +111,7 @@ public record Poll(
     /** Empty if the query does not ask for {@code %LastKey}. */
     Optional<Watermark> watermark() {
         return parameters.useLastKey()
-                ? Optional.of(new Watermark(queries, options.duration(PollOptions.SETTLE), stop))
+                ? Optional.of(new Watermark(queries, options.duration(PollOptions.GAP_WAIT), stop))
                 : Optional.empty();
     }
 

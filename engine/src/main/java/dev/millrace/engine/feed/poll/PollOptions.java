@@ -30,15 +30,15 @@ public final class PollOptions {
             "Finish the result",
             "Has a request to stop wait for all rows of the query.",
             "false");
-    static final Option SETTLE = Option.of(
-            "settle",
+    static final Option GAP_WAIT = Option.of(
+            "gap-wait",
             Option.Type.DURATION,
-            "Settling time",
+            "Wait at a gap",
             "How long %LastKey waits at a gap in the keys. Default: for open transactions, or 1m where those cannot be seen.",
             null);
 
-    public static final List<Option> ALL =
-            List.of(PARAMETERS, PARAMETER_TYPES, KEY_FIELD, DELETE_QUERY, MAX_STRING_LENGTH, FINISH_RESULT_SET, SETTLE);
+    public static final List<Option> ALL = List.of(
+            PARAMETERS, PARAMETER_TYPES, KEY_FIELD, DELETE_QUERY, MAX_STRING_LENGTH, FINISH_RESULT_SET, GAP_WAIT);
 
     private PollOptions() {}
 

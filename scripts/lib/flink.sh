@@ -6,13 +6,15 @@ source "$(dirname "${BASH_SOURCE[0]}")/brokers.sh"
 
 flink_project=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../flink")
 
-# start_flink [SLOTS [JAVA_OPTION]...]: each TaskManager has so many slots.
+# start_flink [SLOTS [JAVA_OPTION | 'SETTING: VALUE']...]: each TaskManager has so many slots.
 start_flink() {
   fetch_jars "$flink_project"
   new_server flink
-  local port
-  flink_slots=${1:-2}
-  flink_options=("${@:2}")
+  local port option
+  flink_slots=${1:-2} flink_options=() flink_settings=()
+  for option in "${@:2}"; do
+    if [[ $option == -* ]]; then flink_options+=("$option"); else flink_settings+=("$option"); fi
+  done
   on_free_port launch_flink || fail "Flink did not start:"$'\n'"$(tail -n 5 "${server_folders[flink]}/log")"
   export MILLRACE_TEST_FLINK=http://127.0.0.1:$port/
 }
@@ -24,8 +26,7 @@ launch_flink() {
     "taskmanager.numberOfTaskSlots: $flink_slots" 'taskmanager.cpu.cores: 1' 'taskmanager.load-balance.mode: SLOTS' \
     taskmanager.memory.{{task,framework}.{,off-}heap,jvm-metaspace}'.size: 256m' taskmanager.memory.jvm-overhead.{min,max}': 192m' \
     taskmanager.memory.{managed.size,network.{min,max}}': 8m' \
-    'heartbeat.interval: 1s' 'heartbeat.timeout: 30s' 'metrics.fetcher.update-interval: 500ms' 'web.refresh-interval: 500ms' \
-    > "$folder/config.yaml"
+    "${flink_settings[@]}" > "$folder/config.yaml"
   : > "$folder/log"
   flink_process flink org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint
   for name in flink-1 flink-2; do

@@ -1,5 +1,7 @@
 package dev.millrace.app.console;
 
+import java.sql.Connection;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.agent.config.ConfigText;

@@ -12,21 +12,24 @@ import java.util.stream.Stream;
 final class Freight {
     /** How the names of a connector's own jars start. Any that none claims always goes. */
     private static final Map<String, String> LIBRARIES = Map.of(
-            "postgres", "postgresql|checker",
+            "postgres", "postgresql",
             "mysql", "mariadb",
             "sqlite", "sqlite",
-            "file", "parquet|zstd|snappy|lz4|dec|woodstox|stax2|commons",
-            "kafka", "kafka|zstd|snappy|lz4",
-            "rabbitmq", "amqp|netty");
+            "file", "millrace-connector-file|parquet|zstd|snappy|lz4|dec|woodstox|stax2|commons",
+            "kafka", "millrace-connector-bus|kafka|zstd|snappy|lz4",
+            "rabbitmq", "millrace-connector-bus|amqp|netty");
 
-    private Freight() {}
+    private static final String ANNOTATIONS = "(checker-qual|jspecify|javax.annotation-api)-.*";
+
+private Freight() {}
 
     static List<Path> of(Flow flow, Connectors connectors, List<Path> jars) {
         List<String> used = Stream.concat(
                         Stream.of(flow.source().endpoint(), flow.target().endpoint()), Stream.ofNullable(flow.state()))
                 .map(end -> connectors.find(end).name())
                 .toList();
-        return jars.stream()
+        // Each jar costs the JobManager some 50 ms, however small it is.
+return jars.stream().filter(jar -> !String.valueOf(jar.getFileName()).matches(ANNOTATIONS))
                 .filter(jar -> isAmong(jar, used) || !isAmong(jar, LIBRARIES.keySet()))
                 .toList();
     }

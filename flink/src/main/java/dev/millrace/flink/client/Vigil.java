@@ -1,5 +1,7 @@
 package dev.millrace.flink.client;
 
+import dev.millrace.flink.wire.Bulletins;
+
 import dev.millrace.engine.flow.Cluster;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.run.Report;
@@ -17,8 +19,8 @@ import org.apache.flink.api.common.JobStatus;
 
 /** Stays with a job that has been submitted, and says how it has ended. */
 record Vigil(Session session, Cluster cluster, JobID job, Watch watch, Control control, Consumer<String> notices) {
-    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
-    private static final int LOOKS_PER_CENSUS = 20;
+    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(50);
+private static final Duration BETWEEN_CENSUSES = Duration.ofSeconds(2);
     private static final int HUNGRY_CENSUSES = 5;
     /** Long enough for a standby JobManager to take over. */
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(2);
@@ -30,7 +32,8 @@ record Vigil(Session session, Cluster cluster, JobID job, Watch watch, Control c
         boolean cancelling = false;
         JobStatus before = JobStatus.CREATED;
         long answered = System.nanoTime();
-        for (long look = 1; ; look++) {
+        long counted = answered;
+while (true) {
             try {
                 JobStatus status = session.status(job);
                 if (status.isGloballyTerminalState()) {
@@ -41,8 +44,15 @@ record Vigil(Session session, Cluster cluster, JobID job, Watch watch, Control c
                             + ": the cluster has lost a worker, and starts the run again. Flink's page says why.");
                 }
                 before = status;
-                session.ask(job, watch.question()).ifPresent(watch::hear);
-                if (look % LOOKS_PER_CENSUS == 0 && !cancelling && (mayRestart || !watch.hasStarted())) {
+                Bulletins.Question question = watch.question();
+session.ask(job, question).ifPresent(watch::hear);
+if (!question.equals(watch.question())) {
+// A job that has news has its slots, and a census makes Flink fetch every metric.
+counted = System.nanoTime();
+hungry = 0;
+}
+                if (System.nanoTime() - counted > BETWEEN_CENSUSES.toNanos() && !cancelling && (mayRestart || !watch.hasStarted())) {
+counted = System.nanoTime();
                     hungry = session.lacksSlots(job) ? hungry + 1 : 0;
                     fewer = attainable(slots, hungry);
                 }

@@ -1,5 +1,7 @@
 package dev.millrace.flink.job;
 
+import java.util.concurrent.TimeUnit;
+
 import dev.millrace.flink.wire.Bulletins;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.runtime.jobgraph.OperatorID;
@@ -12,7 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the latest news in the JobManager, which is all that a client can reach. */
 final class NoticeBoard implements OperatorCoordinator, CoordinationRequestHandler {
-    private Bulletins kept = Bulletins.NONE;
+    /** An answer waits so long for news. Frequent questions would cost a JobManager more than the rows cost a worker. */
+private static final long LONGEST_WAIT_MILLIS = 1000;
+
+private Bulletins kept = Bulletins.NONE;
+private CompletableFuture<Bulletins> next = new CompletableFuture<>();
 
     record Maker(OperatorID id) implements OperatorCoordinator.Provider {
         @Override
@@ -29,11 +35,15 @@ final class NoticeBoard implements OperatorCoordinator, CoordinationRequestHandl
     @Override
     public synchronized void handleEventFromOperator(int slot, int attempt, OperatorEvent event) {
         kept = kept.plus((Bulletins) event);
+answerAll();
     }
 
     @Override
     public synchronized CompletableFuture<CoordinationResponse> handleCoordinationRequest(CoordinationRequest request) {
-        return CompletableFuture.completedFuture(kept.answer((Bulletins.Question) request));
+        Bulletins.Question question = (Bulletins.Question) request;
+return next.copy()
+.completeOnTimeout(kept, kept.answer(question).frozen().isEmpty() ? LONGEST_WAIT_MILLIS : 0, TimeUnit.MILLISECONDS)
+.thenApply(all -> all.answer(question));
     }
 
     @Override
@@ -45,7 +55,9 @@ final class NoticeBoard implements OperatorCoordinator, CoordinationRequestHandl
     public void start() {}
 
     @Override
-    public void close() {}
+    public void close() {
+answerAll();
+}
 
     @Override
     public void notifyCheckpointComplete(long checkpoint) {}
@@ -57,8 +69,15 @@ final class NoticeBoard implements OperatorCoordinator, CoordinationRequestHandl
     public void subtaskReset(int slot, long checkpoint) {}
 
     @Override
-    public void executionAttemptFailed(int slot, int attempt, @Nullable Throwable reason) {}
+    public void executionAttemptFailed(int slot, int attempt, @Nullable Throwable reason) {
+answerAll();
+}
 
     @Override
     public void executionAttemptReady(int slot, int attempt, OperatorCoordinator.SubtaskGateway gateway) {}
+
+private synchronized void answerAll() {
+next.complete(kept);
+next = new CompletableFuture<>();
+}
 }

@@ -1,5 +1,7 @@
 package dev.millrace.bus.send;
 
+import java.io.Reader;
+
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.Letter;
 import dev.millrace.bus.broker.RefusedLetterException;

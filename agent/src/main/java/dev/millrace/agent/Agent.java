@@ -1,5 +1,8 @@
 package dev.millrace.agent;
 
+import dev.millrace.engine.feed.handler.Handlers;
+import java.util.Optional;
+
 import dev.millrace.engine.feed.handler.HandlerConnector;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Connectors;
@@ -124,7 +127,8 @@ public final class Agent implements AutoCloseable {
     private Runner succeed(@Nullable Runner old, Task task) {
         if (old != null
                 && old.task().flows().equals(task.flows())
-                && old.task().follows() == task.follows()
+                && codeOf(old.task()).equals(codeOf(task))
+&& old.task().follows() == task.follows()
                 && old.task().schedule().toString().equals(task.schedule().toString())) {
             return old;
         }
@@ -135,7 +139,11 @@ public final class Agent implements AutoCloseable {
         return runner;
     }
 
-    private void serveNew() {
+    private static Optional<Object> codeOf(Task task) {
+return Optional.ofNullable(task.handlers()).map(Handlers::version);
+}
+
+private void serveNew() {
         int started = 0;
         for (Runner runner : serving ? runners : List.<Runner>of()) {
             if (!threads.containsKey(runner)) {

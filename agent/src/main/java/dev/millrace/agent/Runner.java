@@ -1,5 +1,8 @@
 package dev.millrace.agent;
 
+import java.util.stream.Stream;
+import java.util.ArrayList;
+
 import dev.millrace.engine.feed.FeedSync;
 import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.feed.handler.Handlers;
@@ -220,13 +223,25 @@ final class Runner implements Steering, Meter {
 
     private void runAll(Control turn) {
         Instant began = Instant.now();
-        Report report =
-                Report.join(task.flows().stream().map(flow -> run(flow, turn)).toList());
-        if (report.failures().isEmpty()) {
-            reached = began;
-        }
-        conclude(report);
-    }
+        List<Report> reports = new ArrayList<>();
+List<MillraceException> unstarted = new ArrayList<>();
+for (Flow flow : task.flows()) {
+try {
+reports.add(run(flow, turn));
+} catch (MillraceException failure) {
+// One table that is gone must not starve the others, but an end that is down would fail for each.
+if (failure instanceof TransientException || task.flows().size() == 1) {
+throw failure;
+}
+unstarted.add(failure);
+}
+}
+Report report = Report.join(reports);
+if (report.failures().isEmpty() && unstarted.isEmpty()) {
+reached = began;
+}
+conclude(report, unstarted);
+}
 
     private Report run(Flow flow, Control turn) {
         turn.throwIfCancelled();
@@ -253,7 +268,7 @@ final class Runner implements Steering, Meter {
                 @Override
                 public void ran(Report report) {
                     stale.remove(flow);
-                    conclude(report);
+conclude(report, List.of());
                 }
 
                 @Override
@@ -282,15 +297,16 @@ final class Runner implements Steering, Meter {
                 .with(flow.pace().with(this));
     }
 
-    private void conclude(Report report) {
-        boolean wasFailing = status.failures() > 0;
-        impaired = false;
-        status = status.after(report);
-        listener.ran(task, report);
-        report.failures().forEach(this::tell);
-        if (!report.failures().isEmpty()) {
-            count(report.failures().get(0));
-        } else if (wasFailing) {
+    private void conclude(Report report, List<MillraceException> unstarted) {
+boolean wasFailing = status.failures() > 0;
+List<Throwable> failures = Stream.concat(report.failures().stream(), unstarted.stream()).toList();
+impaired = false;
+status = status.after(report, failures.isEmpty());
+listener.ran(task, report);
+failures.forEach(this::tell);
+if (!failures.isEmpty()) {
+count(failures.get(0));
+} else if (wasFailing) {
             listener.recovered(task);
         }
     }

@@ -36,8 +36,7 @@ public record TaskStatus(
         return new TaskStatus(name, newState, totals, lastSuccess, failures, error, next);
     }
 
-    TaskStatus after(Report report) {
-        boolean succeeded = report.failures().isEmpty();
+    TaskStatus after(Report report, boolean succeeded) {
         return new TaskStatus(
                 name,
                 state,

@@ -1,5 +1,7 @@
 package dev.millrace.app;
 
+import dev.millrace.testkit.scratch.ScratchDatabase;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -213,4 +215,33 @@ class ConsoleGuardTest extends CodeTest {
             return new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine();
         }
     }
+
+@Test
+void aPasswordInItsEnvironmentGoesToNoAddressThatAPageNames() throws Exception {
+try (RunningConsole console = RunningConsole.start(folder, List.of("PGPASSWORD=its-own"), "console")) {
+for (String path : List.of("/api/connections", "/api/connections/test")) {
+console.post(path, "{'name':'db','url':'postgres://app@127.0.0.1:1/db','options':{}}").is(400, "PGPASSWORD");
+}
+console.post("/api/connections", "{'name':'db','url':'postgres://app:typed@127.0.0.1:1/db','options':{}}").is(200);
+}
+}
+
+@Test
+void aScrapersTokenReadsOnlyMetricsWhichKnowTheLagFromBeforeARestart() throws Exception {
+file("a.csv", "id", "1");
+ScratchDatabase shop = database(Engine.SQLITE).execute("CREATE TABLE t (id int PRIMARY KEY)");
+Path config = file("millrace.yaml", "flows:", "  nightly: {source: a.csv, target: 'sqlite:copy.db', cron: '0 2 29 2 *'}",
+"  live: {source: '" + shop.endpoint() + "', target: 'sqlite:live.db', changes: triggers}");
+run("run", config, "--once").exits(0);
+String scraper = "only-for-the-metrics";
+try (RunningConsole console = RunningConsole.start(folder, List.of("MILLRACE_METRICS_TOKEN=" + scraper), "console", "--json-logs")) {
+console.until("/metrics", "millrace_lag_seconds{flow=\"nightly\"}");
+console.send("GET", "/metrics", "", "Authorization", "Bearer " + scraper).is(200);
+console.send("GET", "/api/flows", "", "Authorization", "Bearer " + scraper).is(401);
+
+console.call("DELETE", "/api/flow?name=live", "").is(200, "\"warnings\":[]");
+assertThat(shop.rows("SELECT name FROM sqlite_schema WHERE type = 'trigger'")).isEmpty();
+assertThat(console.stop().out()).doesNotContain("token=");
+}
+}
 }

@@ -230,4 +230,16 @@ class MysqlTargetTest extends CommandTest {
             server.execute("SET GLOBAL local_infile = 1");
         }
     }
+
+@Test
+void aWideningThatIsCutOffBeforeItsValuesAreRespelledIsNotPassedOver() {
+ScratchDatabase target = ScratchDatabase.mariadb();
+sync(file("items.csv", "id,flag", "1,true"), target, "--mode", "append").exits(0);
+target.execute("CREATE TRIGGER cut BEFORE UPDATE ON items FOR EACH ROW SIGNAL SQLSTATE '45000'");
+Path wider = file("items.csv", "id,flag", "2,maybe");
+sync(wider, target, "--mode", "append").exits(1);
+target.execute("DROP TRIGGER cut");
+
+sync(wider, target, "--mode", "append").exits(1).says("widened column flag of items", "DROP CONSTRAINT");
+}
 }

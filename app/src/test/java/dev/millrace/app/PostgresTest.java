@@ -1,5 +1,7 @@
 package dev.millrace.app;
 
+import java.nio.file.Path;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -169,4 +171,16 @@ class PostgresTest extends CommandTest {
         sync(source, target, "--where", "n > 0").exits(1).says("--exclude b");
         assertThat(target.tables()).isEmpty();
     }
+
+@Test
+void aSecondRoleIsToldWhatToBeGrantedAndThatIsEnough() {
+ScratchDatabase target = ScratchDatabase.postgres().execute("GRANT ALL ON SCHEMA public TO PUBLIC");
+String other = Accounts.with(target, "SELECT");
+Path rows = file("t.csv", "id", "1");
+sync(rows, target).exits(0);
+
+sync(rows, other, "--into", "u", "--dry-run").exits(1).says("GRANT SELECT, INSERT");
+target.execute(sync(rows, other, "--into", "u").exits(1).err().replaceFirst("(?s).*run: ", ""));
+sync(rows, other, "--into", "u").counts(1, 1, 0, 0, 0);
+}
 }

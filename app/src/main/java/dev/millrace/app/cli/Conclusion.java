@@ -20,10 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Shows how a run went. */
 record Conclusion(
         Millrace millrace, Side target, @Nullable Endpoint state, boolean json, Supplier<@Nullable String> job) {
-    /** For a run that is on no cluster. */
-    Conclusion(Millrace millrace, Side target, boolean json) {
-        this(millrace, target, null, json, () -> null);
-    }
+    
 
     /** Shows each run of a flow that follows. */
     Following.Listener listener() {

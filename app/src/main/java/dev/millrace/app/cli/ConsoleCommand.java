@@ -60,7 +60,7 @@ final class ConsoleCommand implements Callable<Integer> {
             monitor.watch(agent);
             try (Console console = new Console(
                     new Workspace(text, agent, monitor, vault, secrets::keepAll), millrace.terminal::hidden)) {
-                service.serve(address, monitor, console::addTo);
+                service.serve(address, monitor, true, console::addTo);
                 service.run(agent, file);
             }
         }

@@ -1,5 +1,7 @@
 package dev.millrace.app.cli;
 
+import dev.millrace.app.show.ConnectorManual;
+
 import dev.millrace.engine.feed.poll.PollOptions;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.sdk.connector.Connector;
@@ -20,7 +22,7 @@ final class EndpointHelp {
     static void addTo(CommandLine command, Connectors connectors) {
         command.getSubcommands().values().forEach(inner -> addTo(inner, connectors));
         List<String> sections = new ArrayList<>(command.getHelpSectionKeys());
-        sections.add(sections.indexOf(CommandLine.Model.UsageMessageSpec.SECTION_KEY_FOOTER_HEADING), SECTION);
+        sections.add(SECTION);
         command.setHelpSectionKeys(sections);
         command.getHelpSectionMap().put(SECTION, help -> render(help, connectors));
     }
@@ -28,11 +30,14 @@ final class EndpointHelp {
     private static String render(CommandLine.Help help, Connectors connectors) {
         boolean reads = help.commandSpec().findOption("--from") != null;
         boolean writes = help.commandSpec().findOption("--to") != null;
-        StringBuilder text = new StringBuilder();
-        for (Connector connector : reads || writes ? connectors.all() : List.<Connector>of()) {
+        if (help.commandSpec().findOption("--follow") == null) {
+return reads || writes ? "\n'millrace sync --help' lists the endpoints, and their options for --from and --to.\n" : "";
+}
+StringBuilder text = new StringBuilder();
+for (Connector connector : connectors.all()) {
             Map<String, String> options = new LinkedHashMap<>();
-            List<Option> from = reads ? connector.sourceOptions() : List.of();
-            List<Option> to = writes ? connector.targetOptions() : List.of();
+            List<Option> from = connector.sourceOptions();
+            List<Option> to = connector.targetOptions();
             for (Option option :
                     Stream.concat(from.stream(), to.stream()).distinct().toList()) {
                 String flags = !to.contains(option) ? "--from" : from.contains(option) ? "--from, --to" : "--to";
@@ -40,16 +45,12 @@ final class EndpointHelp {
             }
             text.append("\nEndpoint: ").append(connector.form()).append('\n').append(help.createTextTable(options));
         }
-        if (help.commandSpec().findOption("--follow") != null) {
-            Map<String, String> options = new LinkedHashMap<>();
-            PollOptions.ALL.forEach(option -> options.put("  --from " + option.name() + "=", describe(option)));
-            text.append("\nPolling a --query in any database:\n").append(help.createTextTable(options));
-        }
-        return text.toString();
-    }
+        Map<String, String> polling = new LinkedHashMap<>();
+PollOptions.ALL.forEach(option -> polling.put("  --from " + option.name() + "=", describe(option)));
+return text + "\nPolling a --query in any database:\n" + help.createTextTable(polling);
+}
 
-    private static String describe(Option option) {
-        return (option.help() + (option.defaultValue() == null ? "" : " Default: " + option.defaultValue() + "."))
-                .replace("%", "%%");
-    }
+private static String describe(Option option) {
+return ConnectorManual.help(option).replace("%", "%%");
+}
 }

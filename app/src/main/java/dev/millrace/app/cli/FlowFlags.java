@@ -1,5 +1,7 @@
 package dev.millrace.app.cli;
 
+import dev.millrace.sdk.error.UsageException;
+
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.flow.Rules;
@@ -21,8 +23,8 @@ final class FlowFlags {
     @Mixin
     SourceFlags source;
 
-    @Parameters(index = "1", paramLabel = "TARGET", description = "Where the copy is.")
-    String target;
+    @Parameters(index = "1", arity = "0..1", paramLabel = "TARGET", description = "Where the copy is.")
+@Nullable String target;
 
     @Mixin
     TargetFlags targetFlags;
@@ -107,7 +109,7 @@ final class FlowFlags {
         return new Flow(
                 name,
                 source.side(),
-                targetFlags.side(target),
+                targetFlags.side(target()),
                 pick.pick(),
                 pick.mapping(into, schema),
                 new Rules(mode, PickFlags.names(key), maxRejects, schemaChanges, allowMassDelete),
@@ -115,4 +117,11 @@ final class FlowFlags {
                 new Pace(Objects.requireNonNullElse(threads, Pace.full().threads()), maxRate),
                 targetFlags.state());
     }
+
+String target() {
+if (target == null) {
+throw new UsageException("Missing required parameter: 'TARGET'. Name where the copy is, such as sqlite:shop.db.");
+}
+return target;
+}
 }

@@ -1,6 +1,7 @@
 package dev.millrace.app.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.millrace.app.show.RecordText;
+
 
 import dev.millrace.app.terminal.Figures;
 import dev.millrace.app.terminal.Terminal;
@@ -100,12 +101,6 @@ final class ListRejects implements Callable<Integer> {
 
     private static String describe(StoredReject stored) {
         String note = stored.status() == StoredReject.Status.REPLAYED ? " (replayed before)" : "";
-        String content = new String(stored.reject().record().bytes(), UTF_8);
-        // A sealed message shows nothing worth reading.
-        if (stored.reject().isDeadLetter() && content.indexOf(0) >= 0) {
-            return "    " + Terminal.printable(stored.reject().toString());
-        }
-        return "    " + Terminal.printable(stored.reject() + note) + "\n      "
-                + Terminal.printable(TextTable.cut(content, LONGEST_RECORD));
+        return "    " + Terminal.printable(stored.reject() + note) + RecordText.of(stored).readable().map(content -> "\n      " + Terminal.printable(TextTable.cut(content, LONGEST_RECORD))).orElse("");
     }
 }

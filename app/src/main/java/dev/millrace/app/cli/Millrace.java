@@ -97,10 +97,15 @@ public final class Millrace implements Callable<Integer> {
 
     /** A script for Bash and Zsh. */
     public static String completion() {
-        CommandLine line = new CommandLine(new Millrace(Terminal.standard()));
+return AutoComplete.bash("millrace", model());
+}
+
+/** Every command, with its flags. */
+public static CommandLine model() {
+CommandLine line =  new CommandLine(new Millrace(Terminal.standard()));
         COMMANDS.values().forEach(line::addSubcommand);
-        return AutoComplete.bash("millrace", line);
-    }
+        return line;
+}
 
     static String version() {
         return Objects.requireNonNullElse(Millrace.class.getPackage().getImplementationVersion(), "unpackaged");

@@ -1,5 +1,7 @@
 package dev.millrace.app.cli;
 
+import dev.millrace.sdk.schema.TableName;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -78,7 +80,7 @@ record Place(
                 .toList();
         if (source == null && all.isEmpty()) {
             throw new MillraceException("No flow has written to " + target + ". Check the target"
-                    + (state == null ? "." : " and --state."));
+                    + (state == null ? "" : " and --state") + ", and that this user may read its " + TableName.RESERVED_PREFIX + " tables.");
         }
         if (source == null && flow != null && meant.isEmpty()) {
             throw new UsageException("The target knows no flow " + flow + ". "

@@ -31,7 +31,7 @@ final class RejectFlags {
     @Option(
             names = "--file",
             paramLabel = "PATH",
-            description = "Only the rejects from files whose paths end so, or dead letters whose ids do.")
+            description = "Only the rejects from files whose paths end so, or the dead letter with this id.")
     String file = "";
 
     /** The target's state, with every table of every flow that is meant. */
@@ -82,7 +82,8 @@ final class RejectFlags {
     }
 
     boolean wants(StoredReject kept) {
-        return kept.reject().record().origin().strip().endsWith(file);
+        String origin = " " + kept.reject().record().origin().strip();
+return file.isEmpty() || origin.endsWith(kept.reject().isDeadLetter() ? " " + file.strip() : file);
     }
 
     /** Refuses a choice that is not down to one table of one flow. */

@@ -2,7 +2,6 @@ package dev.millrace.app.cli;
 
 import dev.millrace.app.terminal.Figures;
 import dev.millrace.engine.feed.outlet.Journal;
-import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.replay.Replay;
 import dev.millrace.engine.run.Report;
 import dev.millrace.sdk.error.UsageException;
@@ -81,7 +80,7 @@ final class ReplayRejects implements Callable<Integer> {
             leaves.add(Replay.Leave.ALLOW_EXTRA);
         }
         List<Report> reports = new ArrayList<>();
-        List<Side> targets = new ArrayList<>();
+        List<Place> places = new ArrayList<>();
         LongAdder letters = new LongAdder();
         if (corrected != null && !flags.file.isEmpty()) {
             throw new UsageException("--file does not apply: a corrected file stands for the latest export.");
@@ -90,7 +89,7 @@ final class ReplayRejects implements Callable<Integer> {
             flags.stored.place(millrace);
         }
         flags.forEach(millrace, known -> {
-            targets.add(known.place().target());
+            places.add(known.place());
             Replay replay = new Replay(
                     known.place().target(),
                     known.place().state(),
@@ -117,7 +116,7 @@ final class ReplayRejects implements Callable<Integer> {
         } else if (reports.isEmpty()) {
             millrace.terminal.say("No rejects to replay.");
         }
-        return new Conclusion(millrace, targets.get(0), json).of(Report.join(reports));
+        return new Conclusion(millrace, places.get(0).target(), places.get(0).state(), json, () -> null).of(Report.join(reports));
     }
 
     /** The tables that have an export waiting, or all if none has. */

@@ -83,7 +83,7 @@ final class RunCommand implements Callable<Integer> {
             if (address != null && monitor != null) {
                 monitor.watch(agent);
                 service.serve(
-                        address, monitor, (routes, gate) -> routes.get("/", request -> request.redirect("/metrics")));
+                        address, monitor, false, (routes, gate) -> routes.get("/", request -> request.redirect("/metrics")));
             }
             if (!once) {
                 service.run(agent, file);

@@ -32,9 +32,11 @@ final class Service implements AutoCloseable {
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final List<AgentListener> listeners = new ArrayList<>();
     private final AgentLog log;
+private final boolean jsonLogs;
 
     Service(Millrace millrace, AgentFlags flags) {
         this.millrace = millrace;
+jsonLogs = flags.jsonLogs;
         Optional<Webhook> webhook =
                 flags.webhook().map(url -> new Webhook(url, millrace.terminal::hidden, millrace.terminal::say));
         if (flags.jsonLogs) {
@@ -74,12 +76,13 @@ final class Service implements AutoCloseable {
         return agent;
     }
 
-    /** Starts a server, and prints the link that signs in to it. */
-    void serve(Address address, Monitor monitor, BiConsumer<RoutesConfig, Gate> routes) {
+    /** Starts a server. The link that signs in is printed only for a person, or if no token has been set, since logs are kept. */
+void serve(Address address, Monitor monitor, boolean hasPages, BiConsumer<RoutesConfig, Gate> routes) {
         WebServer server =
-                new WebServer(address, Token.from(Gate.VARIABLE), monitor, millrace.terminal::hidden, routes);
+                new WebServer(address,  monitor, millrace.terminal::hidden, routes);
         closers.push(server::close);
-        log.print("Sign in: " + server.link());
+        boolean hasToken = Token.from(Gate.VARIABLE).isPresent() || (!hasPages && Token.from(Gate.METRICS_VARIABLE).isPresent());
+log.print(hasToken && (jsonLogs || !hasPages) ? "Serving " + server.link().replaceFirst("/sign-in.*", "") : "Sign in: " + server.link());
     }
 
     /** Until a signal comes. */

@@ -216,7 +216,7 @@ final class StateCommand {
                     // The two arguments are the target and the value here.
                     Optional<String> old = Place.one(millrace, flags.source.endpoint, flags.targetFlags, flags.name)
                             .feed(opener)
-                            .init(value, flags.target);
+                            .init(value, flags.target());
                     old.map(Terminal::printable).ifPresent(millrace.terminal.out()::println);
                     millrace.terminal.say(value + (old.isEmpty() ? " is set." : " had a value, which it keeps."));
                 }
@@ -248,7 +248,10 @@ final class StateCommand {
                     parent.millrace.terminal.say(value + " has no value now.");
                     return Exit.DONE;
                 }
-                if (feed.exists()) {
+                if (feed.exists() && table != null) {
+throw new UsageException("--table does not apply: this flow has one place for all its tables. Leave it out to have everything delivered again.");
+}
+if (feed.exists()) {
                     feed.forgetPlace();
                     parent.millrace.terminal.out().println("The next run delivers all that the source still has.");
                     return Exit.DONE;

@@ -143,7 +143,7 @@ final class SyncCommand implements Callable<Integer> {
                 return conclusion.ofDetached();
             }
             millrace.terminal.say("Following " + flow.source()
-                    + (flow.rules().mode() == null && !streams
+                    + (flow.rules().mode() == null && !streams && flow.source().endpoint().scheme().isEmpty()
                             ? " as a mirror, so rows go when their files do. To only add rows, use --mode append."
                             : ". Stop with Ctrl-C."));
             if (streams) {

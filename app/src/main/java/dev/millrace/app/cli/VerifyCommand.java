@@ -1,5 +1,11 @@
 package dev.millrace.app.cli;
 
+import dev.millrace.engine.feed.Feeds;
+
+import dev.millrace.agent.config.Configuration;
+import java.nio.file.Path;
+import java.util.Objects;
+
 import dev.millrace.app.terminal.ProgressBar;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
@@ -20,7 +26,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
         name = "verify",
         description = "Compare a target with its source, row by row. Give it the flags that the sync had.",
-        customSynopsis = "millrace verify SOURCE TARGET [FLAGS]",
+        customSynopsis = {"millrace verify SOURCE TARGET [FLAGS]", "       millrace verify CONFIG --name TASK [--repair] [--json]"},
         sortOptions = false,
         footer = {
             "%nWithout --mode, each table is judged by the mode in which this flow last wrote it.",
@@ -60,8 +66,18 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        long start = System.nanoTime();
-        Flow flow = flags.flow(Pace.UNLIMITED, false);
+        if (flags.target != null || !Configuration.isOne(flags.source.endpoint)) {
+return verify(flags.flow(Pace.UNLIMITED, false));
+}
+String task = Place.one(millrace, flags.source.endpoint, flags.targetFlags, flags.name).flow();
+List<Flow> flows = millrace.configuration(Path.of(flags.source.endpoint), false).tasks().stream().flatMap(each -> each.flows().stream()).filter(flow -> Objects.equals(flow.name(), task)).toList();
+flows.forEach(flow -> Feeds.requireContents(flow, millrace.connectors));
+// The lowest status but for success says most.
+return flows.stream().mapToInt(flow -> verify(flow.refreshed())).filter(status -> status != Exit.DONE).min().orElse(Exit.DONE);
+}
+
+private int verify(Flow flow) {
+long start = System.nanoTime();
         Verification verification =
                 new Verification(flow, new Method(limit, serverHashes), millrace.connectors, millrace.terminal::say);
         try (Interruption interruption = new Interruption(verification::cancel, Duration.ofSeconds(20))) {

@@ -122,7 +122,12 @@ record ConnectionForm(String name, String url, Map<String, String> options) {
         return Secrets.referring(typed, store);
     }
 
-    static UsageException retype(String what) {
+    /** Whether it would log in with a password that it was not given. */
+boolean lacksPassword() {
+return url.equals(shown(url)) && options.getOrDefault("password", "").isEmpty();
+}
+
+static UsageException retype(String what) {
         return new UsageException("The address or a setting has changed, so the saved " + what
                 + " is not used with it. Type it again, or clear it.");
     }

@@ -1,5 +1,8 @@
 package dev.millrace.app.console;
 
+import java.sql.Connection;
+import dev.millrace.sdk.connector.Surroundings;
+
 import dev.millrace.agent.Task;
 import dev.millrace.agent.config.ConfigText;
 import dev.millrace.agent.config.Configuration;
@@ -57,7 +60,8 @@ record Connections(Workspace workspace, Token salt, UnaryOperator<String> hiding
         ConfigText.Connection saved = call.body().text("version", "").isEmpty()
                 ? null
                 : text.connections().get(form.name());
-        ConfigText draft = text.with(
+        requireOwnPassword(form, saved, text);
+ConfigText draft = text.with(
                         Configuration.CONNECTIONS,
                         form.name(),
                         form.written(saved, declared(form, text), secret -> {
@@ -106,7 +110,8 @@ record Connections(Workspace workspace, Token salt, UnaryOperator<String> hiding
                                     : form.name()
                                             + " has been changed by someone else since you opened it. Open it again.");
                 }
-                ConfigText.Connection written = form.written(saved, declared(form, text), secret -> {
+                requireOwnPassword(form, saved, text);
+ConfigText.Connection written = form.written(saved, declared(form, text), secret -> {
                     made.add(workspace.vault().keep(secret));
                     return made.get(made.size() - 1);
                 });
@@ -162,7 +167,19 @@ record Connections(Workspace workspace, Token salt, UnaryOperator<String> hiding
         }
     }
 
-    /** A flow may give the connection a secret of its own, which would go to the new address too. */
+    /** The console's environment may have a password, which is for the addresses in its file and not for one that a page names. */
+private void requireOwnPassword(ConnectionForm form, ConfigText.@Nullable Connection saved, ConfigText text) {
+if (!form.lacksPassword() || (saved != null && !form.isMoved(saved, declared(form, text)))) {
+return;
+}
+for (String variable : connectorOf(form, text).variables()) {
+if (variable.matches(".*(PASSWORD|PWD)") && Surroundings.variable(variable).isPresent()) {
+throw new UsageException("The console's " + variable + " is not sent to an address that a page names. Type the password, or write the connection in the file.");
+}
+}
+}
+
+/** A flow may give the connection a secret of its own, which would go to the new address too. */
     private void requireNoSecretFollows(ConnectionForm form, ConfigText before, ConfigText after) {
         Set<Side> earlier = sides(before).collect(Collectors.toSet());
         Side own = workspace.side(after, form.name(), true);
@@ -200,13 +217,17 @@ record Connections(Workspace workspace, Token salt, UnaryOperator<String> hiding
     }
 
     private List<Option> declared(ConnectionForm form, ConfigText text) {
+return ConnectionForm.declaredBy(connectorOf(form, text));
+}
+
+private Connector connectorOf(ConnectionForm form, ConfigText text) {
         ConfigText.Connection saved = text.connections().get(form.name());
 
-        return ConnectionForm.declaredBy(
+        return 
                 saved != null && ConnectionForm.shown(saved.url()).equals(form.url())
                         ? connectorOf(form.name(), saved, text)
-                        : workspace.connectors().find(new Endpoint(form.url())));
-    }
+                        : workspace.connectors().find(new Endpoint(form.url()));
+}
 
     private Connector connectorOf(String name, ConfigText.Connection saved, ConfigText text) {
         return workspace

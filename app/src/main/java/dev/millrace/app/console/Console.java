@@ -1,11 +1,12 @@
 package dev.millrace.app.console;
 
+import dev.millrace.agent.Schedule;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.app.show.Json;
 import dev.millrace.app.web.Gate;
 import dev.millrace.app.web.WebServer;
-import dev.millrace.engine.flow.Flow;
 import dev.millrace.sdk.net.Token;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -15,7 +16,6 @@ import java.io.File;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -66,8 +66,8 @@ public final class Console implements AutoCloseable {
         routes.get("/api/table", json(browsing::table));
         routes.post("/api/tables/refresh", json(browsing::refresh));
 
-        BiFunction<Flow, Boolean, String> commands =
-                (flow, follows) -> secrets.apply(SyncLine.of(flow, follows, workspace.connectors()));
+        Commands commands =
+                (task, flow, follows) -> secrets.apply(SyncLine.of(flow, follows && task.schedule() instanceof Schedule.Every every ? every.interval() : null, workspace.connectors()));
         Flows flows = new Flows(workspace, verifier, hiding, commands);
         NewFlows newFlows = new NewFlows(workspace, hiding, commands);
         routes.get("/api/flows", json(flows::list));

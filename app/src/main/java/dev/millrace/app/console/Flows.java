@@ -1,5 +1,10 @@
 package dev.millrace.app.console;
 
+import dev.millrace.agent.Task;
+import java.util.ArrayList;
+import dev.millrace.engine.admin.Teardown;
+import dev.millrace.app.show.Shell;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -22,7 +27,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +37,13 @@ final class Flows {
     private final Monitor monitor;
     private final Verifier verifier;
     private final UnaryOperator<String> hiding;
-    private final BiFunction<Flow, Boolean, String> commands;
+    private final Commands commands;
 
     Flows(
             Workspace workspace,
             Verifier verifier,
             UnaryOperator<String> hiding,
-            BiFunction<Flow, Boolean, String> commands) {
+            Commands commands) {
         this.commands = commands;
         this.workspace = workspace;
         this.verifier = verifier;
@@ -98,7 +102,7 @@ final class Flows {
                         .toList(),
                 "commands",
                 health.task().flows().stream()
-                        .map(flow -> commands.apply(flow, health.activity().follows()))
+                        .map(flow -> commands.of(health.task(), flow, health.activity().follows()))
                         .toList(),
                 "history",
                 book.events().stream().map(event -> event.json(hiding)).toList(),
@@ -128,12 +132,26 @@ final class Flows {
     }
 
     Object remove(Call call) {
-        String name = workspace.task(call.query("name")).task().name();
+        Task task = workspace.task(call.query("name")).task();
+String name = task.name();
         workspace.change(text -> Configuration.GROUPS.stream()
                 .reduce(text, (edited, group) -> edited.with(group, name, null), (one, other) -> other));
         monitor.forget(name);
-        return Json.object("name", name);
-    }
+        return Json.object("name", name, "warnings", tearDown(task).stream().map(hiding).toList());
+}
+
+/** A source would otherwise keep changes for the task until its disk is full. It returns what is left to do. */
+private List<String> tearDown(Task task) {
+List<String> left = new ArrayList<>();
+task.flows().stream().filter(flow -> flow.upkeep().mechanism() != null).forEach(flow -> {
+try {
+new Teardown(workspace.connectors(), left::add).of(flow);
+} catch (MillraceException failure) {
+left.add("Its source may still keep changes for it. " + failure.getMessage() + " To end that, run: millrace teardown " + Shell.quote(flow.source()) + " " + Shell.quote(flow.target()) + " --name " + Shell.quote(requireNonNull(flow.name())));
+}
+});
+return left;
+}
 
     private Object steer(Call call, String what, Consumer<Steering> action) {
         Steering task = workspace.task(call.query("name"));

@@ -16,12 +16,11 @@ import io.javalin.http.ConflictResponse;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Plans a flow between two connections, and adds it to the file. */
-record NewFlows(Workspace workspace, UnaryOperator<String> hiding, BiFunction<Flow, Boolean, String> commands) {
+record NewFlows(Workspace workspace, UnaryOperator<String> hiding, Commands commands) {
     private static final List<String> TEXTS =
             List.of("into", "where", "mode", "cursor", "changes", "interval", "cron", "timezone");
 
@@ -36,7 +35,7 @@ record NewFlows(Workspace workspace, UnaryOperator<String> hiding, BiFunction<Fl
                 : Replications.once(flow, workspace.connectors(), notice -> {}).foresee();
         return Json.object(
                 "command",
-                commands.apply(flow, task.follows()),
+                commands.of(task, flow, task.follows()),
                 "plan",
                 outlook == null
                         ? null

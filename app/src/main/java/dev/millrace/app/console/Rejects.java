@@ -1,5 +1,7 @@
 package dev.millrace.app.console;
 
+import dev.millrace.app.show.RecordText;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.agent.Steering;

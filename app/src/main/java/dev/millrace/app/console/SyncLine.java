@@ -1,5 +1,8 @@
 package dev.millrace.app.console;
 
+import java.time.Duration;
+import dev.millrace.sdk.connector.Spans;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.app.show.Shell;
@@ -25,7 +28,8 @@ final class SyncLine {
 
     private SyncLine() {}
 
-    static String of(Flow flow, boolean follows, Connectors connectors) {
+    /** Takes no interval unless it follows. */
+static String of(Flow flow, @Nullable Duration interval, Connectors connectors) {
         SyncLine line = new SyncLine();
         line.words.addAll(List.of(Shell.quote(flow.source()), Shell.quote(flow.target())));
         line.add("--name", flow.name());
@@ -48,7 +52,8 @@ final class SyncLine {
                 flow.pace().cluster() == null
                         ? null
                         : requireNonNull(flow.pace().cluster()).address());
-        line.flag("--follow", follows);
+        line.flag("--follow", interval != null);
+line.add("--interval", interval == null ? null : Spans.format(interval));
         return String.join(" ", line.words);
     }
 
@@ -88,7 +93,9 @@ final class SyncLine {
         List<Option> declared = new ArrayList<>(ConnectionForm.declaredBy(connectors.find(side.endpoint())));
         declared.addAll(PollOptions.ALL);
         side.options().forEach((name, value) -> {
-            if (ConnectionForm.isSecret(name, declared)) {
+            // An option of a file may start with the name of a column.
+String plain = side.endpoint().scheme().isEmpty() ? name.substring(name.lastIndexOf('.') + 1) : name;
+if (ConnectionForm.isSecret(plain, declared)) {
                 words.addAll(List.of(
                         flag,
                         Shell.quote(name + "=") + "\"$" + (flag.equals("--to") ? "TARGET_" : "SOURCE_")

@@ -1,16 +1,16 @@
 package dev.millrace.app.console;
 
+import dev.millrace.engine.feed.Feeds;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.agent.Task;
 import dev.millrace.app.monitor.Event;
 import dev.millrace.app.terminal.Figures;
-import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.run.Progress;
 import dev.millrace.engine.verify.Method;
 import dev.millrace.engine.verify.Verdict;
 import dev.millrace.engine.verify.Verification;
-import dev.millrace.sdk.error.UsageException;
 import io.javalin.http.ConflictResponse;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,13 +32,7 @@ final class Verifier implements AutoCloseable {
     }
 
     void start(Task task) {
-        if (Feeds.isFeed(task.flows().get(0), workspace.connectors())
-                || workspace
-                        .connectors()
-                        .find(task.flows().get(0).target().endpoint())
-                        .isQueue()) {
-            throw new UsageException("A queue, a poller or a handler has no contents to compare.");
-        }
+        Feeds.requireContents(task.flows().get(0), workspace.connectors());
         List<Verification> all = task.flows().stream()
                 .map(flow -> new Verification(
                         flow.refreshed(),
@@ -81,7 +75,7 @@ final class Verifier implements AutoCloseable {
                     .monitor()
                     .add(
                             task,
-                            flaws.isEmpty() ? Event.Kind.EQUAL : Event.Kind.DIFFERENT,
+                            flaws.isEmpty() ? Event.Kind.EQUAL : verdicts.stream().allMatch(verdict -> verdict.isEqual() || verdict instanceof Verdict.Failed) ? Event.Kind.FAILED : Event.Kind.DIFFERENT,
                             flaws.isEmpty()
                                     ? "The target equals the source in " + Figures.count(verdicts.size(), "table")
                                             + ", with " + Figures.count(rows, "row") + "."

@@ -1,5 +1,11 @@
 package dev.millrace.app.monitor;
 
+import dev.millrace.sdk.schema.TableName;
+import java.util.Optional;
+import java.time.Instant;
+import java.util.Comparator;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.sdk.change.Backlog;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.state.TableState;
@@ -24,4 +30,11 @@ public record Findings(
     public long rejects() {
         return tables.stream().mapToLong(TableState::rejects).sum();
     }
+
+/** When the target was last in step, going by its own state; empty unless all its tables have been published. */
+Optional<Instant> publishedAt() {
+// The tables of a stream or a feed are in step as of its position, which has a reserved name.
+List<TableState> places = tables.stream().filter(state -> state.table().name().startsWith(TableName.RESERVED_PREFIX)).toList();
+return tables.stream().anyMatch(state -> state.published() == null) ? Optional.empty() : (places.isEmpty() ? tables : places).stream().map(state -> requireNonNull(state.published()).time()).min(Comparator.naturalOrder());
+}
 }

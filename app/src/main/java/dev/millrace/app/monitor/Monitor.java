@@ -1,5 +1,7 @@
 package dev.millrace.app.monitor;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.agent.Activity;
@@ -107,7 +109,9 @@ public final class Monitor implements AgentListener, AutoCloseable {
         Watched own = of(task.task());
         Activity activity = task.activity();
         own.book.learn(task, activity);
-        Instant reached = own.book.reached();
+        // After a restart, only the target may know.
+Instant stored = own.findings.publishedAt().orElse(null);
+Instant reached = Optional.ofNullable(own.book.reached()).orElse(stored);
         Duration lag = reached == null
                 ? null
                 : Collections.max(List.of(Duration.ZERO, Duration.between(reached, Instant.now())));
@@ -116,8 +120,7 @@ public final class Monitor implements AgentListener, AutoCloseable {
                 task.status(),
                 activity,
                 own.findings,
-                own.book.lastSuccess(),
-                lag,
+                Optional.ofNullable(own.book.lastSuccess()).orElse(stored), lag,
                 own.rowsPerSecond,
                 task.isPaused());
     }

@@ -8,14 +8,16 @@ import io.javalin.http.HttpStatus;
 import io.javalin.http.UnauthorizedResponse;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Lets in only those who have the token, and keeps other sites from acting through their browsers. */
 public final class Gate {
     public static final String VARIABLE = "MILLRACE_CONSOLE_TOKEN";
 
-    static final String HEALTH = "/health";
+    public static final String METRICS_VARIABLE = "MILLRACE_METRICS_TOKEN";
+
+static final String METRICS = "/metrics";
+static final String HEALTH = "/health";
     static final String SIGN_IN = "/sign-in";
 
     private static final String CSRF_HEADER = "X-Millrace-Csrf";
@@ -27,14 +29,15 @@ public final class Gate {
     private final Address address;
     private final Token printed = Token.random();
     private final Token fixed;
+private final Token scraper;
     // A browser gives a host's cookies to all its ports, so the cookie alone can change nothing, and is not the token.
     private final Token session;
     private final Token csrf;
 
-    /** Takes the token that outlasts a restart, if there is one. */
-    Gate(Address address, Optional<Token> given) {
+    Gate(Address address) {
         this.address = address;
-        fixed = given.orElse(printed);
+        fixed = Token.from(VARIABLE).orElse(printed);
+scraper = Token.from(METRICS_VARIABLE).orElse(fixed);
         session = derived("session");
         csrf = derived("csrf");
     }
@@ -62,11 +65,9 @@ public final class Gate {
         String host = Objects.toString(request.header("Host"), "").toLowerCase(Locale.ROOT);
         requireOwnHost(host.replaceFirst(":\\d+$", ""));
         requireOwnOrigin(request, host);
-        String bearer = request.header("Authorization");
-        if (request.path().equals(SIGN_IN)
-                || (bearer != null
-                        && bearer.regionMatches(true, 0, "Bearer ", 0, 7)
-                        && admits(bearer.substring(7).strip()))) {
+        String header = Objects.toString(request.header("Authorization"), "");
+String bearer = header.regionMatches(true, 0, "Bearer ", 0, 7) ? header.substring(7).strip() : "";
+if (request.path().equals(SIGN_IN) || admits(bearer) || (request.path().equals(METRICS) && scraper.admits(bearer))) {
             return;
         }
         if (!session.admits(Objects.toString(request.cookie(cookie(request)), ""))) {

@@ -10,12 +10,10 @@ import dev.millrace.sdk.code.CodeLoader;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.net.Token;
 import io.javalin.Javalin;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -35,11 +33,11 @@ public final class WebServer implements AutoCloseable {
     /** Starts it. Each failure's message passes through {@code hiding}. */
     public WebServer(
             Address address,
-            Optional<Token> token,
+            
             Monitor monitor,
             UnaryOperator<String> hiding,
             BiConsumer<RoutesConfig, Gate> more) {
-        Gate gate = new Gate(address, token);
+        Gate gate = new Gate(address);
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.startup.startupWatcherEnabled = false;
@@ -57,7 +55,7 @@ public final class WebServer implements AutoCloseable {
                                             ? "degraded"
                                             : "ok")));
             config.routes.get(
-                    "/metrics",
+                    Gate.METRICS,
                     request -> Metrics.write(
                             monitor.all(),
                             request.contentType(Metrics.CONTENT_TYPE).outputStream()));

@@ -47,7 +47,7 @@ final class Served implements AutoCloseable {
     }
 
     String origin() throws IOException, InterruptedException {
-        return await("Sign in: (.*)/sign-in");
+        return await("(?:Sign in:|Serving) (http://[^/\\s]+)");
     }
 
     String get(String url) throws IOException, InterruptedException {

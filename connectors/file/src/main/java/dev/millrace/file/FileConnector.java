@@ -1,5 +1,8 @@
 package dev.millrace.file;
 
+import java.util.Collections;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.file.disk.Locations;
@@ -142,7 +145,10 @@ public final class FileConnector implements Connector {
 
     @Override
     public Source openSource(Endpoint endpoint, Options options, Context context) {
-        return FileSource.open(Location.of(endpoint), pipes, new SourceOptions(options.given()), sizes, context);
+if (endpoint.text().matches("(?is).*\\.(java|jar)") && Collections.disjoint(options.given().keySet(), Set.of("format", "parser"))) {
+throw new UsageException(endpoint + " is code. To run it as a harvester, write code:" + endpoint + ". To read it as data, add --from format=.");
+}
+return FileSource.open(Location.of(endpoint), pipes, new SourceOptions(options.given()), sizes, context);
     }
 
     @Override

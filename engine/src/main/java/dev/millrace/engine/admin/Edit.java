@@ -1,5 +1,7 @@
 package dev.millrace.engine.admin;
 
+import dev.millrace.engine.run.Replication;
+
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Claim;
@@ -10,13 +12,12 @@ import dev.millrace.sdk.state.TableState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 
 /** A change by hand to a flow's state. It claims what it changes, which stops a run of the flow, and commits all or nothing. */
 final class Edit {
     private final StateStore store;
     private final String flow;
-    private final String run = "edit" + UUID.randomUUID().toString().replace("-", "");
+    private final String run = Replication.newId();
     private final List<Checkpoint> checkpoints = new ArrayList<>();
 
     /** A table whose state no run can change any more. */
@@ -33,9 +34,7 @@ final class Edit {
 
     Held hold(TableName table) {
         Claim claim = store.claim(flow, table, run, false);
-        TableState state = store.flowsOf(table).stream()
-                .filter(each -> each.flow().equals(flow))
-                .findFirst()
+        TableState state = store.find(flow, table)
                 .orElseThrow();
         if (state.loading()) {
             // Its rejects would show with the commit.

@@ -63,8 +63,7 @@ public record FeedState(Target target, String flow) {
     }
 
     public boolean exists() {
-        return target.state().flowsOf(Journal.place(target)).stream()
-                .anyMatch(state -> state.flow().equals(flow));
+        return target.state().find(flow, Journal.place(target)).isPresent();
     }
 
     private Notes notes() {

@@ -31,8 +31,14 @@ record ChangedRows(
         return others == null ? all : Stream.concat(all, numbered(parts.size(), others.splits()));
     }
 
-    @Override
-    public long estimatedRows() {
+    /** The other keys are from the same table. */
+@Override
+public boolean isSmall() {
+return !parts.isEmpty() && parts.stream().allMatch(Scan::isSmall);
+}
+
+@Override
+public long estimatedRows() {
         return 0;
     }
 

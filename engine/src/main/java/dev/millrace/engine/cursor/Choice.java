@@ -1,5 +1,8 @@
 package dev.millrace.engine.cursor;
 
+import java.util.function.Function;
+import dev.millrace.sdk.error.Futures;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -8,7 +11,6 @@ import dev.millrace.engine.plan.ColumnChoices;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.state.Mode;
@@ -21,7 +23,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Decides which tables a cursor applies to. Any other is read whole, as if there were no cursor. */
@@ -30,20 +31,20 @@ final class Choice {
 
     /** The tables that can be followed, children before their parents. It refuses a flow that has none. */
     static Map<TableName, Tracking> of(
-            Flow flow, Source source, Target target, List<TablePlan> plans, Consumer<String> notices) {
+            Flow flow, Source source, Target target, List<TablePlan> plans, int lanes, Consumer<String> notices) {
         String cursor = requireNonNull(flow.upkeep().cursor());
         boolean appends = flow.rules().effectiveMode() == Mode.APPEND;
-        Map<TableName, Tracking> followed = new LinkedHashMap<>();
+        
+List<TablePlan> followed = new ArrayList<>();
         List<TableName> lacking = new ArrayList<>();
         List<TableName> keyless = new ArrayList<>();
         for (TablePlan plan : childrenFirst(plans)) {
-            Optional<Column> field = ColumnChoices.find(cursor, plan.source());
-            if (field.isEmpty()) {
+            if (ColumnChoices.find(cursor, plan.source()).isEmpty()) {
                 lacking.add(plan.source().name());
             } else if (plan.key().isEmpty() && !appends) {
                 keyless.add(plan.name());
             } else {
-                followed.put(plan.name(), Tracking.of(source, plan, field.get()));
+                followed.add(plan);
             }
         }
         if (followed.isEmpty() && keyless.isEmpty()) {
@@ -73,7 +74,10 @@ final class Choice {
         if (!keyless.isEmpty()) {
             notices.accept("Read whole, for lack of a key: " + list(keyless) + ".");
         }
-        return followed;
+        Function<TablePlan, Tracking> tracking = Futures.sideBySide(lanes, followed, plan -> Tracking.of(source, plan, ColumnChoices.find(cursor, plan.source()).orElseThrow()));
+Map<TableName, Tracking> tables = new LinkedHashMap<>();
+followed.forEach(plan -> tables.put(plan.name(), tracking.apply(plan)));
+return tables;
     }
 
     /** A parent's ceiling is read later, so that it takes in the parent of every child that is appended. */

@@ -1,5 +1,10 @@
 package dev.millrace.engine.cursor;
 
+import java.util.function.Function;
+import java.util.ArrayList;
+import dev.millrace.engine.plan.Lanes;
+import dev.millrace.sdk.error.Futures;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.flow.Flow;
@@ -51,7 +56,8 @@ final class CursorNarrowing implements Narrowing {
     private final Set<TableName> outOfStep = ConcurrentHashMap.newKeySet();
     private final Set<TableName> checked = ConcurrentHashMap.newKeySet();
     private final boolean thorough;
-    private List<List<TableName>> groups = List.of();
+    private int lanes = 1;
+private List<List<TableName>> groups = List.of();
     private Map<TableName, Tracking> tracked = Map.of();
     private Map<TableName, Standing> reviewed = Map.of();
     private Map<TableName, Prepared> prepared = Map.of();
@@ -86,17 +92,16 @@ final class CursorNarrowing implements Narrowing {
     /** Linked tables go together, since a child may be committed with its parent after the parent was looked at. */
     @Override
     public List<TablePlan> review(Source source, Target target, List<TablePlan> plans) {
-        tracked = plans.isEmpty() ? Map.of() : Choice.of(flow, source, target, plans, notices);
+        lanes = Lanes.of(source, target, flow.pace(), plans.size()).source();
+tracked = plans.isEmpty() ? Map.of() : Choice.of(flow, source, target, plans, lanes, notices);
         reviewed = standings(tracked.values(), states(target));
         if (thorough) {
-            tracked.values().forEach(this::explain);
+            tracked.values().stream().map(Futures.sideBySide(lanes, tracked.values(), this::warnings)).flatMap(List::stream).forEach(notices);
         }
         groups = LinkedTables.group(plans).stream()
                 .map(linked -> linked.stream().map(TablePlan::name).toList())
                 .toList();
-        groups.stream()
-                .filter(linked -> thorough || linked.stream().anyMatch(table -> hasNews(table, reviewed.get(table))))
-                .forEach(begun::addAll);
+        groups.stream().filter(Futures.sideBySide(thorough ? 1 : lanes, groups, linked -> thorough || linked.stream().anyMatch(table -> hasNews(table, reviewed.get(table))))::apply).forEach(begun::addAll);
         return plans.stream().filter(plan -> begun.contains(plan.name())).toList();
     }
 
@@ -124,12 +129,8 @@ final class CursorNarrowing implements Narrowing {
                 source,
                 tables,
                 table -> standings.getOrDefault(table.name(), Standing.START),
-                mode == Mode.APPEND,
-                rounds,
-                control,
-                notices);
-        Map<TableName, Prepared> all = new HashMap<>();
-        for (Tracking table : tables) {
+                mode == Mode.APPEND, lanes, rounds, control, notices);
+Function<Tracking, Prepared> preparing = table -> {
             TableName name = table.name();
             TableState state = states.get(name);
             Standing last = standings.get(name);
@@ -148,9 +149,9 @@ final class CursorNarrowing implements Narrowing {
                             settling.ceiling(table),
                             () -> depth(name),
                             new KeyComparison(flow, connectors, source.traits().system(), control));
-            all.put(name, new Prepared(reading, () -> rejects(target, state)));
-        }
-        prepared = all;
+            return new Prepared(reading, () -> rejects(target, state));
+};
+prepared = tables.stream().collect(Collectors.toMap(Tracking::name, Futures.sideBySide(lanes, tables, preparing)));
     }
 
     @Override
@@ -231,17 +232,14 @@ final class CursorNarrowing implements Narrowing {
                 || rounds.edgeChanged(name, table.column().count(edge.withNulls()));
     }
 
-    private void explain(Tracking table) {
-        table.column()
-                .doubt()
-                .ifPresent(doubt -> notices.accept("A row can come in behind the position, since " + doubt + ". "
-                        + (mode == Mode.APPEND ? "The older rows are counted" : "Every key is checked")
-                        + " to find it."));
-        if (mode != Mode.APPEND && table.column().count(CursorRange.NOTHING.withNulls()) > 0) {
-            notices.accept("Some rows of " + table.name() + " have NULL in "
-                    + table.field().name() + ", so every run reads them again.");
-        }
-    }
+    private List<String> warnings(Tracking table) {
+List<String> warnings = new ArrayList<>();
+table.column().doubt().ifPresent(doubt -> warnings.add("A row can come in behind the position, since " + doubt + ". " + (mode == Mode.APPEND ? "The older rows are counted" : "Every key is checked") + " to find it."));
+if (mode != Mode.APPEND && table.column().count(CursorRange.NOTHING.withNulls()) > 0) {
+warnings.add("Some rows of " + table.name() + " have NULL in " + table.field().name() + ", so every run reads them again.");
+}
+return warnings;
+}
 
     private AppendReading.Lacking lacking(Source source) {
         return (part, plan, request) -> {

@@ -21,7 +21,7 @@ final class KnownRejects {
     private record Identity(@Nullable String key, UUID content) {
         Identity(Reject reject) {
             this(
-                    reject.key() == null ? null : stored(reject.key()),
+                    reject.key() == null ? null : Reject.storedKey(reject.key()),
                     UUID.nameUUIDFromBytes(reject.record().bytes()));
         }
     }
@@ -72,12 +72,10 @@ final class KnownRejects {
 
     private Optional<String> known(Batch batch, int row) {
         return hasKeys()
-                ? Optional.of(stored(RawRecord.line(TextCodec.texts(batch, row))))
+                ? Optional.of(Reject.storedKey(RawRecord.line(TextCodec.texts(batch, row))))
                         .filter(keys::contains)
                 : Optional.empty();
     }
 
-    private static String stored(String key) {
-        return key.replace("\0", "\\0");
-    }
+    
 }

@@ -1,5 +1,7 @@
 package dev.millrace.engine.cursor;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.TableReport;
 import dev.millrace.sdk.error.TransientException;
@@ -20,7 +22,7 @@ final class Rounds {
     private final boolean following;
     private final Set<TableName> published = new HashSet<>();
     private final Set<TableName> failing = new HashSet<>();
-    private final Map<TableName, Long> rowsAtTheEdge = new HashMap<>();
+    private final Map<TableName, Long> rowsAtTheEdge = new ConcurrentHashMap<>();
     private final Map<String, Long> blockingSince = new HashMap<>();
 
     Rounds(boolean following) {

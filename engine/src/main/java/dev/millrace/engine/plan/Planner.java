@@ -1,5 +1,7 @@
 package dev.millrace.engine.plan;
 
+import dev.millrace.sdk.error.Futures;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -74,7 +76,7 @@ public final class Planner {
         this.target = target;
         this.notices = notices;
         choices = new ColumnChoices(flow.pick(), flow.mapping(), flow.rules().key());
-        names = new TargetNames(flow.mapping(), target);
+        names = new TargetNames(flow.mapping(), target, false);
     }
 
     /**
@@ -105,8 +107,7 @@ public final class Planner {
         List<Supplier<TablePlan>> planning = new ArrayList<>();
         List<Selection> selections = targets.keySet().stream().filter(wanted).toList();
         source.expect(selections);
-        Function<TableName, Found> look = Lanes.ask(
-                Lanes.of(target, flow.pace(), selections.size()),
+        Function<TableName, Found> look = Futures.sideBySide(Lanes.of(source, target, flow.pace(), selections.size()).target(),
                 selections.stream().map(targets::get).toList(),
                 this::look);
         selections.forEach(selection -> problems.check(() -> {
@@ -208,8 +209,7 @@ public final class Planner {
 
     /** The target's name for a table of a feed. */
     public TableName nameAlone(TableName table) {
-        return orThrow(problems ->
-                names.of(List.of(Selection.of(table)), false, notices, problems).get(0));
+        return orThrow(problems -> new TargetNames(flow.mapping(), target, true).of(List.of(Selection.of(table)), false, notices, problems).get(0));
     }
 
     /** Plans a table again, now that its source has seen every value. */

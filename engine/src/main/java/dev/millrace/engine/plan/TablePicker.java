@@ -68,7 +68,7 @@ public final class TablePicker {
             List<String> names =
                     entries.stream().map(entry -> entry.name().toString()).toList();
             throw new MillraceException(
-                    "The source has no table " + pattern + ". " + Suggestions.forUnknown(pattern, names));
+                    "The source has no table " + pattern + ". " + (pattern.contains(",") ? "Repeat the flag for each table." : Suggestions.forUnknown(pattern, names)));
         }
         if (found.size() > 1 && !isGlob(pattern)) {
             throw new UsageException("The name " + pattern + " fits several tables. Write one of: "

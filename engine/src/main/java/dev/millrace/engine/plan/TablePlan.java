@@ -1,5 +1,7 @@
 package dev.millrace.engine.plan;
 
+import dev.millrace.sdk.schema.Kind;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -95,7 +97,7 @@ public record TablePlan(
                 .filter(column -> column.change() != ColumnPlan.Change.NONE)
                 .map(column -> (column.change() == ColumnPlan.Change.ADD ? "Added column " : "Widened column ")
                         + column.written().name() + " of " + name + " as "
-                        + column.written().typeName() + ".")
+                        + column.written().typeName() + "." + (column.change() != ColumnPlan.Change.ADD && column.written().type().kind() == Kind.TEXT && column.read().typing() != Typing.DECLARED ? " To have such values rejected instead, use --schema-changes ignore." : ""))
                 .toList();
     }
 

@@ -1,5 +1,7 @@
 package dev.millrace.engine.replay;
 
+import dev.millrace.sdk.state.Note;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.flow.Flow;
@@ -30,8 +32,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -122,9 +122,7 @@ public record Replay(
     }
 
     private Report run(StateStore store, TableState listed, Lot lot, Path file, Optional<String> corrected) {
-        TableState table = store.flowsOf(listed.table()).stream()
-                .filter(known -> known.flow().equals(listed.flow()))
-                .findFirst()
+        TableState table = store.find(listed.flow(), listed.table())
                 .orElse(listed);
         Map<String, String> reading = new HashMap<>(lot.procedure().recipe().options());
         // An option for the whole file is meant for every column.
@@ -170,9 +168,7 @@ public record Replay(
                         connectors,
                         notices,
                         new Retrial(
-                                settlement,
-                                table,
-                                corrected,
+                                settlement, corrected,
                                 leaves.contains(Leave.DISCARD_MISSING),
                                 leaves.contains(Leave.ALLOW_EXTRA),
                                 lot::again))
@@ -184,10 +180,10 @@ public record Replay(
             throw new UsageException("Cannot find the corrected export " + file + ". Check the path.");
         }
         try (DigestInputStream in =
-                new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
+                new DigestInputStream(Files.newInputStream(file), Note.newDigest())) {
             in.transferTo(OutputStream.nullOutputStream());
             return HexFormat.of().formatHex(in.getMessageDigest().digest());
-        } catch (IOException | NoSuchAlgorithmException failure) {
+        } catch (IOException failure) {
             throw new MillraceException("Cannot read " + file + ": " + failure.getMessage() + ".", failure);
         }
     }

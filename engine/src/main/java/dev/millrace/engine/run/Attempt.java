@@ -39,7 +39,8 @@ final class Attempt {
     private final int threads;
     private final Semaphore idleThreads;
     private final @Nullable Foreman foreman;
-    private int lanes = 1;
+    private final Semaphore idleLanes = new Semaphore(0, true);
+private Lanes lanes = Lanes.ONE;
 
     Attempt(Run run, Source source, Target target) {
         this.run = run;
@@ -68,7 +69,8 @@ final class Attempt {
     }
 
     private void load(List<TablePlan> all, List<TablePlan> plans) {
-        lanes = Lanes.of(target, run.flow().pace(), plans.size());
+        lanes = Lanes.of(source, target, run.flow().pace(), plans.size());
+idleLanes.release(lanes.both());
         source.expectReaders(threads);
         target.expectWriters(threads);
         Carrier carrier = new Carrier(all, source, target, run.flow().mapping());
@@ -78,7 +80,7 @@ final class Attempt {
         run.narrowing().claimed(source, target, run.unfinished(plans));
         // Rows move on no more than the run's threads. The others publish, which is mostly waiting for a disk.
         int tablesAtOnce = Math.min(
-                threads == 1 ? 1 : Math.max(lanes, 2 * threads),
+                threads == 1 ? 1 : Math.max(lanes.target(), 2 * threads),
                 Math.min(source.traits().readers(), target.traits().writers()));
         ExecutorService workers =
                 Executors.newFixedThreadPool(tablesAtOnce, task -> new Thread(task, "millrace-table"));
@@ -105,22 +107,24 @@ final class Attempt {
     }
 
     /**
-     * Works with a share of the run's threads: all of them for a large table, and one for a small one. The share is taken
+     * Works with a share of the run's threads: all of them for a large table, and one for a small one, which over a slow link takes a lane instead. The share is taken
      * before any lock in the target, because the target cannot see who waits for it.
      */
-    void withThreads(Splits splits, IntConsumer work) {
-        int share = splits.usefulThreads(threads);
-        idleThreads.acquireUninterruptibly(share);
-        try {
-            work.accept(share);
-        } finally {
-            idleThreads.release(share);
-        }
+    void withThreads(Splits splits, boolean small, IntConsumer work) {
+boolean inLane = small && lanes.both() > threads;
+Semaphore idle = inLane ? idleLanes : idleThreads;
+int share = inLane ? 1 : splits.usefulThreads(threads);
+idle.acquireUninterruptibly(share);
+try {
+work.accept(share);
+} finally {
+idle.release(share);
+}
     }
 
-    /** Whether waiting for the target is most of what a small table costs. */
+    /** Whether waiting for the network is most of what a small table costs. */
     boolean isDistant() {
-        return lanes > 1;
+        return lanes.target() > 1;
     }
 
     /** Finishes the tables that a commit whose answer was lost has published, and returns the claims. */
@@ -133,7 +137,7 @@ final class Attempt {
                 .map(TablePlan::name)
                 .filter(name -> !claims.containsKey(name))
                 .toList();
-        Function<TableName, Claim> claiming = Lanes.ask(lanes, older, name -> {
+        Function<TableName, Claim> claiming = Futures.sideBySide(lanes.target(), older, name -> {
             run.control().throwIfCancelled();
             return run.claim(target.state(), name);
         });
@@ -144,7 +148,7 @@ final class Attempt {
                 .toList();
         repeated.stream().findFirst().ifPresent(target::attend);
         Function<Claim, List<TableState>> states =
-                Lanes.ask(lanes, repeated, claim -> target.state().flowsOf(claim.table()));
+                Futures.sideBySide(lanes.target(), repeated, claim -> target.state().flowsOf(claim.table()));
         for (Claim claim : repeated) {
             for (TableState known : states.apply(claim)) {
                 if (known.published() != null

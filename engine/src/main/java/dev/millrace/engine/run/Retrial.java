@@ -18,7 +18,6 @@ import java.util.function.UnaryOperator;
 /**
  * What makes a run a replay of rejects.
  *
- * @param before the flow's state for the table, which the replay leaves standing
  * @param corrected names the corrected export that is being loaded; empty if the rejects go as they are
  * @param mayOmit whether a corrected export may have fewer records than it stands for
  * @param mayAdd whether it may have more
@@ -26,12 +25,12 @@ import java.util.function.UnaryOperator;
  */
 public record Retrial(
         Settlement settlement,
-        TableState before,
         Optional<String> corrected,
         boolean mayOmit,
         boolean mayAdd,
         UnaryOperator<Reject> again) {
-    Checkpoint checkpoint(Claim claim, Published load, List<Reject> rejects) {
+    /** Leaves standing what was there {@code before}, which must have been read under the claim. */
+Checkpoint checkpoint(Claim claim, TableState before, Published load, List<Reject> rejects) {
         long missing = settlement.runs().size() - load.counts().read();
         if (missing > 0 && !mayOmit) {
             throw new MillraceException("The export had " + settlement.runs().size() + " records, and "

@@ -1,5 +1,7 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.sdk.state.TableState;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -54,7 +56,11 @@ final class TableLoad {
     private final Carrier carrier;
     private final Claim claim;
     private final boolean linked;
-    private TablePlan plan;
+    
+/** For a replay, the state that it leaves standing. */
+private final @Nullable TableState before;
+
+private TablePlan plan;
     private boolean careful;
     private @Nullable Pass pass;
 
@@ -73,6 +79,7 @@ final class TableLoad {
         this.carrier = carrier;
         this.plan = carrier.shape(plan);
         this.linked = linked;
+before = run.retrial().flatMap(retrial -> attempt.target().state().find(claim.flow(), claim.table())).orElse(null);
     }
 
     TableName name() {
@@ -129,7 +136,7 @@ final class TableLoad {
         boolean hidden =
                 plan.existing() == null || (!plan.startsEmpty() && !plan.key().isEmpty());
         Pass early = hidden && attempt.isDistant() ? begin(source, scan, small) : null;
-        attempt.withThreads(splits, threads -> {
+        attempt.withThreads(splits, scan.isSmall(), threads -> {
             Pass current = early == null ? begin(source, scan, small) : early;
             if (!attempt.spread(
                     new Foreman.Begun(plan, asked, scan, current.request(), current.load(), current.tally()), splits)) {
@@ -270,7 +277,7 @@ final class TableLoad {
         Set<String> known = new HashSet<>(fingerprints);
         known.addAll(outcome.olderRows());
         return run.retrial()
-                .map(retrial -> retrial.checkpoint(claim, published, rejects))
+                .map(retrial -> retrial.checkpoint(claim, requireNonNull(before), published, rejects))
                 .orElseGet(() -> new Checkpoint(
                         claim,
                         published,
@@ -302,6 +309,9 @@ final class TableLoad {
     void published(Checkpoint checkpoint, Outcome outcome) {
         Pass current = requireNonNull(pass);
         plan.alterations().forEach(run::notice);
+if (plan.existing() == null && rules.mode() == Mode.MERGE && run.flow().mapping().into() != null) {
+run.notice("There was no table " + name() + " to merge into, so it was made.");
+}
         if (current.scan().alreadyLoaded() > 0) {
             run.notice("Rows skipped because " + name() + " was given them before: "
                     + current.scan().alreadyLoaded() + ".");

@@ -52,8 +52,7 @@ public record Bookmark(Mechanism mechanism, String source, String id, String lin
     /** What the source knows a flow by. It is kept from the first run on, so that the target can move to another address. */
     public static String id(Flow flow, Connectors connectors, Target target) {
         String name = connectors.nameOf(flow);
-        return target.state().flowsOf(place(target)).stream()
-                .filter(state -> state.flow().equals(name))
+        return target.state().find(name, place(target)).stream()
                 .map(TableState::published)
                 .filter(Objects::nonNull)
                 .map(Published::identity)

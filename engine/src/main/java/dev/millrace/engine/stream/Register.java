@@ -133,9 +133,7 @@ final class Register implements Books {
     @Override
     public Claim claim(TableName table) {
         Claim own = target.state().claim(claim.flow(), table, claim.run(), false);
-        if (target.state().flowsOf(table).stream()
-                .noneMatch(state -> state.flow().equals(claim.flow())
-                        && Membership.of(state.published()).isPresent())) {
+        if (target.state().find(claim.flow(), table).flatMap(state -> Membership.of(state.published())).isEmpty()) {
             throw new StartOver("Another run has loaded " + table);
         }
         return own;

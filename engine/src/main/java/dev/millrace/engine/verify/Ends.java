@@ -1,5 +1,8 @@
 package dev.millrace.engine.verify;
 
+import dev.millrace.sdk.source.ScanRequest;
+import dev.millrace.engine.plan.Lanes;
+
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Opener;
@@ -21,7 +24,6 @@ import dev.millrace.sdk.target.Target;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -70,7 +72,27 @@ final class Ends implements AutoCloseable {
         return plans;
     }
 
-    Verdict.Compared compare(TablePlan plan) {
+    /** How many small tables may be compared at once.  */
+int lanes(List<TablePlan> plans) {
+long comparable = plans.stream().filter(TablePair::isComparable).count();
+return comparable == 0 ? 1 : Lanes.of(source.source(), readBack.readers().source(), job.flow().pace(), (int) comparable).both();
+}
+
+boolean isSmall(TablePlan plan) {
+if (!TablePair.isComparable(plan)) {
+return false;
+}
+ReadBack.Stored stored = readBack.describe(plan);
+return source.source().scan(new ScanRequest(plan.selection(), plan.readColumns())).isSmall()
+&& stored.readers().source().scan(new ScanRequest(stored.selection(), stored.table().columns())).isSmall();
+}
+
+void widen(int lanes) {
+source.widen(lanes);
+readBack.readers().widen(lanes);
+}
+
+Verdict.Compared compare(TablePlan plan) {
         try {
             return compareAsPlanned(plan);
         } catch (SchemaChangedException outgrown) {
@@ -126,12 +148,7 @@ final class Ends implements AutoCloseable {
         if (asked != null) {
             return asked;
         }
-        return target.state().flowsOf(plan.name()).stream()
-                .filter(state -> state.flow().equals(flowName))
-                .map(TableState::published)
-                .filter(Objects::nonNull)
-                .map(Published::mode)
-                .findFirst()
+        return target.state().find(flowName, plan.name()).map(TableState::published).map(Published::mode)
                 .orElse(Mode.MIRROR);
     }
 

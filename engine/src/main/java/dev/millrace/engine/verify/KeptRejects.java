@@ -1,5 +1,7 @@
 package dev.millrace.engine.verify;
 
+import dev.millrace.sdk.state.Reject;
+
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.state.StateStore;
@@ -38,6 +40,6 @@ final class KeptRejects {
     }
 
     private static String keyOf(Finding example) {
-        return RawRecord.line(new ArrayList<>(example.row().values()));
+        return Reject.storedKey(RawRecord.line(new ArrayList<>(example.row().values())));
     }
 }

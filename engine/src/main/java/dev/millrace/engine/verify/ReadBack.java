@@ -60,7 +60,7 @@ final class ReadBack implements AutoCloseable {
         });
     }
 
-    private Readers readers() {
+    synchronized Readers readers() {
         if (readers == null) {
             readers = Readers.of(opener.readBack(job.flow().target()), job.threads());
         }

@@ -1,17 +1,19 @@
 package dev.millrace.engine.verify;
 
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ThreadPoolExecutor;
+
 import dev.millrace.sdk.source.Source;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /** An open source, with the threads that read it for all tables. */
-record Readers(Source source, ExecutorService threads, int count, Link link) implements AutoCloseable {
+record Readers(Source source, ThreadPoolExecutor threads, int count, Link link) implements AutoCloseable {
     static Readers of(Source source, int wanted) {
         int count = Math.min(wanted, source.traits().readers());
         source.expectReaders(count);
         return new Readers(
                 source,
-                Executors.newFixedThreadPool(count, task -> new Thread(task, "millrace-read")),
+                new ThreadPoolExecutor(count, count, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> new Thread(task, "millrace-read")),
                 count,
                 new Link(count));
     }
@@ -20,4 +22,10 @@ record Readers(Source source, ExecutorService threads, int count, Link link) imp
     public void close() {
         threads.shutdown();
     }
+
+/** Lets more small tables be read at once. */
+void widen(int lanes) {
+threads.setMaximumPoolSize(Math.max(count, lanes));
+threads.setCorePoolSize(Math.max(count, lanes));
+}
 }

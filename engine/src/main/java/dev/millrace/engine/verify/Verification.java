@@ -1,5 +1,8 @@
 package dev.millrace.engine.verify;
 
+import java.util.HashMap;
+import dev.millrace.sdk.error.Futures;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.flow.Flow;
@@ -22,10 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -45,8 +45,9 @@ public final class Verification {
         repair = new Repair(job);
     }
 
-    /**
-     * Compares every table, and writes nothing. A table that fails does not stop the others.
+    
+/**
+ * Compares every table, and writes nothing. A table that fails does not stop the others.
      *
      * @throws MillraceException if it could not start
      * @throws CancellationException if it was cancelled
@@ -126,17 +127,20 @@ public final class Verification {
             }
             return verdicts;
         }
-        ExecutorService tables =
-                Executors.newFixedThreadPool(job.threads(), task -> new Thread(task, "millrace-table"));
-        try {
-            List<CompletableFuture<Verdict>> verdicts = plans.stream()
-                    .map(plan -> CompletableFuture.supplyAsync(() -> judge(ends, plan), tables))
-                    .toList();
-            return verdicts.stream().map(CompletableFuture::join).toList();
-        } finally {
-            tables.shutdown();
-        }
-    }
+        // Over a slow link, small tables are all waiting, so many go at once when the others are done.
+int lanes = ends.lanes(plans);
+Map<Boolean, List<TablePlan>> bySmall = plans.stream().collect(Collectors.partitioningBy(plan -> lanes > job.threads() && ends.isSmall(plan)));
+Map<Selection, Verdict> verdicts = new HashMap<>(judge(ends, requireNonNull(bySmall.get(false)), job.threads()));
+if (lanes > job.threads()) {
+ends.widen(lanes);
+verdicts.putAll(judge(ends, requireNonNull(bySmall.get(true)), lanes));
+}
+return plans.stream().map(plan -> requireNonNull(verdicts.get(plan.selection()))).toList();
+}
+
+private Map<Selection, Verdict> judge(Ends ends, List<TablePlan> plans, int atOnce) {
+return plans.stream().collect(Collectors.toMap(TablePlan::selection, Futures.sideBySide(atOnce, plans, plan -> judge(ends, plan))));
+}
 
     private Verdict judge(Ends ends, TablePlan plan) {
         try {

@@ -1,5 +1,14 @@
 package dev.millrace.sdk.error;
 
+import java.util.Map;
+import java.util.function.Function;
+import java.util.concurrent.Executors;
+import dev.millrace.sdk.connector.Daemons;
+import java.util.concurrent.ExecutorService;
+import java.util.HashMap;
+import java.util.Collection;
+import static java.util.Objects.requireNonNull;
+
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
@@ -31,4 +40,17 @@ public final class Futures {
             throw wrapper.getCause() instanceof RuntimeException failure ? failure : wrapper;
         }
     }
+
+/** Does some work for each item on a few threads, and gives the answers, which throw what the work has. With one thread, the work is done only when its answer is taken. */
+public static <T, R> Function<T, R> sideBySide(int lanes, Collection<T> items, Function<T, R> work) {
+if (lanes == 1) {
+return work;
+}
+ExecutorService threads = Executors.newFixedThreadPool(lanes, Daemons.named("millrace-lane"));
+Map<T, CompletableFuture<R>> answers = new HashMap<>();
+items.forEach(item -> answers.computeIfAbsent(item, unasked -> CompletableFuture.supplyAsync(() -> work.apply(item), threads)));
+threads.shutdown();
+answers.values().forEach(Futures::settle);
+return item -> join(requireNonNull(answers.get(item)));
+}
 }

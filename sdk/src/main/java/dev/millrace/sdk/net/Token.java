@@ -1,5 +1,7 @@
 package dev.millrace.sdk.net;
 
+import java.nio.file.StandardOpenOption;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -62,10 +64,10 @@ public record Token(String text) {
     public Token write(Path file) {
         try {
             Path draft = Files.createTempFile(Files.createDirectories(requireNonNull(file.getParent())), "", ".tmp");
-            Files.move(Files.writeString(draft, text + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
+            Files.move(Files.writeString(draft, text + "\n", StandardOpenOption.SYNC), file, StandardCopyOption.ATOMIC_MOVE);
             return this;
         } catch (IOException failure) {
-            throw new MillraceException("Cannot write the token to " + file + ": " + failure + ".", failure);
+            throw new MillraceException("Cannot write a secret to " + file + ": " + failure + ".", failure);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.millrace.sdk.parser;
 
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.sdk.batch.Batch;
@@ -79,10 +81,9 @@ public interface Output {
                 if (!values.isNull(row)) {
                     text.resize(0);
                     TextCodec.of(values.type()).format(values, row, text);
-                    put(column, Form.of(values.type().kind()), text.array(), 0, text.size());
-                }
-            }
-            endRow(0);
+                    put(column, Form.of(values.type().kind()), text.array(), 0, text.size()); } }
+Optional.ofNullable(rows.rejections().get(row)).ifPresent(rejection -> refuseRow(rejection.reason()));
+endRow(0);
         }
     }
 

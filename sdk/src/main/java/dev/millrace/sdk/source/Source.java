@@ -1,5 +1,7 @@
 package dev.millrace.sdk.source;
 
+import dev.millrace.sdk.connector.Reach;
+
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.Table;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * An open source. The engine lists its tables, describes all that it wants, and then scans them, from several threads.
  * All scans of one open source should see it at one moment.
  */
-public interface Source extends AutoCloseable {
+public interface Source extends Reach, AutoCloseable {
     /**
      * What the engine must know about a source.
      *

@@ -9,7 +9,7 @@ import java.time.Instant;
  * @param definition the filter, columns and key that the load used
  * @param identity the target table's identity after the load
  * @param created whether Millrace made the table, so that its columns may widen
- * @param position the fingerprint of the content that was loaded; empty for a database snapshot
+ * @param position how far the flow has got, in its own form: a cursor, a place in a stream, or a fingerprint of the content. Empty for a database snapshot.
  */
 public record Published(
         String run,

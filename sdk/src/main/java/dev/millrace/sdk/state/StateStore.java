@@ -1,5 +1,7 @@
 package dev.millrace.sdk.state;
 
+import java.util.Optional;
+
 import dev.millrace.sdk.schema.TableName;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +19,12 @@ public interface StateStore {
     /** The state of one table in each flow that writes it. */
     List<TableState> flowsOf(TableName table);
 
-    /** The fingerprints of the content that any flow has put in a table. */
+    /** The state of one table in one flow. */
+default Optional<TableState> find(String flow, TableName table) {
+return flowsOf(table).stream().filter(state -> state.flow().equals(flow)).findFirst();
+}
+
+/** The fingerprints of the content that any flow has put in a table. */
     Set<String> loaded(TableName table);
 
     /** Streams the rejects of one flow's table, in the order of their loads, files and lines. */

@@ -1,5 +1,7 @@
 package dev.millrace.sdk.target;
 
+import dev.millrace.sdk.connector.Reach;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.sdk.schema.Column;
@@ -17,7 +19,7 @@ import java.util.Set;
  * An open target. For each table the engine inspects it, claims it in {@link #state}, begins a load, writes through the
  * load's writers, and publishes. Opening and inspecting create nothing. Several threads call a target at once.
  */
-public interface Target extends AutoCloseable {
+public interface Target extends Reach, AutoCloseable {
     /**
      * What the engine must know about a target.
      *
@@ -97,10 +99,7 @@ public interface Target extends AutoCloseable {
 
     StateStore state();
 
-    /** How many threads may work on different tables at once, only so that their waits for a distant target overlap. 1 if it is near. */
-    default int lanes() {
-        return 1;
-    }
+    
 
     /**
      * Does what a flow's last commit left undone, such as sending its messages. It is called after a run's first claim,

@@ -75,8 +75,13 @@ final class QueueFile implements AutoCloseable {
     /** A failure closes the connection, which undoes the work. */
     void transact(Runnable work) {
         execute("BEGIN IMMEDIATE");
-        work.run();
-        execute("COMMIT");
+        try {
+work.run();
+} catch (RuntimeException failure) {
+close();
+throw failure;
+}
+execute("COMMIT");
     }
 
     void create(String queue) {

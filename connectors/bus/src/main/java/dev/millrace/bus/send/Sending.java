@@ -207,7 +207,8 @@ final class Sending implements Load, Writer {
             // Not even the key of a row that was never inside the filter may leave.
             if (request.scope() == null || before != null || sent.contains(name)) {
                 post(batch, row, "delete", Note.removal(memory, name), request.careful() ? rows : deletes, refusals);
-            }
+sent.add(name);
+}
             return;
         }
         if (key.contains(null)) {
@@ -263,7 +264,11 @@ final class Sending implements Load, Writer {
         Batch batch = new Batch(key, 1, Operation.DELETE);
         batch.endRow(-1);
         composer.value(batch, 0);
-        post(batch, 0, "delete", Note.removal(memory, name), deletes, new ArrayList<>());
+        List<Refusal> refusals = new ArrayList<>();
+post(batch, 0, "delete", Note.removal(memory, name), deletes, refusals);
+if (!refusals.isEmpty()) {
+throw new MillraceException("A row of " + table.name() + " has gone, and its delete cannot be sent: " + refusals.get(0).reason() + ". Nothing was sent. Raise that limit.");
+}
     }
 
     private void post(Batch batch, int row, String action, @Nullable Note effect, Spool spool, List<Refusal> refusals) {

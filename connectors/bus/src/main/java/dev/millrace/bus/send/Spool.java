@@ -1,5 +1,7 @@
 package dev.millrace.bus.send;
 
+import dev.millrace.sdk.connector.Lists;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.bus.broker.Letter;
@@ -17,7 +19,6 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,40 +104,36 @@ final class Spool {
 
     /** A commit takes as long as sending a chunk, so several are struck off together. */
     private static void send(Notes notes, String ready, ByteBuffer list, Consumer<List<Letter>> publisher) {
-        List<Note> struck = new ArrayList<>();
-        List<Note> effects = new ArrayList<>();
-        int count = 0;
-        // A chunk's place in the list numbers its shelves, and is higher than any that an earlier try has used.
-        IntConsumer commit = place -> {
-            struck.addAll(place < CHUNKS_PER_COMMIT ? effects : Effects.shelve(effects, place));
-            notes.write(struck);
-            struck.clear();
-            effects.clear();
-        };
-        try {
-            while (list.hasRemaining()) {
-                String kind = Fields.text(list);
-                String name = Fields.text(list);
-                boolean receipts = list.get() != 0;
-                notes.get(kind, name)
-                        .ifPresent(stored ->
-                                effects.addAll(send(notes, new Note(kind, name, stored), receipts, publisher)));
-                struck.addAll(List.of(Note.removal(kind, name), Note.removal(ENTERED, name)));
-                if (++count % CHUNKS_PER_COMMIT == 0) {
-                    commit.accept(count);
-                }
-            }
-            if (count < CHUNKS_PER_COMMIT) {
-                struck.add(Note.removal(READY, ready));
-            }
-        } finally {
-            commit.accept(count);
-        }
-        if (count >= CHUNKS_PER_COMMIT) {
-            Effects.unshelve(notes);
-            notes.write(List.of(Note.removal(READY, ready)));
-        }
-    }
+        record Chunk(String kind, String name, boolean receipts) {}
+List<Chunk> chunks = new ArrayList<>();
+while (list.hasRemaining()) {
+chunks.add(new Chunk(Fields.text(list), Fields.text(list), list.get() != 0));
+}
+boolean shelves = chunks.size() > CHUNKS_PER_COMMIT;
+int place = 0;
+for (List<Chunk> lot : Lists.pages(chunks, CHUNKS_PER_COMMIT)) {
+List<Note> struck = new ArrayList<>();
+List<Note> effects = new ArrayList<>();
+try {
+for (Chunk chunk : lot) {
+notes.get(chunk.kind(), chunk.name()).ifPresent(stored -> effects.addAll(send(notes, new Note(chunk.kind(), chunk.name(), stored), chunk.receipts(), publisher)));
+struck.addAll(List.of(Note.removal(chunk.kind(), chunk.name()), Note.removal(ENTERED, chunk.name())));
+place++;
+}
+if (!shelves) {
+struck.add(Note.removal(READY, ready));
+}
+} finally {
+// The place numbers the shelves, and is higher than any that an earlier try has filled.
+struck.addAll(shelves ? Effects.shelve(effects, place) : effects);
+notes.write(struck);
+}
+}
+if (shelves) {
+Effects.unshelve(notes);
+notes.write(List.of(Note.removal(READY, ready)));
+}
+}
 
     /** Returns the chunk's effects. */
     private static List<Note> send(Notes notes, Note stored, boolean receipts, Consumer<List<Letter>> publisher) {

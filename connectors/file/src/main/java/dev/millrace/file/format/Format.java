@@ -103,7 +103,7 @@ public enum Format {
 
     /** An encoder for more rows after the content of an appendable file. */
     public TextEncoder append(OldContent old, Table table, Options options) {
-        return isUntyped() ? CsvOutput.append(old, table, options, delimiter()) : new JsonOutput(table, true);
+        return isUntyped() ? CsvOutput.append(old, table, options, delimiter()) : JsonOutput.append(old, table);
     }
 
     private char delimiter() {

@@ -143,15 +143,16 @@ public final class ParsedFile {
 
     /** Whether the file has a record. */
     public boolean hasRows() {
-        Piece first =
-                document.isIndexed() ? piece(0) : Piece.last(outline().layout().start());
         try {
-            if (first != null) {
-                parse(first, block -> {
-                    throw new Input.EndOfSample();
-                });
-            }
-            return false;
+for (int index = 0; ; index++) {
+Piece piece = document.isIndexed() ? piece(index) : index == 0 ? Piece.last(outline().layout().start()) : null;
+if (piece == null) {
+return false;
+}
+parse(piece, block -> {
+throw new Input.EndOfSample();
+});
+}
         } catch (Input.EndOfSample found) {
             return true;
         }

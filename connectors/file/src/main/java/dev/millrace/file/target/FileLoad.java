@@ -14,7 +14,6 @@ import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.state.StateStore;
-import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
@@ -159,12 +158,10 @@ final class FileLoad implements Load, DraftWriter.Owner {
     /** A newer run removes this one's staging file or replaces the target, and that should be reported as what it is. */
     private void checkClaim() {
         Claim claim = request.claim();
-        for (TableState flow : state.flowsOf(claim.table())) {
-            if (flow.flow().equals(claim.flow()) && flow.epoch() > claim.epoch()) {
-                throw new FencedException(claim.table());
-            }
-        }
-    }
+        if (state.find(claim.flow(), claim.table()).filter(flow -> flow.epoch() > claim.epoch()).isPresent()) {
+throw new FencedException(claim.table());
+}
+}
 
     private Outcome leaveUnchanged(long rows) {
         unchanged = true;

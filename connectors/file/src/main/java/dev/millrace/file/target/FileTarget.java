@@ -1,5 +1,9 @@
 package dev.millrace.file.target;
 
+import dev.millrace.sdk.state.Published;
+import dev.millrace.sdk.state.TableState;
+import dev.millrace.file.disk.Stamp;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.file.disk.DiskException;
@@ -77,7 +81,11 @@ public final class FileTarget implements Target {
         if (loading) {
             file.recover();
         }
-        return (loading ? file : file.asPublished()).inspect();
+        Optional<ExistingTable> found = (loading ? file : file.asPublished()).inspect();
+if (found.isEmpty() && !loading && isFolder) {
+siblings(table).filter(Files::exists).findFirst().ifPresent(other -> context.notice("The folder has " + other.getFileName() + ". If that is meant, add --to format=" + FileName.of(other).extension() + "."));
+}
+return found;
     }
 
     @Override
@@ -108,8 +116,8 @@ public final class FileTarget implements Target {
             throw new UsageException("A file cannot be loaded in " + request.mode() + " mode. Use mirror or append.");
         }
         TargetFile file = file(request.table().name());
-        makeFolder();
-        file.requireWritable();
+        requireNoAppendBeside(request, file);
+makeFolder(); file.requireWritable();
         state.begin(request.claim());
         try {
             file.recover();
@@ -123,7 +131,30 @@ public final class FileTarget implements Target {
         }
     }
 
-    private void makeFolder() {
+    /** A folder's state knows a table by its name alone, so what one format has been given would pass for the other's. */
+private void requireNoAppendBeside(LoadRequest request, TargetFile file) {
+TableName table = request.table().name();
+for (TableState flow : state.flowsOf(table)) {
+Published last = flow.published();
+if (last == null || (last.mode() != Mode.APPEND && request.mode() != Mode.APPEND)) {
+continue;
+}
+siblings(table)
+.filter(other -> Stamp.of(other).map(Stamp::identity).equals(Optional.of(last.identity())))
+.filter(other -> !Locations.resolve(other).equals(file.path()))
+.findFirst()
+.ifPresent(other -> {
+throw new UsageException(other + " holds " + table + " already, and a folder can keep track of appends in only one format. Write " + file.path().getFileName() + " to another folder.");
+});
+}
+}
+
+/** The files that a table could have here. */
+private Stream<Path> siblings(TableName table) {
+return Style.suffixes().map(suffix -> FileNames.fileOf(folder, table.name(), suffix));
+}
+
+private void makeFolder() {
         try {
             if (!Files.isDirectory(folder)) {
                 Files.createDirectories(folder);

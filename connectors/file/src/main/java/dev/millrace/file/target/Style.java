@@ -67,7 +67,11 @@ public record Style(Format format, Compression compression, Options options) {
         return compression;
     }
 
-    String suffix() {
+    static Stream<String> suffixes() {
+return Stream.of(Format.values()).flatMap(format -> Stream.of(Compression.values()).map(compression -> "." + format + compression.suffix()));
+}
+
+String suffix() {
         return "." + format + compression.suffix();
     }
 

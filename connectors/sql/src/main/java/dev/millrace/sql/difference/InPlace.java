@@ -23,11 +23,10 @@ public final class InPlace {
     private final String stage;
     private long deadRows;
 
-    public InPlace(Session session, DifferenceDialect dialect, LoadRequest request, Stage stage) {
+    public InPlace(Session session, DifferenceDialect dialect, LoadRequest request, Stage stage, Relation relation) {
         this.session = session;
         this.stage = stage.sql();
-        TableName name = request.table().name();
-        bench = new Workbench(session, dialect, request, name, stage, dialect.relation(session, name));
+        bench = new Workbench(session, dialect, request, request.table().name(), stage, relation);
     }
 
     /** Says why changes cannot be applied like this. */

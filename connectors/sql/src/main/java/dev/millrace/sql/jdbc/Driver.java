@@ -25,7 +25,12 @@ public interface Driver {
         return " LIMIT 1";
     }
 
-    /** Closes a connection, without committing what it has under way. */
+    /** How many more connections this user could make now, or 0 if that is unknown. */
+default long spareConnections(Session session) {
+return 0;
+}
+
+/** Closes a connection, without committing what it has under way. */
     default void disconnect(Connection connection) throws SQLException {
         connection.close();
     }

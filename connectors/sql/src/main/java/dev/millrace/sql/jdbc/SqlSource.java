@@ -21,7 +21,12 @@ public abstract class SqlSource implements Source {
     }
 
     @Override
-    public void cancel() {
+    public boolean isDistant() {
+return sessions.isDistant();
+}
+
+@Override
+public void cancel() {
         sessions.interrupt();
     }
 

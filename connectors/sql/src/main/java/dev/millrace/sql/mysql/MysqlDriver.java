@@ -1,5 +1,7 @@
 package dev.millrace.sql.mysql;
 
+import dev.millrace.sql.jdbc.Session;
+
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
@@ -236,5 +238,13 @@ final class MysqlDriver implements Driver {
             case 1665 -> " Set binlog_format to ROW or MIXED on the server.";
             default -> "";
         };
+    }
+
+    @Override
+    public long spareConnections(Session session) {
+        long used = session.query("SHOW GLOBAL STATUS LIKE 'Threads_connected'", row -> row.getLong(2))
+                .get(0);
+        return session.number("SELECT if(@@max_user_connections > 0, @@max_user_connections, @@max_connections)")
+                - used;
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.sql.mysql;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.connector.Context;
@@ -12,7 +11,6 @@ import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
-import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Fit;
@@ -34,7 +32,6 @@ import dev.millrace.sql.target.Definitions;
 import dev.millrace.sql.target.Findings;
 import dev.millrace.sql.target.TableDialect;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +51,8 @@ final class MysqlTables implements TableDialect {
     private static final Pattern MARK =
             Pattern.compile("(?m)^  CONSTRAINT \"" + MysqlBlueprint.MARK + "(\\w+)\" CHECK");
 
-    private final Server server;
+    
+private final Server server;
     private final Sessions sessions;
     private final Context context;
     private final Map<String, Boolean> collations = new ConcurrentHashMap<>();
@@ -83,14 +81,6 @@ final class MysqlTables implements TableDialect {
     }
 
     @Override
-    public long spareConnections(Session session) {
-        long used = session.query("SHOW GLOBAL STATUS LIKE 'Threads_connected'", row -> row.getLong(2))
-                .get(0);
-        return session.number("SELECT if(@@max_user_connections > 0, @@max_user_connections, @@max_connections)")
-                - used;
-    }
-
-    @Override
     public Optional<ExistingTable> inspect(Session session, TableName table) {
         return MysqlTable.find(session, table).map(found -> {
             if (found.isView()) {
@@ -102,9 +92,9 @@ final class MysqlTables implements TableDialect {
                         + " ENGINE = InnoDB.");
             }
             // MariaDB's catalogue hides constraints from a user who may only read.
-            Matcher mark =
-                    MARK.matcher(session.query("SHOW CREATE TABLE " + Sql.name(found.name()), row -> row.getString(2))
-                            .get(0));
+            String definition = MysqlTable.definition(session, found.name());
+ColumnChanges.requireFinished(table, definition);
+Matcher mark = MARK.matcher(definition);
             String identity = mark.find() ? mark.group(1) : "unmarked";
             return new ExistingTable(found.describe(session, server), !session.any(Sql.name(found.name())), identity);
         });
@@ -268,48 +258,15 @@ final class MysqlTables implements TableDialect {
         NamedLocks.take(session, "'table ', hex(" + Spelling.text(table.name()) + ")");
     }
 
-    /** MODIFY replaces a column's whole definition, so all that follows its type is repeated. */
-    @Override
-    public List<String> widening(Session session, Column column, LoadRequest request) {
-        Table table = requireNonNull(request.existing()).table();
-        Column old = table.column(column.name()).orElseThrow();
-        MysqlType stored = MysqlType.of(old).orElseThrow();
-        Kind from = old.type().kind();
-        Kind to = column.type().kind();
-        String name = Sql.name(column.name());
-        Matcher rest = Pattern.compile("(?m)^  " + Pattern.quote(name + " " + (stored.is("json") ? "" : stored.base()))
-                        + "\\w*(?: CHARACTER SET \\w+)?(?: COLLATE \\w+)?(.*?)(?: CHECK \\(json_valid.*\\))?,?$")
-                .matcher(session.query("SHOW CREATE TABLE " + Sql.name(table.name()), row -> row.getString(2))
-                        .get(0));
-        if (((from.isFloating() || from == Kind.BINARY) && to != from && !to.isFloating()) || !rest.find()) {
-            throw new MillraceException(
-                    "Column " + column.name() + " of " + table.name() + " must widen to " + column.typeName()
-                            + ", which MySQL cannot do exactly. Change it by hand, or use --schema-changes ignore to reject the values that do not fit.");
-        }
-        List<String> statements = new ArrayList<>(List.of("ALTER TABLE " + Sql.name(table.name()) + " MODIFY " + name
-                + " " + declare(column, request) + rest.group(1)));
-        if (to == Kind.TEXT && from != Kind.TEXT) {
-            boolean flag =
-                    stored.base().equals("tinyint(1)") && MysqlType.of(column).isEmpty();
-            DataType meant =
-                    flag ? DataType.of(Kind.BOOLEAN) : stored.scale() == 30 ? DataType.of(Kind.DECIMAL) : old.type();
-            String text = new MysqlDifferences(server).textOf(old.typed(meant, Typing.DECLARED), name);
-            statements.add("UPDATE " + Sql.name(table.name()) + " SET " + name + " = " + text);
-        }
-        return statements;
-    }
+@Override
+public List<String> widening(Session session, Column column, LoadRequest request) {
+return ColumnChanges.widening(session, server, column, declare(column, request), request);
+}
 
-    @Override
-    public String relaxation(Session session, TableName table, String column) {
-        Matcher definition = Pattern.compile(
-                        "(?m)^  (" + Pattern.quote(Sql.name(column)) + " (?:[^'\\n]|'[^']*+')*?) NOT NULL(.*?),?$")
-                .matcher(session.query("SHOW CREATE TABLE " + Sql.name(table), row -> row.getString(2))
-                        .get(0));
-        if (!definition.find()) {
-            throw new MillraceException("Column " + column + " of " + table + " must allow NULL. Alter it by hand.");
-        }
-        return "ALTER TABLE " + Sql.name(table) + " MODIFY " + definition.group(1) + " NULL" + definition.group(2);
-    }
+@Override
+public String relaxation(Session session, TableName table, String column) {
+return ColumnChanges.relaxation(session, table, column);
+}
 
     @Override
     public Bulk bulk(Session session, TableName into, List<Column> columns, LoadRequest request) {

@@ -10,23 +10,21 @@ import java.util.function.Function;
 
 /** A cursor in PostgreSQL. */
 final class PostgresCursor extends SqlCursorColumn {
-    private final Session session;
+    private final PostgresSource source;
     private final String name;
     private final long table;
 
-    /** Takes a session outside any transaction, which all cursors share, and the table's object id, or 0 for a query. */
-    PostgresCursor(Session session, CursorScale scale, String name, long table, String from, Reading reading) {
+    /** Takes the table's object id, or 0 for a query. */
+    PostgresCursor(PostgresSource source, CursorScale scale, String name, long table, String from, Reading reading) {
         super(scale, Sql.name(name), from, reading);
-        this.session = session;
+        this.source = source;
         this.name = name;
         this.table = table;
     }
 
     @Override
     protected <T> T now(Function<Session, T> work) {
-        synchronized (session) {
-            return work.apply(session);
-        }
+        return source.now(work);
     }
 
     /** A wall clock is about to go back if it will have gained less than two hours in two hours. */

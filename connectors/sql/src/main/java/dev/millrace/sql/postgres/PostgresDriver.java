@@ -1,5 +1,7 @@
 package dev.millrace.sql.postgres;
 
+import dev.millrace.sql.jdbc.Session;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.error.MillraceException;
@@ -214,5 +216,14 @@ final class PostgresDriver implements Driver {
             case "25006" -> " A target must be a primary that takes writes.";
             default -> server == null || server.getHint() == null ? "" : " " + server.getHint();
         };
+    }
+
+    @Override
+    public long spareConnections(Session session) {
+        return session.number("""
+SELECT least(current_setting('max_connections')::int - count(*),
+             nullif(min(rolconnlimit), -1) - count(*) FILTER (WHERE usename = rolname),
+             nullif(min(datconnlimit), -1) - count(*) FILTER (WHERE datid = d.oid))
+FROM pg_stat_activity, pg_roles, pg_database d WHERE rolname = session_user AND d.datname = current_database()""");
     }
 }

@@ -34,7 +34,7 @@ final class PostgresScan implements Scan {
     private static final long SPLIT_BYTES = 16 << 20;
     // A filter may be answered from an index, and then every split repeats that search.
     private static final long MAX_FILTERED_SPLITS = 32;
-    private static final long SMALL_BYTES = 2 << 20;
+    
     private static final int ROW_BITS = 40;
 
     private final Supplier<Session> readers;
@@ -85,7 +85,7 @@ final class PostgresScan implements Scan {
 
     @Override
     public boolean isSmall() {
-        return extent.isKnown() && extent.bytes() < SMALL_BYTES;
+        return extent.isSmall();
     }
 
     @Override

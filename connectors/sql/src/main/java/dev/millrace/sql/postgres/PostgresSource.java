@@ -1,5 +1,9 @@
 package dev.millrace.sql.postgres;
 
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.Deque;
+import java.util.function.Function;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -54,8 +58,8 @@ final class PostgresSource extends SqlSource {
     private final Map<Selection, Described> described = new HashMap<>();
     private final Map<TableName, Description> expected = new HashMap<>();
     private @Nullable String snapshot;
-    /** For what cursors ask outside the snapshot, if there are any. */
-    private @Nullable Session present;
+    /** The idle ones of those on which cursors ask outside the snapshot. */
+private final Deque<Session> present = new ConcurrentLinkedDeque<>();
 
     /**
      * A selection that has been checked.
@@ -87,7 +91,12 @@ final class PostgresSource extends SqlSource {
     }
 
     @Override
-    public synchronized List<Entry> tables() {
+    public int lanes() {
+return sessions.lanes();
+}
+
+@Override
+public synchronized List<Entry> tables() {
         return CatalogTable.list(coordinator);
     }
 
@@ -193,14 +202,9 @@ final class PostgresSource extends SqlSource {
 
     @Override
     public synchronized Optional<CursorColumn> cursor(Selection selection, Column column) {
-        if (present == null) {
-
-            present = sessions.open();
-            present.execute("SET default_transaction_read_only = on; SET " + LOCK_TIMEOUT);
-        }
+        
         Described source = requireNonNull(described.get(selection));
-        return Optional.of(new PostgresCursor(
-                present,
+        return Optional.of(new PostgresCursor(this,
                 CursorScale.of(selection.table(), column),
                 column.name(),
                 source.table() == null ? 0 : source.table().oid(),
@@ -237,7 +241,7 @@ final class PostgresSource extends SqlSource {
                 request.selection(),
                 source.from() + " AND " + condition,
                 columns,
-                few ? CatalogTable.Extent.UNKNOWN : source.extent(),
+                few && !source.extent().isSmall() ? CatalogTable.Extent.UNKNOWN : source.extent(),
                 condition.equals("TRUE") ? snapshot : null);
     }
 
@@ -274,7 +278,19 @@ final class PostgresSource extends SqlSource {
         snapshot = reader(beginReading()).strings("SELECT pg_export_snapshot()").get(0);
     }
 
-    /** The server process that holds the locks on the described tables. */
+    /** Works outside the snapshot and any transaction. */
+<T> T now(Function<Session, T> work) {
+Session session = present.poll();
+if (session == null) {
+session = sessions.open();
+session.execute("SET default_transaction_read_only = on; SET " + LOCK_TIMEOUT);
+}
+T result = work.apply(session);
+present.push(session);
+return result;
+}
+
+/** The server process that holds the locks on the described tables. */
     synchronized long lockHolder() {
         return coordinator.number("SELECT pg_backend_pid()");
     }

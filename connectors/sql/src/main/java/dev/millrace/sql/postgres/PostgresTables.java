@@ -66,15 +66,6 @@ final class PostgresTables implements TableDialect {
     }
 
     @Override
-    public long spareConnections(Session session) {
-        return session.number("""
-SELECT least(current_setting('max_connections')::int - count(*),
-             nullif(min(rolconnlimit), -1) - count(*) FILTER (WHERE usename = rolname),
-             nullif(min(datconnlimit), -1) - count(*) FILTER (WHERE datid = d.oid))
-FROM pg_stat_activity, pg_roles, pg_database d WHERE rolname = session_user AND d.datname = current_database()""");
-    }
-
-    @Override
     public Optional<ExistingTable> inspect(Session session, TableName table) {
         return CatalogTable.find(session, table).map(found -> {
             if (!found.isTable()) {

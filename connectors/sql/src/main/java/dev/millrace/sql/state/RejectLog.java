@@ -82,7 +82,7 @@ final class RejectLog {
                     record.offset() >= 0 ? record.offset() : null,
                     record.bytes(),
                     record.terminator().replace("\0", STORED_NUL),
-                    reject.key() == null ? null : clean.apply(reject.key().replace("\0", "\\0")),
+                    reject.key() == null ? null : clean.apply(Reject.storedKey(reject.key())),
                     clean.apply(reject.reason().replace("\0", "\\0")),
                     reject.procedure());
             if (!dialect.comparesBytes()) {

@@ -38,7 +38,11 @@ final class ChangedTable {
     private final @Nullable Bulk keys;
     private final @Nullable Bulk direct;
 
-    ChangedTable(Session session, TableDialect tables, DifferenceDialect dialect, LoadRequest request) {
+/** The statement that makes the stage, until that is first needed. */
+private @Nullable String staging;
+
+    /** Only reads the catalogue, through {@code asking}, so that many can be made side by side. */
+ChangedTable(Session session, Session asking, TableDialect tables, DifferenceDialect dialect, LoadRequest request) {
         this.session = session;
 
         table = request.table();
@@ -49,17 +53,16 @@ final class ChangedTable {
         Stage stage = new Stage(TableName.of(TableName.RESERVED_PREFIX + "changes_"
                 + Long.toHexString(UUID.nameUUIDFromBytes(Sql.name(table.name()).getBytes(UTF_8))
                         .getLeastSignificantBits())));
-        Map<String, String> loose = tables.looseDeclarations(session, existing, table.key());
-        session.execute(table.columnNames().stream()
+        Map<String, String> loose = tables.looseDeclarations(asking, existing, table.key());
+        staging = table.columnNames().stream()
                 .map(name -> Sql.name(name) + " " + loose.get(name))
-                .collect(joining(", ", "CREATE TEMPORARY TABLE IF NOT EXISTS " + stage.sql() + " (", ")")));
-        counters = tables.counters(session, table);
-        statements = new InPlace(session, dialect, request, stage);
-        rows = tables.bulk(session, stage.name(), table.columns(), request);
+                .collect(joining(", ", "CREATE TEMPORARY TABLE IF NOT EXISTS " + stage.sql() + " (", ")"));
+        counters = tables.counters(asking, table);
+        statements = new InPlace(session, dialect, request, stage, dialect.relation(asking, table.name()));
+        rows = tables.bulk(asking, stage.name(), table.columns(), request);
         keys = table.key().isEmpty()
                 ? null
-                : tables.bulk(
-                        session,
+                : tables.bulk(asking,
                         stage.name(),
                         table.key().stream()
                                 .map(name -> table.column(name).orElseThrow())
@@ -67,9 +70,9 @@ final class ChangedTable {
                         request);
         // Where deleted rows stay, a key that is new to the source may well be taken.
         boolean keepsRows = request.mode() == Mode.MERGE || request.deletes() == Deletes.SOFT;
-        direct = keepsRows || tables.needsStage(session, table)
+        direct = keepsRows || tables.needsStage(asking, table)
                 ? null
-                : tables.bulk(session, table.name(), table.columns(), request);
+                : tables.bulk(asking, table.name(), table.columns(), request);
         if (keys == null && direct == null) {
             throw InPlace.refusal("the table has no key to stage its rows by");
         }
@@ -83,7 +86,7 @@ final class ChangedTable {
         List<Batch> deletes = batches.stream()
                 .filter(batch -> batch.operation() == Operation.DELETE)
                 .toList();
-        return deletes.isEmpty() ? 0 : statements.delete(send(requireNonNull(keys), deletes));
+        return deletes.isEmpty() ? 0 : statements.delete(stage(requireNonNull(keys), deletes));
     }
 
     long write(List<Batch> batches) {
@@ -102,7 +105,7 @@ final class ChangedTable {
         }
         long written = inserts.isEmpty() ? 0 : send(requireNonNull(direct), inserts);
         for (Map.Entry<Set<Integer>, List<Batch>> update : updates.entrySet()) {
-            written += statements.write(send(rows, update.getValue()), update.getKey());
+            written += statements.write(stage(rows, update.getValue()), update.getKey());
         }
         if (written > 0) {
             counters.forEach(counter -> raise(counter, batches));
@@ -132,7 +135,15 @@ final class ChangedTable {
         }
     }
 
-    private long send(Bulk bulk, List<Batch> batches) {
+    private long stage(Bulk bulk, List<Batch> batches) {
+if (staging != null) {
+session.execute(staging);
+staging = null;
+}
+return send(bulk, batches);
+}
+
+private long send(Bulk bulk, List<Batch> batches) {
         try (Bulk.Channel channel = bulk.open(session)) {
             batches.forEach(batch -> channel.send(bulk.encode(batch), false));
             long sent = channel.finish();

@@ -1,5 +1,11 @@
 package dev.millrace.sql.target;
 
+import java.util.function.Function;
+import dev.millrace.sdk.target.LoadRequest;
+import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sdk.error.Futures;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Deletes;
@@ -22,7 +28,9 @@ import java.util.function.Consumer;
 
 /** Applies changes with a few statements for each table, on a connection that keeps their temporary stages. */
 final class SqlChangeWriter implements ChangeWriter {
-    private final Database database;
+    private static final int LEAST_FOR_LANES = 8;
+
+private final Database database;
     private final DifferenceDialect dialect;
     private final Ledger ledger;
     private final Map<TableName, ChangedTable> tables = new HashMap<>();
@@ -46,7 +54,8 @@ final class SqlChangeWriter implements ChangeWriter {
             if (changes.stream().allMatch(each -> each.request().scope() == null)) {
                 dialect.preferLookups(session);
             }
-            Set<TableName> seen = new HashSet<>();
+            meet(changes);
+Set<TableName> seen = new HashSet<>();
             Deque<Changes> parentsFirst = new ArrayDeque<>();
             changes.forEach(each -> order(each, byName, seen, parentsFirst));
             Consumer<Deletes> delete = kind -> parentsFirst.descendingIterator().forEachRemaining(each -> {
@@ -104,9 +113,20 @@ final class SqlChangeWriter implements ChangeWriter {
         }
     }
 
-    private ChangedTable table(Changes changes) {
-        return tables.computeIfAbsent(
-                changes.request().table().name(),
-                name -> new ChangedTable(session, database.tables(), dialect, DeletionColumn.addTo(changes.request())));
-    }
+    /** Reads the definitions of the tables that are new to it: over a slow link, on several sessions. */
+private void meet(List<Changes> changes) {
+List<LoadRequest> unknown = changes.stream().map(Changes::request).filter(request -> !tables.containsKey(request.table().name())).toList();
+Sessions sessions = database.sessions();
+int lanes = unknown.size() >= LEAST_FOR_LANES && sessions.isDistant() ? Math.min(sessions.lanes(), unknown.size() / 2) : 1;
+Function<LoadRequest, ChangedTable> made = Futures.sideBySide(lanes, unknown, request -> lanes == 1 ? describe(request, session) : sessions.with(own -> describe(request, own)));
+unknown.forEach(request -> tables.put(request.table().name(), made.apply(request)));
+}
+
+private ChangedTable describe(LoadRequest request, Session asking) {
+return new ChangedTable(session, asking, database.tables(), dialect, DeletionColumn.addTo(request));
+}
+
+private ChangedTable table(Changes changes) {
+return requireNonNull(tables.get(changes.request().table().name()));
+}
 }

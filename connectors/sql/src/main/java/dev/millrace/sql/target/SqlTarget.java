@@ -20,12 +20,12 @@ import java.util.Optional;
 
 /** A database that commits rows, rejects and state in one transaction. */
 public final class SqlTarget implements Target {
-    private static final int MOST_LANES = 16;
+    
 
     private final Database database;
     private final SqlStateStore state;
     private final Crew crew;
-    private int lanes;
+    
 
     public SqlTarget(Database database) {
         this.database = database;
@@ -66,17 +66,17 @@ public final class SqlTarget implements Target {
     }
 
     @Override
-    public synchronized int lanes() {
-        if (lanes == 0 && database.sessions().isDistant()) {
-            // Most of the room is left to others, of whom the source may be one.
-            lanes = (int) Math.max(
-                    1, Math.min(MOST_LANES, database.sessions().with(database.tables()::spareConnections) / 4));
-        }
-        return Math.max(1, lanes);
-    }
+    public boolean isDistant() {
+return database.sessions().isDistant();
+}
 
-    @Override
-    public Forecast foresee(List<LoadRequest> requests) {
+@Override
+public int lanes() {
+return database.sessions().lanes();
+}
+
+@Override
+public Forecast foresee(List<LoadRequest> requests) {
         return new Foresight(database)
                 .of(requests.stream().map(DeletionColumn::addTo).toList());
     }

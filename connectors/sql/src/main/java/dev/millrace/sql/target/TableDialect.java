@@ -27,10 +27,7 @@ import java.util.function.UnaryOperator;
 public interface TableDialect {
     Target.Traits traits();
 
-    /** How many more connections this user could make now, or 0 if that is unknown. */
-    default long spareConnections(Session session) {
-        return 0;
-    }
+    
 
     default Definitions definitions() {
         return Definitions.TRANSACTIONAL;

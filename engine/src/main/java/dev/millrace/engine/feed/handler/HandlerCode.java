@@ -1,5 +1,8 @@
 package dev.millrace.engine.feed.handler;
 
+import java.util.stream.Collectors;
+import java.nio.ByteBuffer;
+
 import dev.millrace.sdk.code.Code;
 import dev.millrace.sdk.code.CodeLoader;
 import dev.millrace.sdk.connector.Endpoint;
@@ -35,7 +38,13 @@ public record HandlerCode(Code code, Class<? extends Handler> kind) implements H
         }
     }
 
-    private static void close(CodeLoader loader) {
+    /** A jar is opened anew for each run anyway. */
+@Override
+public Object version() {
+return code.classes().values().stream().map(ByteBuffer::wrap).collect(Collectors.toSet());
+}
+
+private static void close(CodeLoader loader) {
         try {
             loader.close();
         } catch (IOException failure) {

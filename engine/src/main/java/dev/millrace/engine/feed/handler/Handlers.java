@@ -10,7 +10,10 @@ public interface Handlers {
 
     Loaded load();
 
-    /** Text from the handler, without any secret that it was given. */
+    /** Equal for handlers that are the same code. */
+Object version();
+
+/** Text from the handler, without any secret that it was given. */
     default String hide(String text) {
         return text;
     }
@@ -24,14 +27,28 @@ public interface Handlers {
             }
 
             @Override
-            public String hide(String text) {
-                return secrets.apply(text);
+            public Object version() {
+return Handlers.this.version();
+}
+
+@Override
+public String hide(String text) { return secrets.apply(text);
             }
         };
     }
 
     /** One object of the program that embeds the flow. */
     static Handlers of(Handler handler) {
-        return () -> new Loaded(handler, () -> {});
+        return new Handlers() {
+@Override
+public Loaded load() {
+return new Loaded(handler, () -> {});
+}
+
+@Override
+public Object version() {
+return handler;
+}
+};
     }
 }

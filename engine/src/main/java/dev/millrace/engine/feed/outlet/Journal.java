@@ -236,9 +236,7 @@ public final class Journal implements Books, Values {
     }
 
     Optional<TableState> own(TableName table) {
-        return store.flowsOf(table).stream()
-                .filter(state -> state.flow().equals(claim.flow()))
-                .findFirst();
+        return store.find(claim.flow(), table);
     }
 
     @Override

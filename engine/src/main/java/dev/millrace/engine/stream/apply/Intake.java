@@ -216,6 +216,6 @@ final class Intake {
 
     /** A key as it is stored with a reject. */
     private static @Nullable String text(@Nullable List<String> key) {
-        return key == null ? null : RawRecord.line(new ArrayList<>(key)).replace("\0", "\\0");
+        return key == null ? null : Reject.storedKey(RawRecord.line(new ArrayList<>(key)));
     }
 }

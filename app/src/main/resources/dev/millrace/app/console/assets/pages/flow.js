@@ -128,7 +128,7 @@ async function fullRefresh(flow, refresh) {
 
 async function removeFlow(flow) {
   const held = ["log", "triggers"].includes(flow.changes)
-    ? ` Its source keeps holding changes for it, and can fill its disk. To end that, run: millrace teardown ${flow.source} ${flow.target} --name ${flow.name}`
+    ? " Its slot or triggers are removed from the source."
     : "";
   if (
     await confirmed(
@@ -137,8 +137,8 @@ async function removeFlow(flow) {
       "Remove",
     )
   ) {
-    await remove("flow", { name: flow.name });
-    toast("good", `Removed ${flow.name}.`);
+    const { warnings } = await remove("flow", { name: flow.name });
+    toast(warnings.length ? "bad" : "good", [`Removed ${flow.name}.`, ...warnings].join(" "));
     location.hash = link("flows");
   }
 }

@@ -1,5 +1,8 @@
 package dev.millrace.file.format.json;
 
+import dev.millrace.sdk.parser.BadInputException;
+import dev.millrace.file.encode.OldContent;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.millrace.file.encode.TextEncoder;
@@ -20,7 +23,8 @@ import java.util.stream.Stream;
 /** Writes an object for each row, on a line of its own: as JSON Lines, or in an array. */
 public final class JsonOutput implements TextEncoder {
     private static final int BYTES_PER_CELL = 16;
-    private static final byte[] NULL = "null".getBytes(US_ASCII);
+    private static final int HEAD_BYTES = 4096;
+private static final byte[] NULL = "null".getBytes(US_ASCII);
 
     private final List<Column> columns;
     private final boolean lines;
@@ -117,4 +121,12 @@ public final class JsonOutput implements TextEncoder {
             JsonText.value(values, row, codec, out);
         }
     }
+
+/** For more lines after those of a file. */
+public static JsonOutput append(OldContent file, Table table) {
+if (file.read(content -> new String(content.read(0, HEAD_BYTES), US_ASCII).stripLeading().startsWith("["))) {
+throw new BadInputException("cannot be appended to: it holds a JSON array, and not an object on each line. Write to a new file.");
+}
+return new JsonOutput(table, true);
+}
 }

@@ -1,5 +1,7 @@
 package dev.millrace.sql.generic.load;
 
+import dev.millrace.sql.difference.Stage;
+
 import static dev.millrace.sql.generic.load.StageColumns.LOCATOR;
 import static dev.millrace.sql.generic.load.StageColumns.OF_TARGET;
 
@@ -57,8 +59,9 @@ final class TableChange {
                 && request.mode() != Mode.APPEND;
         stagedRows = countStage();
         boolean whole = request.mode() == Mode.MIRROR && !request.hasChanges();
-        rowsBefore = whole ? bench.session.number("SELECT COUNT(*) FROM " + bench.table) : 0;
-        long rows = whole ? rowsBefore : keyed && bench.session.any(bench.table) ? 1 : 0;
+        String count = "SELECT COUNT(*) FROM " + bench.table + " t WHERE 1 = 1";
+long rows = whole ? bench.session.number(count) : keyed && bench.session.any(bench.table) ? 1 : 0;
+rowsBefore = !whole ? 0 : request.deletes() == Deletes.SOFT ? bench.session.number(count + Stage.andIsLive("t", request)) : rows;
         boolean filled =
                 rows == 0 && bench.session.attempt(() -> copied = bench.insert(Bench.IS_ROW, Set.of())) == null;
         uncopied = filled ? stagedRows - copied : 0;

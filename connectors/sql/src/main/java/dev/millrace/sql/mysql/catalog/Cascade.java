@@ -48,7 +48,7 @@ public record Cascade(
             if (keys.isEmpty()) {
                 continue;
             }
-            String definition = definition(session, child);
+            String definition = MysqlTable.definition(session, child);
             for (List<MysqlTable.Link> parts : keys) {
                 MysqlTable.Link first = parts.get(0);
                 String rules = rules(definition, first.constraint());
@@ -70,11 +70,6 @@ public record Cascade(
         return found;
     }
 
-    /** MariaDB's catalogue hides the rules of foreign keys from a user who may only read, but this shows them. */
-    static String definition(Session session, TableName table) {
-        return session.query("SHOW CREATE TABLE " + Spelling.name(table), row -> row.getString(2))
-                .get(0);
-    }
 
     /** The ON DELETE and ON UPDATE of one foreign key in a table's definition. */
     static String rules(String definition, String constraint) {

@@ -220,7 +220,7 @@ public final class MysqlStructures {
             MysqlTable.Link first = parts.get(0);
             into(first.child().name(), table -> {
                 String definition =
-                        definitions.computeIfAbsent(first.child(), child -> Cascade.definition(session, child));
+                        definitions.computeIfAbsent(first.child(), child -> MysqlTable.definition(session, child));
                 String actions = Cascade.rules(definition, first.constraint());
                 table.add(new ForeignKey(
                         first.constraint(),

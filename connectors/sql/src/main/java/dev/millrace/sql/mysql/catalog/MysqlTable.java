@@ -174,4 +174,9 @@ public record MysqlTable(TableName name, String engine, long rows, long bytes) {
     private static TableName tableName(ResultSet row, int index) throws SQLException {
         return new TableName(Objects.requireNonNullElse(row.getString(index), ""), row.getString(index + 1));
     }
+
+/** The server's own CREATE TABLE. */
+public static String definition(Session session, TableName table) {
+return session.query("SHOW CREATE TABLE " + Spelling.name(table), row -> row.getString(2)).get(0);
+}
 }

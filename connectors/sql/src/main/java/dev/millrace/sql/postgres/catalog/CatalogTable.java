@@ -40,9 +40,13 @@ public record CatalogTable(TableName name, long oid, String kind) {
     public record Extent(long pages, long bytes, long rows) {
         public static final Extent UNKNOWN = new Extent(0, -1, 0);
 
-        public boolean isKnown() {
-            return bytes >= 0;
-        }
+        private static final long SMALL_BYTES = 2 << 20;
+
+public boolean isKnown() { return bytes >= 0; }
+
+public boolean isSmall() {
+return isKnown() && bytes < SMALL_BYTES;
+}
     }
 
     /** Everything readable outside the system's schemas. A partition's rows come with its parent. */

@@ -36,6 +36,7 @@ public final class LogCapture implements Capture {
     private final Sessions replication;
     private final String name;
     private final Slot slot;
+private final Consumer<String> notices;
     private final Function<Source, Borrower> borrowers;
     private final Map<TableName, TableShape> planned = new ConcurrentHashMap<>();
     private final AtomicLong acknowledged = new AtomicLong();
@@ -60,6 +61,7 @@ public final class LogCapture implements Capture {
         this.replication = replication;
         this.name = name;
         this.borrowers = borrowers;
+this.notices = notices;
         slot = new Slot(sessions, replication, name, notices);
     }
 
@@ -176,7 +178,7 @@ public final class LogCapture implements Capture {
         if (slot.drop()) {
             removed.add("replication slot " + name);
         }
-        if (sessions.with(session -> new Publication(session, name).drop())) {
+        if (sessions.with(session -> new Publication(session, name).drop(notices))) {
             removed.add("publication " + name);
         }
         return removed;

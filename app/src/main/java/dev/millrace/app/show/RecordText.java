@@ -1,4 +1,6 @@
-package dev.millrace.app.console;
+package dev.millrace.app.show;
+
+import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -18,17 +20,17 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 
 /** A rejected record as text, in its file's own encoding. */
-record RecordText(StoredReject stored, Recipe recipe) {
+public record RecordText(StoredReject stored, Recipe recipe) {
     private static final int LONGEST = 64 << 10;
     private static final char UNREADABLE = '\uFFFD';
 
-    static RecordText of(StoredReject stored) {
+    public static RecordText of(StoredReject stored) {
         return new RecordText(
                 stored, Procedure.parse(stored.reject().procedure()).recipe());
     }
 
     /** The same for a record that a mirror has rejected again, under a new id. */
-    static String digest(StoredReject stored) {
+    public static String digest(StoredReject stored) {
         RawRecord record = stored.reject().record();
         return Note.nameFor(String.join(
                 "\0",
@@ -39,10 +41,16 @@ record RecordText(StoredReject stored, Recipe recipe) {
                 new String(record.bytes(), ISO_8859_1)));
     }
 
-    Object json(UnaryOperator<String> hiding) {
+    /** Its start. A sealed message shows nothing worth reading. */
+public Optional<String> readable() {
+byte[] bytes = stored.reject().record().bytes();
+return stored.reject().isDeadLetter() && Ascii.find(bytes, 0, bytes.length, 0, 0) < bytes.length ? Optional.empty() : Optional.of(new String(bytes, 0, Math.min(bytes.length, LONGEST), charset()));
+}
+
+public Object json(UnaryOperator<String> hiding) {
         Reject reject = stored.reject();
         byte[] bytes = reject.record().bytes();
-        boolean sealed = reject.isDeadLetter() && Ascii.find(bytes, 0, bytes.length, 0, 0) < bytes.length;
+        
         String place = reject.toString();
         return Json.object(
                 "id",
@@ -58,7 +66,7 @@ record RecordText(StoredReject stored, Recipe recipe) {
                 "header",
                 new String(recipe.opening(), charset()),
                 "record",
-                sealed ? null : new String(bytes, 0, Math.min(bytes.length, LONGEST), charset()),
+                readable().orElse(null),
                 "bytes",
                 bytes.length,
                 "editable",
@@ -68,7 +76,7 @@ record RecordText(StoredReject stored, Recipe recipe) {
     }
 
     /** The bytes of a correction, which must say exactly what was typed. */
-    byte[] encode(String corrected) {
+    public byte[] encode(String corrected) {
         if (!isEditable()) {
             throw new UsageException("This record cannot be corrected here. Use millrace rejects export and replay.");
         }

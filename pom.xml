@@ -5,7 +5,7 @@
 
   <groupId>dev.millrace</groupId>
   <artifactId>millrace-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Millrace</name>
   <description>Keeps a target in step with a source, exactly once and at bulk speed.</description>
@@ -359,6 +359,7 @@
                 </goals>
                 <configuration>
                   <doclint>all,-missing</doclint>
+                  <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
                   <quiet>true</quiet>
                   <detectOfflineLinks>false</detectOfflineLinks>
                   <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

@@ -8,7 +8,7 @@
   <version>1.0</version>
 
   <properties>
-    <millrace.version>0.1.0-SNAPSHOT</millrace.version>
+    <millrace.version>0.1.0</millrace.version>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

@@ -1,9 +1,7 @@
 package dev.millrace.agent;
 
-import dev.millrace.engine.feed.handler.Handlers;
-import java.util.Optional;
-
 import dev.millrace.engine.feed.handler.HandlerConnector;
+import dev.millrace.engine.feed.handler.Handlers;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.sdk.error.UsageException;
@@ -13,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
@@ -128,7 +127,7 @@ public final class Agent implements AutoCloseable {
         if (old != null
                 && old.task().flows().equals(task.flows())
                 && codeOf(old.task()).equals(codeOf(task))
-&& old.task().follows() == task.follows()
+                && old.task().follows() == task.follows()
                 && old.task().schedule().toString().equals(task.schedule().toString())) {
             return old;
         }
@@ -140,10 +139,10 @@ public final class Agent implements AutoCloseable {
     }
 
     private static Optional<Object> codeOf(Task task) {
-return Optional.ofNullable(task.handlers()).map(Handlers::version);
-}
+        return Optional.ofNullable(task.handlers()).map(Handlers::version);
+    }
 
-private void serveNew() {
+    private void serveNew() {
         int started = 0;
         for (Runner runner : serving ? runners : List.<Runner>of()) {
             if (!threads.containsKey(runner)) {

@@ -1,8 +1,5 @@
 package dev.millrace.agent;
 
-import java.util.stream.Stream;
-import java.util.ArrayList;
-
 import dev.millrace.engine.feed.FeedSync;
 import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.feed.handler.Handlers;
@@ -12,7 +9,7 @@ import dev.millrace.engine.flow.Upkeep;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.run.Following;
-import dev.millrace.engine.run.Notices;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Replication;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.Retries;
@@ -23,6 +20,7 @@ import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.FencedException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one task, on one thread, so that it never overlaps itself. The other methods may be called from any. */
@@ -224,24 +223,24 @@ final class Runner implements Steering, Meter {
     private void runAll(Control turn) {
         Instant began = Instant.now();
         List<Report> reports = new ArrayList<>();
-List<MillraceException> unstarted = new ArrayList<>();
-for (Flow flow : task.flows()) {
-try {
-reports.add(run(flow, turn));
-} catch (MillraceException failure) {
-// One table that is gone must not starve the others, but an end that is down would fail for each.
-if (failure instanceof TransientException || task.flows().size() == 1) {
-throw failure;
-}
-unstarted.add(failure);
-}
-}
-Report report = Report.join(reports);
-if (report.failures().isEmpty() && unstarted.isEmpty()) {
-reached = began;
-}
-conclude(report, unstarted);
-}
+        List<MillraceException> unstarted = new ArrayList<>();
+        for (Flow flow : task.flows()) {
+            try {
+                reports.add(run(flow, turn));
+            } catch (MillraceException failure) {
+                // One table that is gone must not starve the others, but an end that is down would fail for each.
+                if (failure instanceof TransientException || task.flows().size() == 1) {
+                    throw failure;
+                }
+                unstarted.add(failure);
+            }
+        }
+        Report report = Report.join(reports);
+        if (report.failures().isEmpty() && unstarted.isEmpty()) {
+            reached = began;
+        }
+        conclude(report, unstarted);
+    }
 
     private Report run(Flow flow, Control turn) {
         turn.throwIfCancelled();
@@ -268,7 +267,7 @@ conclude(report, unstarted);
                 @Override
                 public void ran(Report report) {
                     stale.remove(flow);
-conclude(report, List.of());
+                    conclude(report, List.of());
                 }
 
                 @Override
@@ -298,15 +297,16 @@ conclude(report, List.of());
     }
 
     private void conclude(Report report, List<MillraceException> unstarted) {
-boolean wasFailing = status.failures() > 0;
-List<Throwable> failures = Stream.concat(report.failures().stream(), unstarted.stream()).toList();
-impaired = false;
-status = status.after(report, failures.isEmpty());
-listener.ran(task, report);
-failures.forEach(this::tell);
-if (!failures.isEmpty()) {
-count(failures.get(0));
-} else if (wasFailing) {
+        boolean wasFailing = status.failures() > 0;
+        List<Throwable> failures =
+                Stream.concat(report.failures().stream(), unstarted.stream()).toList();
+        impaired = false;
+        status = status.after(report, failures.isEmpty());
+        listener.ran(task, report);
+        failures.forEach(this::tell);
+        if (!failures.isEmpty()) {
+            count(failures.get(0));
+        } else if (wasFailing) {
             listener.recovered(task);
         }
     }
@@ -320,8 +320,7 @@ count(failures.get(0));
         overtaken = failure instanceof FencedException || failure.getCause() instanceof FencedException;
         if (!(failure instanceof CancellationException)) {
             impaired = true;
-            status = status.failing(
-                    failure instanceof MillraceException known ? known.getMessage() : failure.toString());
+            status = status.failing(MillraceException.describe(failure));
         }
     }
 

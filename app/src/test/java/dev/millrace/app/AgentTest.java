@@ -299,22 +299,29 @@ class AgentTest extends MessageTest {
         return Configuration.read(file, Connectors.installed(), Map.of(), false).tasks();
     }
 
-@Test
-void aTableThatIsGoneDoesNotHoldUpTheOthersOfItsTask() {
-ScratchDatabase source = database(Engine.SQLITE).execute("CREATE TABLE b AS SELECT 1 id");
-Path config = file("millrace.yaml", "flows:", "  copy:", "    source: " + source.endpoint(), "    target: sqlite:copy.db", "    tables: [{name: a, into: x}, {name: b, into: y}]");
+    @Test
+    void aTableThatIsGoneDoesNotHoldUpTheOthersOfItsTask() {
+        ScratchDatabase source = database(Engine.SQLITE).execute("CREATE TABLE b AS SELECT 1 id");
+        Path config = file(
+                "millrace.yaml",
+                "flows:",
+                "  copy:",
+                "    source: " + source.endpoint(),
+                "    target: sqlite:copy.db",
+                "    tables: [{name: a, into: x}, {name: b, into: y}]");
 
-assertThat(run("run", config, "--once").exits(1).says("no table a").out()).contains("1 written");
-}
+        assertThat(run("run", config, "--once").exits(1).says("no table a").out())
+                .contains("1 written");
+    }
 
-@Test
-void aTaskIsVerifiedByItsName() {
-file("a.csv", "id", "1");
-Path config = file("millrace.yaml", "flows:", "  copy: {source: a.csv, target: 'sqlite:copy.db', into: b}");
-run("run", config, "--once").exits(0);
+    @Test
+    void aTaskIsVerifiedByItsName() {
+        file("a.csv", "id", "1");
+        Path config = file("millrace.yaml", "flows:", "  copy: {source: a.csv, target: 'sqlite:copy.db', into: b}");
+        run("run", config, "--once").exits(0);
 
-run("verify", config, "--name", "copy").exits(0);
-file("a.csv", "id", "2");
-run("verify", config).exits(4);
-}
+        run("verify", config, "--name", "copy").exits(0);
+        file("a.csv", "id", "2");
+        run("verify", config).exits(4);
+    }
 }

@@ -1,7 +1,11 @@
 package dev.millrace.app;
 
+import static com.tngtech.archunit.base.DescribedPredicate.anyElementThat;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -76,5 +80,20 @@ class ArchitectureTest {
     @Test
     void noStaticFieldIsReassigned() {
         fields().that().areStatic().should().beFinal().check(ALL);
+    }
+
+    @Test
+    void theSdksPublicMethodsMentionNothingInternal() {
+        methods()
+                .that()
+                .arePublic()
+                .and()
+                .areDeclaredInClassesThat(
+                        resideInAPackage("dev.millrace.sdk..").and(not(resideInAPackage("..internal.."))))
+                .should()
+                .notHaveRawReturnType(resideInAPackage("..internal.."))
+                .andShould()
+                .notHaveRawParameterTypes(anyElementThat(resideInAPackage("..internal..")))
+                .check(ALL);
     }
 }

@@ -1,11 +1,10 @@
 package dev.millrace.app;
 
-import dev.millrace.testkit.scratch.ScratchDatabase;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.sdk.net.Tls;
+import dev.millrace.sdk.internal.net.Tls;
+import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -216,32 +215,41 @@ class ConsoleGuardTest extends CodeTest {
         }
     }
 
-@Test
-void aPasswordInItsEnvironmentGoesToNoAddressThatAPageNames() throws Exception {
-try (RunningConsole console = RunningConsole.start(folder, List.of("PGPASSWORD=its-own"), "console")) {
-for (String path : List.of("/api/connections", "/api/connections/test")) {
-console.post(path, "{'name':'db','url':'postgres://app@127.0.0.1:1/db','options':{}}").is(400, "PGPASSWORD");
-}
-console.post("/api/connections", "{'name':'db','url':'postgres://app:typed@127.0.0.1:1/db','options':{}}").is(200);
-}
-}
+    @Test
+    void aPasswordInItsEnvironmentGoesToNoAddressThatAPageNames() throws Exception {
+        try (RunningConsole console = RunningConsole.start(folder, List.of("PGPASSWORD=its-own"), "console")) {
+            for (String path : List.of("/api/connections", "/api/connections/test")) {
+                console.post(path, "{'name':'db','url':'postgres://app@127.0.0.1:1/db','options':{}}")
+                        .is(400, "PGPASSWORD");
+            }
+            console.post("/api/connections", "{'name':'db','url':'postgres://app:typed@127.0.0.1:1/db','options':{}}")
+                    .is(200);
+        }
+    }
 
-@Test
-void aScrapersTokenReadsOnlyMetricsWhichKnowTheLagFromBeforeARestart() throws Exception {
-file("a.csv", "id", "1");
-ScratchDatabase shop = database(Engine.SQLITE).execute("CREATE TABLE t (id int PRIMARY KEY)");
-Path config = file("millrace.yaml", "flows:", "  nightly: {source: a.csv, target: 'sqlite:copy.db', cron: '0 2 29 2 *'}",
-"  live: {source: '" + shop.endpoint() + "', target: 'sqlite:live.db', changes: triggers}");
-run("run", config, "--once").exits(0);
-String scraper = "only-for-the-metrics";
-try (RunningConsole console = RunningConsole.start(folder, List.of("MILLRACE_METRICS_TOKEN=" + scraper), "console", "--json-logs")) {
-console.until("/metrics", "millrace_lag_seconds{flow=\"nightly\"}");
-console.send("GET", "/metrics", "", "Authorization", "Bearer " + scraper).is(200);
-console.send("GET", "/api/flows", "", "Authorization", "Bearer " + scraper).is(401);
+    @Test
+    void aScrapersTokenReadsOnlyMetricsWhichKnowTheLagFromBeforeARestart() throws Exception {
+        file("a.csv", "id", "1");
+        ScratchDatabase shop = database(Engine.SQLITE).execute("CREATE TABLE t (id int PRIMARY KEY)");
+        Path config = file(
+                "millrace.yaml",
+                "flows:",
+                "  nightly: {source: a.csv, target: 'sqlite:copy.db', cron: '0 2 29 2 *'}",
+                "  live: {source: '" + shop.endpoint() + "', target: 'sqlite:live.db', changes: triggers}");
+        run("run", config, "--once").exits(0);
+        String scraper = "only-for-the-metrics";
+        try (RunningConsole console =
+                RunningConsole.start(folder, List.of("MILLRACE_METRICS_TOKEN=" + scraper), "console", "--json-logs")) {
+            console.until("/metrics", "millrace_lag_seconds{flow=\"nightly\"}");
+            console.send("GET", "/metrics", "", "Authorization", "Bearer " + scraper)
+                    .is(200);
+            console.send("GET", "/api/flows", "", "Authorization", "Bearer " + scraper)
+                    .is(401);
 
-console.call("DELETE", "/api/flow?name=live", "").is(200, "\"warnings\":[]");
-assertThat(shop.rows("SELECT name FROM sqlite_schema WHERE type = 'trigger'")).isEmpty();
-assertThat(console.stop().out()).doesNotContain("token=");
-}
-}
+            console.call("DELETE", "/api/flow?name=live", "").is(200, "\"warnings\":[]");
+            assertThat(shop.rows("SELECT name FROM sqlite_schema WHERE type = 'trigger'"))
+                    .isEmpty();
+            assertThat(console.stop().out()).doesNotContain("token=");
+        }
+    }
 }

@@ -43,15 +43,19 @@ class EmbeddedQueueTest extends BrokerTest {
 
     /** It fills enough chunks of the spool for what is remembered of its rows to be shelved first. */
     @Test
-void aLargeSendThatFailsHalfWayRemembersEveryRowOnceItIsDone() {
-ScratchDatabase source = ScratchDatabase.postgres().execute("CREATE TABLE t (id int PRIMARY KEY, body text); INSERT INTO t SELECT g, repeat('x', 2000) FROM generate_series(1, 18000) g");
-send(file("first.csv", "id", "1"), embedded()).exits(0);
-queueFile().execute("CREATE TRIGGER full BEFORE INSERT ON _millrace_letters WHEN new.seq < 0 AND (SELECT max(seq) FROM _millrace_letters) > 12000 BEGIN SELECT raise(FAIL, 'full'); END");
-send(source, embedded()).exits(1).says("full");
-queueFile().execute("DROP TRIGGER full");
+    void aLargeSendThatFailsHalfWayRemembersEveryRowOnceItIsDone() {
+        ScratchDatabase source = ScratchDatabase.postgres()
+                .execute(
+                        "CREATE TABLE t (id int PRIMARY KEY, body text); INSERT INTO t SELECT g, repeat('x', 2000) FROM generate_series(1, 18000) g");
+        send(file("first.csv", "id", "1"), embedded()).exits(0);
+        queueFile()
+                .execute(
+                        "CREATE TRIGGER full BEFORE INSERT ON _millrace_letters WHEN new.seq < 0 AND (SELECT max(seq) FROM _millrace_letters) > 12000 BEGIN SELECT raise(FAIL, 'full'); END");
+        send(source, embedded()).exits(1).says("full");
+        queueFile().execute("DROP TRIGGER full");
 
-source.execute("UPDATE t SET body = 'y' WHERE id % 9000 = 1; DELETE FROM t WHERE id = 18000");
-send(source, embedded()).counts(17_999, 2, 1, 17_997, 0);
-assertThat(queueFile().row("SELECT count(*) FROM _millrace_letters")).isEqualTo("18004");
-}
+        source.execute("UPDATE t SET body = 'y' WHERE id % 9000 = 1; DELETE FROM t WHERE id = 18000");
+        send(source, embedded()).counts(17_999, 2, 1, 17_997, 0);
+        assertThat(queueFile().row("SELECT count(*) FROM _millrace_letters")).isEqualTo("18004");
+    }
 }

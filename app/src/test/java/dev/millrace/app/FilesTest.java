@@ -251,30 +251,31 @@ class FilesTest extends CommandTest {
         }
     }
 
-@Test
-void aFolderDoesNotTakeOneFormatsAppendsForAnothers() {
-Path rows = file("orders.csv", "id", "1");
-String out = folder.resolve("out") + "/";
-sync(rows, out, "--mode", "append").counts(1, 1, 0, 0, 0);
+    @Test
+    void aFolderDoesNotTakeOneFormatsAppendsForAnothers() {
+        Path rows = file("orders.csv", "id", "1");
+        String out = folder.resolve("out") + "/";
+        sync(rows, out, "--mode", "append").counts(1, 1, 0, 0, 0);
 
-sync(rows, out, "--mode", "append", "--to", "format=jsonl").exits(2).says("orders.csv holds orders already");
-sync(rows, out, "--to", "format=jsonl").exits(2);
-sync(rows, out, "--mode", "append").counts(1, 0, 0, 1, 0);
-}
+        sync(rows, out, "--mode", "append", "--to", "format=jsonl").exits(2).says("orders.csv holds orders already");
+        sync(rows, out, "--to", "format=jsonl").exits(2);
+        sync(rows, out, "--mode", "append").counts(1, 0, 0, 1, 0);
+    }
 
-@Test
-void linesAreNotAppendedToAJsonArray() {
-Path array = file("old.jsonl", "[{\"id\": 1}]");
+    @Test
+    void linesAreNotAppendedToAJsonArray() {
+        Path array = file("old.jsonl", "[{\"id\": 1}]");
 
-sync(file("new.csv", "id", "2"), array, "--mode", "append").says("holds a JSON array");
-assertThat(array).hasContent("[{\"id\": 1}]");
-}
+        sync(file("new.csv", "id", "2"), array, "--mode", "append").says("holds a JSON array");
+        assertThat(array).hasContent("[{\"id\": 1}]");
+    }
 
-@Test
-void aColumnThatIsCalledLikeItsTableIsRenamedWithoutIt() {
-ScratchDatabase target = database(Engine.SQLITE);
-sync(file("email.csv", "email", "a@example.com"), target, "--into", "people", "--rename", "email=mail").exits(0);
+    @Test
+    void aColumnThatIsCalledLikeItsTableIsRenamedWithoutIt() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(file("email.csv", "email", "a@example.com"), target, "--into", "people", "--rename", "email=mail")
+                .exits(0);
 
-assertThat(target.rows("SELECT mail FROM people")).containsExactly("a@example.com");
-}
+        assertThat(target.rows("SELECT mail FROM people")).containsExactly("a@example.com");
+    }
 }

@@ -305,13 +305,13 @@ class JdbcTargetTest extends CommandTest {
         }
     }
 
-@Test
-void rowsThatAreMarkedAsDeletedDoNotHideAMassDelete() {
-ScratchDatabase target = Embedded.H2.database();
-Object[] soft = {"--deletes", "soft", "--key", "id"};
-sync(MessageTest.join(soft, file("t.csv", "id", "1", "2", "3"), target)).exits(0);
-sync(MessageTest.join(soft, file("t.csv", "id", "1", "2"), target)).counts(2, 0, 1, 2, 0);
+    @Test
+    void rowsThatAreMarkedAsDeletedDoNotHideAMassDelete() {
+        ScratchDatabase target = Embedded.H2.database();
+        Object[] soft = {"--deletes", "soft", "--key", "id"};
+        sync(MessageTest.join(soft, file("t.csv", "id", "1", "2", "3"), target)).exits(0);
+        sync(MessageTest.join(soft, file("t.csv", "id", "1", "2"), target)).counts(2, 0, 1, 2, 0);
 
-sync(MessageTest.join(soft, file("t.csv", "id"), target)).exits(1).says("--allow-mass-delete");
-}
+        sync(MessageTest.join(soft, file("t.csv", "id"), target)).exits(1).says("--allow-mass-delete");
+    }
 }

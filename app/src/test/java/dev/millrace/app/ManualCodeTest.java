@@ -1,58 +1,90 @@
 package dev.millrace.app;
 
-import java.nio.file.Path;
-
-import java.nio.file.Files;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.io.ByteArrayOutputStream;
-import java.util.List;
-import java.io.File;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Compiles the Java in the manual. */
 class ManualCodeTest extends CommandTest {
-private static final String IMPORTS = Stream.of("java.time", "java.util", "dev.millrace.agent", "dev.millrace.engine.flow", "dev.millrace.sdk.connector", "dev.millrace.testkit").map(name -> "import " + name + ".*;").collect(joining());
+    private static final String IMPORTS = Stream.of(
+                    "java.time",
+                    "java.util",
+                    "dev.millrace.agent",
+                    "dev.millrace.engine.flow",
+                    "dev.millrace.sdk.connector",
+                    "dev.millrace.testkit")
+            .map(name -> "import " + name + ".*;")
+            .collect(joining());
 
-/** What an excerpt that starts so stands in. */
-private static final Map<String, String> SURROUNDINGS = Map.of(
-"import ", "%s",
-"class ", IMPORTS + "%s",
-"Task ", IMPORTS + """
+    /** What an excerpt that starts so stands in. */
+    private static final Map<String, String> SURROUNDINGS = Map.of(
+            "import ", "%s",
+            "class ", IMPORTS + "%s",
+            "Task ", IMPORTS + """
         class Program { void run(AgentListener listener) { %s } }
         class Billing extends dev.millrace.sdk.message.Subscriber { public boolean processMessage(dev.millrace.sdk.message.Message message) { return true; } }""",
-"private static ", IMPORTS + """
+            "private static ", IMPORTS + """
         abstract class Acme implements Connector { %s abstract AcmeClient connect(Endpoint endpoint, Options options); }
         interface AcmeClient extends AutoCloseable { String depth(String queue); void close(); }""");
 
-@ParameterizedTest
-@MethodSource("excerpts")
-void anExcerptCompilesOrListsMethodsOfAHarvesterThatWorks(String code) throws IOException {
-if (code.lines().allMatch(line -> line.startsWith("public "))) {
-assertThat(Files.readString(Path.of("../examples/harvest/Tickets.java")).replace("Tickets", "Animals")).containsIgnoringWhitespaces(code.lines().map(line -> line.replaceFirst("//.*", "")).toArray(String[]::new));
-return;
-}
-String source = SURROUNDINGS.entrySet().stream().filter(each -> code.startsWith(each.getKey())).findFirst().orElseThrow().getValue().formatted(code);
-String name = Pattern.compile("class (\\w+)").matcher(source).results().findFirst().orElseThrow().group(1);
-ByteArrayOutputStream complaints = new ByteArrayOutputStream();
-int status = ToolProvider.getSystemJavaCompiler().run(null, complaints, complaints, "-proc:none", "-cp", System.getProperty("java.class.path"), file(name + ".java", source).toString());
-assertThat(status).as(complaints.toString(UTF_8)).isZero();
-}
+    @ParameterizedTest
+    @MethodSource("excerpts")
+    void anExcerptCompilesOrListsMethodsOfAHarvesterThatWorks(String code) throws IOException {
+        if (code.lines().allMatch(line -> line.startsWith("public "))) {
+            assertThat(Files.readString(Path.of("../examples/harvest/Tickets.java"))
+                            .replace("Tickets", "Animals"))
+                    .containsIgnoringWhitespaces(code.lines()
+                            .map(line -> line.replaceFirst("//.*", ""))
+                            .toArray(String[]::new));
+            return;
+        }
+        String source = SURROUNDINGS.entrySet().stream()
+                .filter(each -> code.startsWith(each.getKey()))
+                .findFirst()
+                .orElseThrow()
+                .getValue()
+                .formatted(code);
+        String name = Pattern.compile("class (\\w+)")
+                .matcher(source)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+        ByteArrayOutputStream complaints = new ByteArrayOutputStream();
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(
+                        null,
+                        complaints,
+                        complaints,
+                        "-proc:none",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        file(name + ".java", source).toString());
+        assertThat(status).as(complaints.toString(UTF_8)).isZero();
+    }
 
-static List<String> excerpts() throws IOException {
-List<String> excerpts = new ArrayList<>();
-for (File page : new File("../docs").listFiles((docs, name) -> name.endsWith(".md"))) {
-Pattern.compile("(?s)```java\\n(.*?)```").matcher(Files.readString(page.toPath())).results().forEach(block -> excerpts.add(block.group(1)));
-}
-return excerpts;
-}
+    static List<String> excerpts() throws IOException {
+        List<String> excerpts = new ArrayList<>();
+        for (File page : new File("../docs").listFiles((docs, name) -> name.endsWith(".md"))) {
+            Pattern.compile("(?s)```java\\n(.*?)```")
+                    .matcher(Files.readString(page.toPath()))
+                    .results()
+                    .forEach(block -> excerpts.add(block.group(1)));
+        }
+        return excerpts;
+    }
 }

@@ -231,15 +231,15 @@ class MysqlTargetTest extends CommandTest {
         }
     }
 
-@Test
-void aWideningThatIsCutOffBeforeItsValuesAreRespelledIsNotPassedOver() {
-ScratchDatabase target = ScratchDatabase.mariadb();
-sync(file("items.csv", "id,flag", "1,true"), target, "--mode", "append").exits(0);
-target.execute("CREATE TRIGGER cut BEFORE UPDATE ON items FOR EACH ROW SIGNAL SQLSTATE '45000'");
-Path wider = file("items.csv", "id,flag", "2,maybe");
-sync(wider, target, "--mode", "append").exits(1);
-target.execute("DROP TRIGGER cut");
+    @Test
+    void aWideningThatIsCutOffBeforeItsValuesAreRespelledIsNotPassedOver() {
+        ScratchDatabase target = ScratchDatabase.mariadb();
+        sync(file("items.csv", "id,flag", "1,true"), target, "--mode", "append").exits(0);
+        target.execute("CREATE TRIGGER cut BEFORE UPDATE ON items FOR EACH ROW SIGNAL SQLSTATE '45000'");
+        Path wider = file("items.csv", "id,flag", "2,maybe");
+        sync(wider, target, "--mode", "append").exits(1);
+        target.execute("DROP TRIGGER cut");
 
-sync(wider, target, "--mode", "append").exits(1).says("widened column flag of items", "DROP CONSTRAINT");
-}
+        sync(wider, target, "--mode", "append").exits(1).says("widened column flag of items", "DROP CONSTRAINT");
+    }
 }

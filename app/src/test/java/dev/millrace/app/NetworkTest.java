@@ -1,7 +1,5 @@
 package dev.millrace.app;
 
-import org.junit.jupiter.params.provider.ValueSource;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Targets at the far end of a slow link, and queries that are only slow. */
 class NetworkTest extends CommandTest {
@@ -77,20 +76,24 @@ class NetworkTest extends CommandTest {
                         .collect(joining()));
     }
 
-@ParameterizedTest
-@ValueSource(strings = {"--cursor=id", "--changes=triggers"})
-void manyDistantTablesAreFollowedAndVerified(String how) throws IOException {
-ScratchDatabase source = manyTables();
-ScratchDatabase target = ScratchDatabase.postgres();
-try (CuttingProxy from = new CuttingProxy(source); CuttingProxy to = new CuttingProxy(target)) {
-sync(source, target, how, "--name", "far").exits(0);
-from.delay(Duration.ofMillis(3));
-to.delay(Duration.ofMillis(3));
-source.execute(IntStream.range(0, TABLES).mapToObj("DELETE FROM t%1$s WHERE id = 1; INSERT INTO t%1$s VALUES (3, %1$s);"::formatted).collect(joining()));
-run("verify", from.endpoint(), to.endpoint(), "--threads", 2).exits(4);
+    @ParameterizedTest
+    @ValueSource(strings = {"--cursor=id", "--changes=triggers"})
+    void manyDistantTablesAreFollowedAndVerified(String how) throws IOException {
+        ScratchDatabase source = manyTables();
+        ScratchDatabase target = ScratchDatabase.postgres();
+        try (CuttingProxy from = new CuttingProxy(source);
+                CuttingProxy to = new CuttingProxy(target)) {
+            sync(source, target, how, "--name", "far").exits(0);
+            from.delay(Duration.ofMillis(3));
+            to.delay(Duration.ofMillis(3));
+            source.execute(IntStream.range(0, TABLES)
+                    .mapToObj("DELETE FROM t%1$s WHERE id = 1; INSERT INTO t%1$s VALUES (3, %1$s);"::formatted)
+                    .collect(joining()));
+            run("verify", from.endpoint(), to.endpoint(), "--threads", 2).exits(4);
 
-sync(from.endpoint(), to.endpoint(), how, "--name", "far", "--threads", 2).exits(0);
-run("verify", from.endpoint(), to.endpoint(), "--threads", 2).exits(0);
-}
-}
+            sync(from.endpoint(), to.endpoint(), how, "--name", "far", "--threads", 2)
+                    .exits(0);
+            run("verify", from.endpoint(), to.endpoint(), "--threads", 2).exits(0);
+        }
+    }
 }

@@ -1,11 +1,10 @@
 package dev.millrace.app;
 
-import java.nio.file.Path;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
@@ -172,15 +171,15 @@ class PostgresTest extends CommandTest {
         assertThat(target.tables()).isEmpty();
     }
 
-@Test
-void aSecondRoleIsToldWhatToBeGrantedAndThatIsEnough() {
-ScratchDatabase target = ScratchDatabase.postgres().execute("GRANT ALL ON SCHEMA public TO PUBLIC");
-String other = Accounts.with(target, "SELECT");
-Path rows = file("t.csv", "id", "1");
-sync(rows, target).exits(0);
+    @Test
+    void aSecondRoleIsToldWhatToBeGrantedAndThatIsEnough() {
+        ScratchDatabase target = ScratchDatabase.postgres().execute("GRANT ALL ON SCHEMA public TO PUBLIC");
+        String other = Accounts.with(target, "SELECT");
+        Path rows = file("t.csv", "id", "1");
+        sync(rows, target).exits(0);
 
-sync(rows, other, "--into", "u", "--dry-run").exits(1).says("GRANT SELECT, INSERT");
-target.execute(sync(rows, other, "--into", "u").exits(1).err().replaceFirst("(?s).*run: ", ""));
-sync(rows, other, "--into", "u").counts(1, 1, 0, 0, 0);
-}
+        sync(rows, other, "--into", "u", "--dry-run").exits(1).says("GRANT SELECT, INSERT");
+        target.execute(sync(rows, other, "--into", "u").exits(1).err().replaceFirst("(?s).*run: ", ""));
+        sync(rows, other, "--into", "u").counts(1, 1, 0, 0, 0);
+    }
 }

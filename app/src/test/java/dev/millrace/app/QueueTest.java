@@ -328,15 +328,24 @@ class QueueTest extends MessageTest {
         send(file("c.csv", "v", "1"), embedded()).counts(1, 0, 0, 1, 0);
     }
 
-@Test
-void aDeadLetterIsPickedByItsWholeId() {
-Path rows = file("t.csv", "id", "7", "17");
-String refuser = handler("No", "Subscriber", "public boolean processMessage(Message m) throws SubscribeException { throw new SubscribeException(\"no\"); }");
-send(rows, embedded(), "--mode", "append", "--to", "id-column=id").exits(0);
-receive(embedded(), refuser, "--state", state(), "--name", "no", "--to", "retries=0").exits(3);
+    @Test
+    void aDeadLetterIsPickedByItsWholeId() {
+        Path rows = file("t.csv", "id", "7", "17");
+        String refuser = handler(
+                "No",
+                "Subscriber",
+                "public boolean processMessage(Message m) throws SubscribeException { throw new SubscribeException(\"no\"); }");
+        send(rows, embedded(), "--mode", "append", "--to", "id-column=id").exits(0);
+        receive(embedded(), refuser, "--state", state(), "--name", "no", "--to", "retries=0")
+                .exits(3);
 
-
-run("rejects", "discard", refuser, "--state", state(), "--name", "no", "--file", "7").exits(0).says("1 dead letter");
-run("state", "reset", refuser, "--state", state(), "--name", "no", "--table", "t").exits(2).says("--table does not apply");
-}
+        run("rejects", "discard", state(), "--name", "no", "--file", "7")
+                .exits(0)
+                .says("1 dead letter");
+        receive(embedded(), refuser, "--state", state(), "--name", "no").exits(0);
+        assertThat(run("rejects", "list", state()).out()).contains("1 dead letter", " 17: no");
+        run("state", "reset", refuser, "--state", state(), "--name", "no", "--table", "t")
+                .exits(2)
+                .says("--table does not apply");
+    }
 }

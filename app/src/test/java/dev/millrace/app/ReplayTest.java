@@ -304,13 +304,13 @@ class ReplayTest extends CommandTest {
         assertThat(target.row("SELECT count(*), count(DISTINCT id) FROM items")).isEqualTo("500|500");
     }
 
-@Test
-void aTablesRejectsAreDiscardedOnlyIfItIsNamed() {
-ScratchDatabase target = database(Engine.SQLITE);
-sync(file("t.csv", "id", "1", "x"), target, "--type", "id=int32").exits(3);
+    @Test
+    void aTablesRejectsAreDiscardedOnlyIfItIsNamed() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(file("t.csv", "id", "1", "x"), target, "--type", "id=int32").exits(3);
 
-run("rejects", "discard", target).exits(0).says("--table");
-run("rejects", "discard", target, "--table", "t").exits(0).says("Discarded 1 reject");
-assertThat(run("rejects", "list", target).out()).contains("No rejects");
-}
+        run("rejects", "discard", target).exits(0).says("--table");
+        run("rejects", "discard", target, "--table", "t").exits(0).says("Discarded 1 reject");
+        assertThat(run("rejects", "list", target).out()).contains("No rejects");
+    }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.code.router.Router;
-import dev.millrace.sdk.net.Tls;
-import dev.millrace.sdk.net.Token;
+import dev.millrace.sdk.internal.net.Tls;
+import dev.millrace.sdk.internal.net.Token;
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;

@@ -40,11 +40,15 @@ record RunningConsole(Child child, String link) implements AutoCloseable {
     }
 
     static RunningConsole start(Path folder, String command, Object... more) throws IOException {
-return start(folder, List.of(), command, more);
-}
+        return start(folder, List.of(), command, more);
+    }
 
-static RunningConsole start(Path folder, List<String> variables, String command, Object... more) throws IOException {
-Child child = Child.start(folder, Stream.concat(Stream.of("env", "MILLRACE_CONSOLE_TOKEN=" + TOKEN), variables.stream()).toList(),
+    static RunningConsole start(Path folder, List<String> variables, String command, Object... more)
+            throws IOException {
+        Child child = Child.start(
+                folder,
+                Stream.concat(Stream.of("env", "MILLRACE_CONSOLE_TOKEN=" + TOKEN), variables.stream())
+                        .toList(),
                 List.of("-XX:TieredStopAtLevel=1"),
                 MessageTest.join(more, command, folder.resolve("millrace.yaml"), "--port", "0"));
         await().atMost(CodeTest.SOON)

@@ -13,7 +13,7 @@ import dev.millrace.engine.preview.Preview;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.Sync;
 import dev.millrace.sdk.connector.Connector;
-import dev.millrace.sdk.error.Futures;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.state.Counts;
 import java.util.ArrayList;

@@ -120,7 +120,7 @@ public abstract class TargetConformance {
         Sample changes = THREE.withoutRows().with("3", "new").with("4", "row 4");
         boolean declared;
         try (Opener opener = Flows.opener()) {
-            declared = opener.target(target, null).traits().modes().contains(Mode.MERGE);
+            declared = opener.target(target, null).traits().matchesRows();
         }
         if (declared) {
             assertThat(sync(changes, target, Mode.MERGE)).isEqualTo(new Counts(2, 2, 0, 0, 0));

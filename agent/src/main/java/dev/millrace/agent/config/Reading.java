@@ -63,7 +63,10 @@ final class Reading {
                     file.toString().toLowerCase(Locale.ROOT).endsWith(".xml") ? XmlTree.read(in) : YamlTree.read(in),
                     known);
         } catch (IOException failure) {
-            throw new UsageException("Cannot read the configuration " + file + ". Check the path. To start one, run millrace console, or copy examples/agent/millrace.yaml.", failure);
+            throw new UsageException(
+                    "Cannot read the configuration " + file
+                            + ". Check the path. To start one, run millrace console, or copy examples/agent/millrace.yaml.",
+                    failure);
         }
     }
 

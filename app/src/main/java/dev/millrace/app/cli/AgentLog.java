@@ -40,7 +40,7 @@ final class AgentLog implements AgentListener, AutoCloseable {
     @Override
     public synchronized void ran(Task task, Report report) {
         Counts counts = report.total();
-        if (counts.written() + counts.deleted() + counts.rejected() > 0) {
+        if (counts.isEventful()) {
             untold.merge(task.name(), counts, Counts::plus);
         }
         CaveatList.lines(report.caveats()).forEach(line -> notice(task, line));
@@ -53,7 +53,7 @@ final class AgentLog implements AgentListener, AutoCloseable {
     @Override
     public void failed(Task task, Throwable failure) {
         if (json) {
-            say("error", task, failure instanceof MillraceException known ? known.getMessage() : failure.toString());
+            say("error", task, MillraceException.describe(failure));
         } else {
             millrace.explain(prefix(task.name()), failure);
         }

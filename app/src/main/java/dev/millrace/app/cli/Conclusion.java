@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Shows how a run went. */
 record Conclusion(
         Millrace millrace, Side target, @Nullable Endpoint state, boolean json, Supplier<@Nullable String> job) {
-    
 
     /** Shows each run of a flow that follows. */
     Following.Listener listener() {
@@ -52,7 +51,7 @@ record Conclusion(
     int of(Report report) {
         PrintWriter out = out();
         if (json) {
-            JsonSummary.print(report, job.get(), out);
+            Json.print(JsonSummary.of(report, job.get()), out);
         } else {
             Summary.print(report, true, out);
         }
@@ -80,7 +79,7 @@ record Conclusion(
     int of(Outlook outlook) {
         PrintWriter out = millrace.terminal.out();
         if (json) {
-            JsonSummary.print(outlook, out);
+            Json.print(JsonSummary.of(outlook), out);
         } else {
             OutlookText.print(outlook, out);
         }

@@ -1,7 +1,6 @@
 package dev.millrace.app.cli;
 
 import dev.millrace.app.show.ConnectorManual;
-
 import dev.millrace.engine.feed.poll.PollOptions;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.sdk.connector.Connector;
@@ -31,10 +30,12 @@ final class EndpointHelp {
         boolean reads = help.commandSpec().findOption("--from") != null;
         boolean writes = help.commandSpec().findOption("--to") != null;
         if (help.commandSpec().findOption("--follow") == null) {
-return reads || writes ? "\n'millrace sync --help' lists the endpoints, and their options for --from and --to.\n" : "";
-}
-StringBuilder text = new StringBuilder();
-for (Connector connector : connectors.all()) {
+            return reads || writes
+                    ? "\n'millrace sync --help' lists the endpoints, and their options for --from and --to.\n"
+                    : "";
+        }
+        StringBuilder text = new StringBuilder();
+        for (Connector connector : connectors.all()) {
             Map<String, String> options = new LinkedHashMap<>();
             List<Option> from = connector.sourceOptions();
             List<Option> to = connector.targetOptions();
@@ -46,11 +47,11 @@ for (Connector connector : connectors.all()) {
             text.append("\nEndpoint: ").append(connector.form()).append('\n').append(help.createTextTable(options));
         }
         Map<String, String> polling = new LinkedHashMap<>();
-PollOptions.ALL.forEach(option -> polling.put("  --from " + option.name() + "=", describe(option)));
-return text + "\nPolling a --query in any database:\n" + help.createTextTable(polling);
-}
+        PollOptions.ALL.forEach(option -> polling.put("  --from " + option.name() + "=", describe(option)));
+        return text + "\nPolling a --query in any database:\n" + help.createTextTable(polling);
+    }
 
-private static String describe(Option option) {
-return ConnectorManual.help(option).replace("%", "%%");
-}
+    private static String describe(Option option) {
+        return ConnectorManual.help(option).replace("%", "%%");
+    }
 }

@@ -1,12 +1,11 @@
 package dev.millrace.app.cli;
 
-import dev.millrace.sdk.error.UsageException;
-
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.flow.Rules;
 import dev.millrace.engine.flow.Upkeep;
 import dev.millrace.sdk.change.Mechanism;
+import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import java.util.ArrayList;
@@ -24,7 +23,8 @@ final class FlowFlags {
     SourceFlags source;
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "TARGET", description = "Where the copy is.")
-@Nullable String target;
+    @Nullable
+    String target;
 
     @Mixin
     TargetFlags targetFlags;
@@ -118,10 +118,11 @@ final class FlowFlags {
                 targetFlags.state());
     }
 
-String target() {
-if (target == null) {
-throw new UsageException("Missing required parameter: 'TARGET'. Name where the copy is, such as sqlite:shop.db.");
-}
-return target;
-}
+    String target() {
+        if (target == null) {
+            throw new UsageException(
+                    "Missing required parameter: 'TARGET'. Name where the copy is, such as sqlite:shop.db.");
+        }
+        return target;
+    }
 }

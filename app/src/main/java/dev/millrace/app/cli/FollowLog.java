@@ -1,6 +1,7 @@
 package dev.millrace.app.cli;
 
 import dev.millrace.app.show.CaveatList;
+import dev.millrace.app.show.Json;
 import dev.millrace.app.show.JsonSummary;
 import dev.millrace.app.terminal.Figures;
 import dev.millrace.app.terminal.Terminal;
@@ -54,7 +55,7 @@ final class FollowLog implements Following.Listener, AutoCloseable {
             if (table.failure() == null) {
                 totals.merge(table.name(), counts, Counts::plus);
             }
-            if (counts.written() + counts.deleted() + counts.rejected() > 0) {
+            if (counts.isEventful()) {
                 untold.merge(table.name(), counts, Counts::plus);
             }
             if (!table.examples().isEmpty() && examples.size() < Summary.EXAMPLES) {
@@ -99,7 +100,7 @@ final class FollowLog implements Following.Listener, AutoCloseable {
         Counts sum = news.total();
         PrintWriter out = conclusion.out();
         if (conclusion.json()) {
-            JsonSummary.print(news, conclusion.job().get(), out);
+            Json.print(JsonSummary.of(news, conclusion.job().get()), out);
         } else {
             out.println(Instant.now().truncatedTo(ChronoUnit.SECONDS) + "  "
                     + Terminal.printable(

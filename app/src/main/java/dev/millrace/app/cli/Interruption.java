@@ -6,6 +6,9 @@ import java.util.concurrent.TimeUnit;
 
 /** While open, turns Ctrl-C or SIGTERM into a request to stop, and holds the JVM until the work has tidied up. */
 final class Interruption implements AutoCloseable {
+    /** What a run needs to cut its connections, once its own patience has ended. */
+    static final Duration TIME_TO_CUT = Duration.ofSeconds(5);
+
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Thread hook;
 

@@ -1,128 +1,97 @@
 package dev.millrace.app.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.app.show.Json;
 import dev.millrace.engine.run.TableReport;
 import dev.millrace.engine.verify.Differences;
 import dev.millrace.engine.verify.Finding;
 import dev.millrace.engine.verify.Flaw;
 import dev.millrace.engine.verify.Verdict;
-import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.UncheckedIOException;
-import java.math.BigDecimal;
+import dev.millrace.sdk.error.MillraceException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A verification's result for programs. */
-record JsonAudit(JsonGenerator json) {
-    static void print(Audit audit, PrintWriter out) {
-        try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
-            json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
-            new JsonAudit(json).write(audit);
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
-        out.println();
-    }
+final class JsonAudit {
+    private JsonAudit() {}
 
-    private void write(Audit audit) throws IOException {
-        json.writeStartObject();
-        json.writeBooleanField("equal", audit.now().stream().allMatch(Verdict::isEqual));
-        json.writeArrayFieldStart("tables");
+    static Object of(Audit audit) {
+        List<Object> tables = new ArrayList<>();
         for (int index = 0; index < audit.now().size(); index++) {
             Verdict table = audit.now().get(index);
-            json.writeStartObject();
-            json.writeStringField("name", table.name().toString());
-            write(table);
-            TableReport repair = audit.repairOf(table).orElse(null);
-            if (repair != null) {
-                write(repair, audit.found().get(index));
-            }
-            json.writeEndObject();
+            Verdict before = audit.found().get(index);
+            Map<String, @Nullable Object> fields = Json.object("name", table.name());
+            fields.putAll(of(table));
+            audit.repairOf(table).ifPresent(repair -> fields.put("repair", of(repair, before)));
+            tables.add(fields);
         }
-        json.writeEndArray();
-        json.writeNumberField("seconds", BigDecimal.valueOf(audit.duration().toMillis(), 3));
-        json.writeEndObject();
+        return Json.object(
+                "equal",
+                audit.now().stream().allMatch(Verdict::isEqual),
+                "tables",
+                tables,
+                "seconds",
+                Json.seconds(audit.duration()));
     }
 
-    private void write(TableReport repair, Verdict before) throws IOException {
-        json.writeObjectFieldStart("repair");
-        json.writeNumberField("written", repair.counts().written());
-        json.writeNumberField("deleted", repair.counts().deleted());
-        if (repair.failure() != null) {
-            write(repair.failure());
-        }
-        json.writeObjectFieldStart("before");
-        write(before);
-        json.writeEndObject();
-        json.writeEndObject();
+    private static Object of(TableReport repair, Verdict before) {
+        Map<String, @Nullable Object> fields = Json.object(
+                "written", repair.counts().written(), "deleted", repair.counts().deleted());
+        Optional.ofNullable(repair.failure())
+                .ifPresent(failure -> fields.put("error", MillraceException.describe(failure)));
+        fields.put("before", of(before));
+        return fields;
     }
 
-    private void write(Verdict verdict) throws IOException {
-        json.writeBooleanField("equal", verdict.isEqual());
-        if (verdict instanceof Verdict.Failed failed) {
-            write(failed.failure());
-        } else if (verdict instanceof Verdict.Compared table) {
-            json.writeStringField("mode", table.mode().toString());
-            json.writeBooleanField("exists", table.exists());
-            json.writeFieldName("missingColumns");
-            json.writeArray(
-                    table.missingColumns().toArray(new String[0]),
-                    0,
-                    table.missingColumns().size());
-            write(table.rows());
+    private static Map<String, @Nullable Object> of(Verdict verdict) {
+        if (!(verdict instanceof Verdict.Compared table)) {
+            return Json.object(
+                    "equal", false, "error", MillraceException.describe(((Verdict.Failed) verdict).failure()));
         }
+        Differences rows = table.rows();
+        Map<String, @Nullable Object> fields = Json.object(
+                "equal",
+                table.isEqual(),
+                "mode",
+                table.mode(),
+                "exists",
+                table.exists(),
+                "missingColumns",
+                table.missingColumns(),
+                "source",
+                rows.source(),
+                "target",
+                rows.target());
+        Stream.of(Flaw.values()).forEach(flaw -> fields.put(flaw.toString(), rows.count(flaw)));
+        fields.putAll(Json.object(
+                "superseded",
+                rows.superseded(),
+                "ignored",
+                rows.ignored(),
+                "serverHashes",
+                rows.hashedInServers(),
+                "columns",
+                rows.columns(),
+                "examples",
+                rows.examples().stream().map(JsonAudit::of).toList()));
+        return fields;
     }
 
-    private void write(Throwable failure) throws IOException {
-        json.writeStringField("error", Objects.requireNonNullElse(failure.getMessage(), failure.toString()));
-    }
-
-    private void write(Differences rows) throws IOException {
-        json.writeNumberField("source", rows.source());
-        json.writeNumberField("target", rows.target());
-        for (Flaw flaw : Flaw.values()) {
-            json.writeNumberField(flaw.toString(), rows.count(flaw));
+    private static Object of(Finding example) {
+        Map<String, @Nullable Object> fields =
+                Json.object("kind", example.flaw(), "key", example.row(), "rows", example.copies());
+        Map<String, Object> values = new LinkedHashMap<>();
+        example.changes()
+                .forEach(change ->
+                        values.put(change.column(), Json.object("source", change.source(), "target", change.target())));
+        if (!values.isEmpty()) {
+            fields.put("values", values);
         }
-        json.writeNumberField("superseded", rows.superseded());
-        json.writeNumberField("ignored", rows.ignored());
-        json.writeBooleanField("serverHashes", rows.hashedInServers());
-        write("columns", rows.columns());
-        json.writeArrayFieldStart("examples");
-        for (Finding example : rows.examples()) {
-            write(example);
-        }
-        json.writeEndArray();
-    }
-
-    private void write(Finding example) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("kind", example.flaw().toString());
-        write("key", example.row());
-        json.writeNumberField("rows", example.copies());
-        if (!example.changes().isEmpty()) {
-            json.writeObjectFieldStart("values");
-            for (Finding.Change change : example.changes()) {
-                json.writeObjectFieldStart(change.column());
-                json.writeStringField("source", change.source());
-                json.writeStringField("target", change.target());
-                json.writeEndObject();
-            }
-            json.writeEndObject();
-        }
-        if (example.reason() != null) {
-            json.writeStringField("reason", example.reason());
-        }
-        json.writeEndObject();
-    }
-
-    private void write(String name, Map<String, ? extends @Nullable Object> fields) throws IOException {
-        json.writeObjectFieldStart(name);
-        for (Map.Entry<String, ? extends @Nullable Object> field : fields.entrySet()) {
-            json.writeObjectField(field.getKey(), field.getValue());
-        }
-        json.writeEndObject();
+        Optional.ofNullable(example.reason()).ifPresent(reason -> fields.put("reason", reason));
+        return fields;
     }
 }

@@ -1,8 +1,6 @@
 package dev.millrace.app.cli;
 
 import dev.millrace.app.show.RecordText;
-
-
 import dev.millrace.app.terminal.Figures;
 import dev.millrace.app.terminal.Terminal;
 import dev.millrace.app.terminal.TextTable;
@@ -101,6 +99,10 @@ final class ListRejects implements Callable<Integer> {
 
     private static String describe(StoredReject stored) {
         String note = stored.status() == StoredReject.Status.REPLAYED ? " (replayed before)" : "";
-        return "    " + Terminal.printable(stored.reject() + note) + RecordText.of(stored).readable().map(content -> "\n      " + Terminal.printable(TextTable.cut(content, LONGEST_RECORD))).orElse("");
+        return "    " + Terminal.printable(stored.reject() + note)
+                + RecordText.of(stored)
+                        .readable()
+                        .map(content -> "\n      " + Terminal.printable(TextTable.cut(content, LONGEST_RECORD)))
+                        .orElse("");
     }
 }

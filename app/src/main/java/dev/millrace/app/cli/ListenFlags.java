@@ -3,7 +3,7 @@ package dev.millrace.app.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.net.Tls;
+import dev.millrace.sdk.internal.net.Tls;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import javax.net.ssl.SSLContext;

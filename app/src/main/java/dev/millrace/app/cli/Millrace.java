@@ -1,13 +1,17 @@
 package dev.millrace.app.cli;
 
+import java.util.concurrent.CompletableFuture;
+import dev.millrace.sdk.internal.Futures;
+
 import dev.millrace.agent.config.Configuration;
 import dev.millrace.app.terminal.Terminal;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.open.Plugins;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Suggestions;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -16,10 +20,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -65,14 +67,15 @@ public final class Millrace implements Callable<Integer> {
 
     /** Runs a command line and returns its exit status. */
     public static int execute(Terminal terminal, String... arguments) {
-        terminal.hidePasswordsIn(List.of(arguments));
+        // Building a command by reflection is slow, so only the one that is named is built, while connectors are found.
+Class<?> named = arguments.length == 0 ? null : COMMANDS.get(arguments[0]);
+CompletableFuture<List<CommandLine>> commands = Futures.start("millrace-flags", () -> (named == null ? COMMANDS.values() : List.of(named)).stream().map(CommandLine::new).toList());
+terminal.hidePasswordsIn(List.of(arguments));
         Millrace millrace = new Millrace(terminal);
         Plugins.INSTALLED.problems().forEach(problem -> terminal.say("warning: " + problem));
         millrace.connectors.preload(List.of(arguments));
         CommandLine line = new CommandLine(millrace);
-        // Building a command by reflection is slow, so only the one that is named is built.
-        Class<?> named = arguments.length == 0 ? null : COMMANDS.get(arguments[0]);
-        (named == null ? COMMANDS.values() : List.of(named)).forEach(line::addSubcommand);
+Futures.join(commands).forEach(line::addSubcommand);
         line.setOut(terminal.out())
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -97,15 +100,15 @@ public final class Millrace implements Callable<Integer> {
 
     /** A script for Bash and Zsh. */
     public static String completion() {
-return AutoComplete.bash("millrace", model());
-}
+        return AutoComplete.bash("millrace", model());
+    }
 
-/** Every command, with its flags. */
-public static CommandLine model() {
-CommandLine line =  new CommandLine(new Millrace(Terminal.standard()));
+    /** Every command, with its flags. */
+    public static CommandLine model() {
+        CommandLine line = new CommandLine(new Millrace(Terminal.standard()));
         COMMANDS.values().forEach(line::addSubcommand);
         return line;
-}
+    }
 
     static String version() {
         return Objects.requireNonNullElse(Millrace.class.getPackage().getImplementationVersion(), "unpackaged");
@@ -124,12 +127,7 @@ CommandLine line =  new CommandLine(new Millrace(Terminal.standard()));
 
     /** Shows each notice once. */
     Consumer<String> notices() {
-        Set<String> said = ConcurrentHashMap.newKeySet();
-        return notice -> {
-            if (said.add(notice)) {
-                terminal.say(notice);
-            }
-        };
+        return new Notices(terminal::say);
     }
 
     /** Shows a failure and returns its exit status. */

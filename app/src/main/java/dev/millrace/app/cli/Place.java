@@ -1,7 +1,5 @@
 package dev.millrace.app.cli;
 
-import dev.millrace.sdk.schema.TableName;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -13,8 +11,9 @@ import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Suggestions;
+import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.Target;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -79,8 +78,9 @@ record Place(
                 .filter(each -> flow == null || each.name().equals(flow))
                 .toList();
         if (source == null && all.isEmpty()) {
-            throw new MillraceException("No flow has written to " + target + ". Check the target"
-                    + (state == null ? "" : " and --state") + ", and that this user may read its " + TableName.RESERVED_PREFIX + " tables.");
+            throw new MillraceException(
+                    "No flow has written to " + target + ". Check the target" + (state == null ? "" : " and --state")
+                            + ", and that this user may read its " + TableName.RESERVED_PREFIX + " tables.");
         }
         if (source == null && flow != null && meant.isEmpty()) {
             throw new UsageException("The target knows no flow " + flow + ". "

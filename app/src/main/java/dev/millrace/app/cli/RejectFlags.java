@@ -6,8 +6,8 @@ import dev.millrace.app.show.Shell;
 import dev.millrace.engine.admin.FeedState;
 import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.open.Opener;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Suggestions;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.StoredReject;
 import dev.millrace.sdk.state.TableState;
@@ -77,13 +77,14 @@ final class RejectFlags {
     long revive(Known known, boolean discard) {
         return known.states().stream()
                 .filter(state -> Journal.isPlace(state.table()))
-                .mapToLong(state -> new FeedState(known.target(), state.flow()).revive(this::wants, discard))
+                .mapToLong(state ->
+                        new FeedState(known.target(), state.flow()).revive(state.table(), this::wants, discard))
                 .sum();
     }
 
     boolean wants(StoredReject kept) {
         String origin = " " + kept.reject().record().origin().strip();
-return file.isEmpty() || origin.endsWith(kept.reject().isDeadLetter() ? " " + file.strip() : file);
+        return file.isEmpty() || origin.endsWith(kept.reject().isDeadLetter() ? " " + file.strip() : file);
     }
 
     /** Refuses a choice that is not down to one table of one flow. */

@@ -116,7 +116,8 @@ final class ReplayRejects implements Callable<Integer> {
         } else if (reports.isEmpty()) {
             millrace.terminal.say("No rejects to replay.");
         }
-        return new Conclusion(millrace, places.get(0).target(), places.get(0).state(), json, () -> null).of(Report.join(reports));
+        return new Conclusion(millrace, places.get(0).target(), places.get(0).state(), json, () -> null)
+                .of(Report.join(reports));
     }
 
     /** The tables that have an export waiting, or all if none has. */

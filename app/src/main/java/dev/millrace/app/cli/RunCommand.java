@@ -9,8 +9,8 @@ import dev.millrace.app.monitor.Monitor;
 import dev.millrace.app.show.Json;
 import dev.millrace.app.terminal.Figures;
 import dev.millrace.app.web.Address;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Suggestions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +83,10 @@ final class RunCommand implements Callable<Integer> {
             if (address != null && monitor != null) {
                 monitor.watch(agent);
                 service.serve(
-                        address, monitor, false, (routes, gate) -> routes.get("/", request -> request.redirect("/metrics")));
+                        address,
+                        monitor,
+                        false,
+                        (routes, gate) -> routes.get("/", request -> request.redirect("/metrics")));
             }
             if (!once) {
                 service.run(agent, file);

@@ -11,7 +11,7 @@ import dev.millrace.app.web.Address;
 import dev.millrace.app.web.Gate;
 import dev.millrace.app.web.WebServer;
 import dev.millrace.engine.feed.FeedSync;
-import dev.millrace.sdk.net.Token;
+import dev.millrace.sdk.internal.net.Token;
 import io.javalin.config.RoutesConfig;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,17 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /** An agent with its log, and whatever else watches it. All is closed in the reverse of the order in which it was added. */
 final class Service implements AutoCloseable {
-    private static final Duration TIME_TO_CUT = Duration.ofSeconds(5);
 
     private final Millrace millrace;
     private final Deque<Runnable> closers = new ArrayDeque<>();
     private final List<AgentListener> listeners = new ArrayList<>();
     private final AgentLog log;
-private final boolean jsonLogs;
+    private final boolean jsonLogs;
 
     Service(Millrace millrace, AgentFlags flags) {
         this.millrace = millrace;
-jsonLogs = flags.jsonLogs;
+        jsonLogs = flags.jsonLogs;
         Optional<Webhook> webhook =
                 flags.webhook().map(url -> new Webhook(url, millrace.terminal::hidden, millrace.terminal::say));
         if (flags.jsonLogs) {
@@ -63,7 +62,7 @@ jsonLogs = flags.jsonLogs;
                 .map(task -> FeedSync.patience(task.flows().get(0)))
                 .max(Comparator.naturalOrder())
                 .orElse(FeedSync.TIME_TO_STOP)
-                .plus(TIME_TO_CUT);
+                .plus(Interruption.TIME_TO_CUT);
         Interruption interruption = new Interruption(
                 agent::close,
                 patience,
@@ -77,12 +76,15 @@ jsonLogs = flags.jsonLogs;
     }
 
     /** Starts a server. The link that signs in is printed only for a person, or if no token has been set, since logs are kept. */
-void serve(Address address, Monitor monitor, boolean hasPages, BiConsumer<RoutesConfig, Gate> routes) {
-        WebServer server =
-                new WebServer(address,  monitor, millrace.terminal::hidden, routes);
+    void serve(Address address, Monitor monitor, boolean hasPages, BiConsumer<RoutesConfig, Gate> routes) {
+        WebServer server = new WebServer(address, monitor, millrace.terminal::hidden, routes);
         closers.push(server::close);
-        boolean hasToken = Token.from(Gate.VARIABLE).isPresent() || (!hasPages && Token.from(Gate.METRICS_VARIABLE).isPresent());
-log.print(hasToken && (jsonLogs || !hasPages) ? "Serving " + server.link().replaceFirst("/sign-in.*", "") : "Sign in: " + server.link());
+        boolean hasToken = Token.from(Gate.VARIABLE).isPresent()
+                || (!hasPages && Token.from(Gate.METRICS_VARIABLE).isPresent());
+        log.print(
+                hasToken && (jsonLogs || !hasPages)
+                        ? "Serving " + server.link().replaceFirst("/sign-in.*", "")
+                        : "Sign in: " + server.link());
     }
 
     /** Until a signal comes. */

@@ -249,9 +249,10 @@ final class StateCommand {
                     return Exit.DONE;
                 }
                 if (feed.exists() && table != null) {
-throw new UsageException("--table does not apply: this flow has one place for all its tables. Leave it out to have everything delivered again.");
-}
-if (feed.exists()) {
+                    throw new UsageException(
+                            "--table does not apply: this flow has one place for all its tables. Leave it out to have everything delivered again.");
+                }
+                if (feed.exists()) {
                     feed.forgetPlace();
                     parent.millrace.terminal.out().println("The next run delivers all that the source still has.");
                     return Exit.DONE;

@@ -168,6 +168,6 @@ final class StatusText {
     }
 
     private static BigDecimal seconds(Duration span) {
-        return BigDecimal.valueOf(span.toMillis(), 3);
+        return Json.seconds(span);
     }
 }

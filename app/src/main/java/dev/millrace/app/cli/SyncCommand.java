@@ -11,9 +11,8 @@ import dev.millrace.engine.run.Following;
 import dev.millrace.engine.run.Replication;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.start.Replications;
-import dev.millrace.sdk.connector.Spans;
 import dev.millrace.sdk.error.UsageException;
-import java.time.Duration;
+import dev.millrace.sdk.internal.Spans;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
@@ -43,7 +42,6 @@ import picocli.CommandLine.ParentCommand;
         })
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class SyncCommand implements Callable<Integer> {
-    private static final Duration TIME_TO_CUT = Duration.ofSeconds(5);
 
     @ParentCommand
     Millrace millrace;
@@ -105,7 +103,7 @@ final class SyncCommand implements Callable<Integer> {
             return conclusion.of(sync.foresee());
         }
         try (Interruption interruption =
-                new Interruption(sync::cancel, FeedSync.patience(flow).plus(TIME_TO_CUT))) {
+                new Interruption(sync::cancel, FeedSync.patience(flow).plus(Interruption.TIME_TO_CUT))) {
             Report report;
             try (ProgressBar bar = new ProgressBar(millrace.terminal, sync::progress)) {
                 report = sync.run();
@@ -137,13 +135,15 @@ final class SyncCommand implements Callable<Integer> {
                         "--interval",
                         Objects.requireNonNullElse(interval, Feeds.isPoller(flow, millrace.connectors) ? "5s" : "1s")));
         try (Interruption interruption =
-                new Interruption(following::cancel, FeedSync.patience(flow).plus(TIME_TO_CUT))) {
+                new Interruption(following::cancel, FeedSync.patience(flow).plus(Interruption.TIME_TO_CUT))) {
             if (detach) {
                 following.run(conclusion.listener());
                 return conclusion.ofDetached();
             }
             millrace.terminal.say("Following " + flow.source()
-                    + (flow.rules().mode() == null && !streams && flow.source().endpoint().scheme().isEmpty()
+                    + (flow.rules().mode() == null
+                                    && !streams
+                                    && flow.source().endpoint().scheme().isEmpty()
                             ? " as a mirror, so rows go when their files do. To only add rows, use --mode append."
                             : ". Stop with Ctrl-C."));
             if (streams) {

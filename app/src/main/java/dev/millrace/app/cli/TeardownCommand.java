@@ -89,8 +89,9 @@ final class TeardownCommand implements Callable<Integer> {
     private List<String> remove(Teardown teardown) {
         if (id == null && target == null && Configuration.isOne(source.endpoint)) {
             Place place = Place.one(millrace, source.endpoint, targetFlags, name);
-            millrace.terminal.say("An agent that still runs this task will set it up again. Take it out of the file before the agent starts.");
-return teardown.of(flow(place.flow(), requireNonNull(place.source()), place.target(), place.state()));
+            millrace.terminal.say(
+                    "An agent that still runs this task will set it up again. Take it out of the file before the agent starts.");
+            return teardown.of(flow(place.flow(), requireNonNull(place.source()), place.target(), place.state()));
         }
         if (id != null && target == null && name == null) {
             return teardown.of(source.side(), id);

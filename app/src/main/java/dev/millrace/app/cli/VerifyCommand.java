@@ -1,20 +1,19 @@
 package dev.millrace.app.cli;
 
-import dev.millrace.engine.feed.Feeds;
-
 import dev.millrace.agent.config.Configuration;
-import java.nio.file.Path;
-import java.util.Objects;
-
+import dev.millrace.app.show.Json;
 import dev.millrace.app.terminal.ProgressBar;
+import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.verify.Method;
 import dev.millrace.engine.verify.Verdict;
 import dev.millrace.engine.verify.Verification;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,7 +25,10 @@ import picocli.CommandLine.ParentCommand;
 @Command(
         name = "verify",
         description = "Compare a target with its source, row by row. Give it the flags that the sync had.",
-        customSynopsis = {"millrace verify SOURCE TARGET [FLAGS]", "       millrace verify CONFIG --name TASK [--repair] [--json]"},
+        customSynopsis = {
+            "millrace verify SOURCE TARGET [FLAGS]",
+            "       millrace verify CONFIG --name TASK [--repair] [--json]"
+        },
         sortOptions = false,
         footer = {
             "%nWithout --mode, each table is judged by the mode in which this flow last wrote it.",
@@ -67,17 +69,25 @@ final class VerifyCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (flags.target != null || !Configuration.isOne(flags.source.endpoint)) {
-return verify(flags.flow(Pace.UNLIMITED, false));
-}
-String task = Place.one(millrace, flags.source.endpoint, flags.targetFlags, flags.name).flow();
-List<Flow> flows = millrace.configuration(Path.of(flags.source.endpoint), false).tasks().stream().flatMap(each -> each.flows().stream()).filter(flow -> Objects.equals(flow.name(), task)).toList();
-flows.forEach(flow -> Feeds.requireContents(flow, millrace.connectors));
-// The lowest status but for success says most.
-return flows.stream().mapToInt(flow -> verify(flow.refreshed())).filter(status -> status != Exit.DONE).min().orElse(Exit.DONE);
-}
+            return verify(flags.flow(Pace.UNLIMITED, false));
+        }
+        String task = Place.one(millrace, flags.source.endpoint, flags.targetFlags, flags.name)
+                .flow();
+        List<Flow> flows = millrace.configuration(Path.of(flags.source.endpoint), false).tasks().stream()
+                .flatMap(each -> each.flows().stream())
+                .filter(flow -> Objects.equals(flow.name(), task))
+                .toList();
+        flows.forEach(flow -> Feeds.requireContents(flow, millrace.connectors));
+        // The lowest status but for success says most.
+        return flows.stream()
+                .mapToInt(flow -> verify(flow.refreshed()))
+                .filter(status -> status != Exit.DONE)
+                .min()
+                .orElse(Exit.DONE);
+    }
 
-private int verify(Flow flow) {
-long start = System.nanoTime();
+    private int verify(Flow flow) {
+        long start = System.nanoTime();
         Verification verification =
                 new Verification(flow, new Method(limit, serverHashes), millrace.connectors, millrace.terminal::say);
         try (Interruption interruption = new Interruption(verification::cancel, Duration.ofSeconds(20))) {
@@ -91,7 +101,7 @@ long start = System.nanoTime();
             }
             Audit audit = new Audit(found, repaired, now, Duration.ofNanos(System.nanoTime() - start));
             if (json) {
-                JsonAudit.print(audit, millrace.terminal.out());
+                Json.print(JsonAudit.of(audit), millrace.terminal.out());
             } else {
                 TextAudit.print(audit, millrace.terminal.out());
             }

@@ -1,7 +1,7 @@
 package dev.millrace.app.console;
 
 import dev.millrace.engine.replay.Reasons;
-import dev.millrace.sdk.error.Futures;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.TableState;
 import java.time.Duration;

@@ -1,7 +1,5 @@
 package dev.millrace.app.console;
 
-import java.sql.Connection;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.agent.config.ConfigText;
@@ -123,11 +121,11 @@ record ConnectionForm(String name, String url, Map<String, String> options) {
     }
 
     /** Whether it would log in with a password that it was not given. */
-boolean lacksPassword() {
-return url.equals(shown(url)) && options.getOrDefault("password", "").isEmpty();
-}
+    boolean lacksPassword() {
+        return url.equals(shown(url)) && options.getOrDefault("password", "").isEmpty();
+    }
 
-static UsageException retype(String what) {
+    static UsageException retype(String what) {
         return new UsageException("The address or a setting has changed, so the saved " + what
                 + " is not used with it. Type it again, or clear it.");
     }

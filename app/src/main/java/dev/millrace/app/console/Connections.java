@@ -1,8 +1,5 @@
 package dev.millrace.app.console;
 
-import java.sql.Connection;
-import dev.millrace.sdk.connector.Surroundings;
-
 import dev.millrace.agent.Task;
 import dev.millrace.agent.config.ConfigText;
 import dev.millrace.agent.config.Configuration;
@@ -15,10 +12,11 @@ import dev.millrace.engine.open.Opener;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Option;
+import dev.millrace.sdk.connector.Surroundings;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.net.Token;
-import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.internal.Digests;
+import dev.millrace.sdk.internal.net.Token;
 import io.javalin.http.ConflictResponse;
 import io.javalin.http.PreconditionRequiredResponse;
 import java.util.ArrayList;
@@ -61,7 +59,7 @@ record Connections(Workspace workspace, Token salt, UnaryOperator<String> hiding
                 ? null
                 : text.connections().get(form.name());
         requireOwnPassword(form, saved, text);
-ConfigText draft = text.with(
+        ConfigText draft = text.with(
                         Configuration.CONNECTIONS,
                         form.name(),
                         form.written(saved, declared(form, text), secret -> {
@@ -111,7 +109,7 @@ ConfigText draft = text.with(
                                             + " has been changed by someone else since you opened it. Open it again.");
                 }
                 requireOwnPassword(form, saved, text);
-ConfigText.Connection written = form.written(saved, declared(form, text), secret -> {
+                ConfigText.Connection written = form.written(saved, declared(form, text), secret -> {
                     made.add(workspace.vault().keep(secret));
                     return made.get(made.size() - 1);
                 });
@@ -168,18 +166,21 @@ ConfigText.Connection written = form.written(saved, declared(form, text), secret
     }
 
     /** The console's environment may have a password, which is for the addresses in its file and not for one that a page names. */
-private void requireOwnPassword(ConnectionForm form, ConfigText.@Nullable Connection saved, ConfigText text) {
-if (!form.lacksPassword() || (saved != null && !form.isMoved(saved, declared(form, text)))) {
-return;
-}
-for (String variable : connectorOf(form, text).variables()) {
-if (variable.matches(".*(PASSWORD|PWD)") && Surroundings.variable(variable).isPresent()) {
-throw new UsageException("The console's " + variable + " is not sent to an address that a page names. Type the password, or write the connection in the file.");
-}
-}
-}
+    private void requireOwnPassword(ConnectionForm form, ConfigText.@Nullable Connection saved, ConfigText text) {
+        if (!form.lacksPassword() || (saved != null && !form.isMoved(saved, declared(form, text)))) {
+            return;
+        }
+        for (String variable : connectorOf(form, text).variables()) {
+            if (variable.matches(".*(PASSWORD|PWD)")
+                    && Surroundings.variable(variable).isPresent()) {
+                throw new UsageException(
+                        "The console's " + variable
+                                + " is not sent to an address that a page names. Type the password, or write the connection in the file.");
+            }
+        }
+    }
 
-/** A flow may give the connection a secret of its own, which would go to the new address too. */
+    /** A flow may give the connection a secret of its own, which would go to the new address too. */
     private void requireNoSecretFollows(ConnectionForm form, ConfigText before, ConfigText after) {
         Set<Side> earlier = sides(before).collect(Collectors.toSet());
         Side own = workspace.side(after, form.name(), true);
@@ -217,17 +218,16 @@ throw new UsageException("The console's " + variable + " is not sent to an addre
     }
 
     private List<Option> declared(ConnectionForm form, ConfigText text) {
-return ConnectionForm.declaredBy(connectorOf(form, text));
-}
+        return ConnectionForm.declaredBy(connectorOf(form, text));
+    }
 
-private Connector connectorOf(ConnectionForm form, ConfigText text) {
+    private Connector connectorOf(ConnectionForm form, ConfigText text) {
         ConfigText.Connection saved = text.connections().get(form.name());
 
-        return 
-                saved != null && ConnectionForm.shown(saved.url()).equals(form.url())
-                        ? connectorOf(form.name(), saved, text)
-                        : workspace.connectors().find(new Endpoint(form.url()));
-}
+        return saved != null && ConnectionForm.shown(saved.url()).equals(form.url())
+                ? connectorOf(form.name(), saved, text)
+                : workspace.connectors().find(new Endpoint(form.url()));
+    }
 
     private Connector connectorOf(String name, ConfigText.Connection saved, ConfigText text) {
         return workspace
@@ -266,6 +266,6 @@ private Connector connectorOf(ConnectionForm form, ConfigText text) {
 
     /** Salted, since the entry may have a password that could otherwise be guessed from it. */
     private String version(ConfigText.Connection saved) {
-        return Note.nameFor(salt.text() + saved);
+        return Digests.nameFor(salt.text() + saved);
     }
 }

@@ -1,13 +1,12 @@
 package dev.millrace.app.console;
 
-import dev.millrace.agent.Schedule;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.agent.Schedule;
 import dev.millrace.app.show.Json;
 import dev.millrace.app.web.Gate;
 import dev.millrace.app.web.WebServer;
-import dev.millrace.sdk.net.Token;
+import dev.millrace.sdk.internal.net.Token;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
@@ -66,8 +65,10 @@ public final class Console implements AutoCloseable {
         routes.get("/api/table", json(browsing::table));
         routes.post("/api/tables/refresh", json(browsing::refresh));
 
-        Commands commands =
-                (task, flow, follows) -> secrets.apply(SyncLine.of(flow, follows && task.schedule() instanceof Schedule.Every every ? every.interval() : null, workspace.connectors()));
+        Commands commands = (task, flow, follows) -> secrets.apply(SyncLine.of(
+                flow,
+                follows && task.schedule() instanceof Schedule.Every every ? every.interval() : null,
+                workspace.connectors()));
         Flows flows = new Flows(workspace, verifier, hiding, commands);
         NewFlows newFlows = new NewFlows(workspace, hiding, commands);
         routes.get("/api/flows", json(flows::list));

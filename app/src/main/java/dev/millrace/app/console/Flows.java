@@ -1,20 +1,18 @@
 package dev.millrace.app.console;
 
-import dev.millrace.agent.Task;
-import java.util.ArrayList;
-import dev.millrace.engine.admin.Teardown;
-import dev.millrace.app.show.Shell;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.agent.Steering;
+import dev.millrace.agent.Task;
 import dev.millrace.agent.config.Configuration;
 import dev.millrace.app.monitor.Findings;
 import dev.millrace.app.monitor.Health;
 import dev.millrace.app.monitor.Logbook;
 import dev.millrace.app.monitor.Monitor;
 import dev.millrace.app.show.Json;
+import dev.millrace.app.show.Shell;
+import dev.millrace.engine.admin.Teardown;
 import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Upkeep;
@@ -23,6 +21,7 @@ import dev.millrace.sdk.change.Backlog;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.state.Counts;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,11 +38,7 @@ final class Flows {
     private final UnaryOperator<String> hiding;
     private final Commands commands;
 
-    Flows(
-            Workspace workspace,
-            Verifier verifier,
-            UnaryOperator<String> hiding,
-            Commands commands) {
+    Flows(Workspace workspace, Verifier verifier, UnaryOperator<String> hiding, Commands commands) {
         this.commands = commands;
         this.workspace = workspace;
         this.verifier = verifier;
@@ -102,7 +97,8 @@ final class Flows {
                         .toList(),
                 "commands",
                 health.task().flows().stream()
-                        .map(flow -> commands.of(health.task(), flow, health.activity().follows()))
+                        .map(flow -> commands.of(
+                                health.task(), flow, health.activity().follows()))
                         .toList(),
                 "history",
                 book.events().stream().map(event -> event.json(hiding)).toList(),
@@ -133,25 +129,28 @@ final class Flows {
 
     Object remove(Call call) {
         Task task = workspace.task(call.query("name")).task();
-String name = task.name();
+        String name = task.name();
         workspace.change(text -> Configuration.GROUPS.stream()
                 .reduce(text, (edited, group) -> edited.with(group, name, null), (one, other) -> other));
         monitor.forget(name);
-        return Json.object("name", name, "warnings", tearDown(task).stream().map(hiding).toList());
-}
+        return Json.object(
+                "name", name, "warnings", tearDown(task).stream().map(hiding).toList());
+    }
 
-/** A source would otherwise keep changes for the task until its disk is full. It returns what is left to do. */
-private List<String> tearDown(Task task) {
-List<String> left = new ArrayList<>();
-task.flows().stream().filter(flow -> flow.upkeep().mechanism() != null).forEach(flow -> {
-try {
-new Teardown(workspace.connectors(), left::add).of(flow);
-} catch (MillraceException failure) {
-left.add("Its source may still keep changes for it. " + failure.getMessage() + " To end that, run: millrace teardown " + Shell.quote(flow.source()) + " " + Shell.quote(flow.target()) + " --name " + Shell.quote(requireNonNull(flow.name())));
-}
-});
-return left;
-}
+    /** A source would otherwise keep changes for the task until its disk is full. It returns what is left to do. */
+    private List<String> tearDown(Task task) {
+        List<String> left = new ArrayList<>();
+        task.flows().stream().filter(flow -> flow.upkeep().mechanism() != null).forEach(flow -> {
+            try {
+                new Teardown(workspace.connectors(), left::add).of(flow);
+            } catch (MillraceException failure) {
+                left.add("Its source may still keep changes for it. " + failure.getMessage()
+                        + " To end that, run: millrace teardown " + Shell.quote(flow.source()) + " "
+                        + Shell.quote(flow.target()) + " --name " + Shell.quote(requireNonNull(flow.name())));
+            }
+        });
+        return left;
+    }
 
     private Object steer(Call call, String what, Consumer<Steering> action) {
         Steering task = workspace.task(call.query("name"));

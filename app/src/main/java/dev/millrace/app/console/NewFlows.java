@@ -6,6 +6,7 @@ import dev.millrace.agent.config.Configuration;
 import dev.millrace.agent.config.Secrets;
 import dev.millrace.app.show.CaveatList;
 import dev.millrace.app.show.Json;
+import dev.millrace.app.show.JsonSummary;
 import dev.millrace.code.protocol.Packet;
 import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.flow.Flow;
@@ -41,21 +42,7 @@ record NewFlows(Workspace workspace, UnaryOperator<String> hiding, Commands comm
                         ? null
                         : Json.object(
                                 "tables",
-                                outlook.tables().stream()
-                                        .map(table -> Json.object(
-                                                "source",
-                                                table.source(),
-                                                "name",
-                                                table.name(),
-                                                "action",
-                                                table.action(),
-                                                "mode",
-                                                table.mode(),
-                                                "key",
-                                                table.key(),
-                                                "estimatedRows",
-                                                table.estimatedRows()))
-                                        .toList(),
+                                JsonSummary.tables(outlook),
                                 "statements",
                                 outlook.statements(),
                                 "caveats",

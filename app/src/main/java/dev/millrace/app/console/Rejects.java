@@ -1,13 +1,12 @@
 package dev.millrace.app.console;
 
-import dev.millrace.app.show.RecordText;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.agent.Steering;
 import dev.millrace.agent.TaskStatus;
 import dev.millrace.app.monitor.Health;
 import dev.millrace.app.show.Json;
+import dev.millrace.app.show.RecordText;
 import dev.millrace.app.terminal.Figures;
 import dev.millrace.engine.admin.FeedState;
 import dev.millrace.engine.feed.outlet.Journal;
@@ -16,10 +15,10 @@ import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.replay.Export;
 import dev.millrace.engine.replay.Replay;
 import dev.millrace.engine.run.Report;
-import dev.millrace.sdk.error.Futures;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.StateStore;
@@ -285,7 +284,10 @@ final class Rejects implements AutoCloseable {
 
     /** A dead letter is its flow's to deliver or drop, at its next turn. */
     private Object revive(Pile pile, Predicate<StoredReject> wanted, boolean discard) {
-        long letters = with(pile, target -> new FeedState(target, pile.table().flow()).revive(wanted, discard));
+        long letters = with(
+                pile,
+                target -> new FeedState(target, pile.table().flow())
+                        .revive(pile.table().table(), wanted, discard));
         workspace
                 .monitor()
                 .steered(

@@ -1,8 +1,5 @@
 package dev.millrace.app.console;
 
-import java.time.Duration;
-import dev.millrace.sdk.connector.Spans;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.app.show.Shell;
@@ -16,7 +13,9 @@ import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.flow.Upkeep;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.sdk.connector.Option;
+import dev.millrace.sdk.internal.Spans;
 import dev.millrace.sdk.state.Deletes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +28,7 @@ final class SyncLine {
     private SyncLine() {}
 
     /** Takes no interval unless it follows. */
-static String of(Flow flow, @Nullable Duration interval, Connectors connectors) {
+    static String of(Flow flow, @Nullable Duration interval, Connectors connectors) {
         SyncLine line = new SyncLine();
         line.words.addAll(List.of(Shell.quote(flow.source()), Shell.quote(flow.target())));
         line.add("--name", flow.name());
@@ -53,7 +52,7 @@ static String of(Flow flow, @Nullable Duration interval, Connectors connectors) 
                         ? null
                         : requireNonNull(flow.pace().cluster()).address());
         line.flag("--follow", interval != null);
-line.add("--interval", interval == null ? null : Spans.format(interval));
+        line.add("--interval", interval == null ? null : Spans.format(interval));
         return String.join(" ", line.words);
     }
 
@@ -94,8 +93,8 @@ line.add("--interval", interval == null ? null : Spans.format(interval));
         declared.addAll(PollOptions.ALL);
         side.options().forEach((name, value) -> {
             // An option of a file may start with the name of a column.
-String plain = side.endpoint().scheme().isEmpty() ? name.substring(name.lastIndexOf('.') + 1) : name;
-if (ConnectionForm.isSecret(plain, declared)) {
+            String plain = side.endpoint().scheme().isEmpty() ? name.substring(name.lastIndexOf('.') + 1) : name;
+            if (ConnectionForm.isSecret(plain, declared)) {
                 words.addAll(List.of(
                         flag,
                         Shell.quote(name + "=") + "\"$" + (flag.equals("--to") ? "TARGET_" : "SOURCE_")

@@ -6,7 +6,7 @@ import dev.millrace.engine.open.Connectors;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.net.Token;
+import dev.millrace.sdk.internal.net.Token;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

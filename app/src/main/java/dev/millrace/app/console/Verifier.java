@@ -1,12 +1,11 @@
 package dev.millrace.app.console;
 
-import dev.millrace.engine.feed.Feeds;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.agent.Task;
 import dev.millrace.app.monitor.Event;
 import dev.millrace.app.terminal.Figures;
+import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.run.Progress;
 import dev.millrace.engine.verify.Method;
 import dev.millrace.engine.verify.Verdict;
@@ -75,7 +74,13 @@ final class Verifier implements AutoCloseable {
                     .monitor()
                     .add(
                             task,
-                            flaws.isEmpty() ? Event.Kind.EQUAL : verdicts.stream().allMatch(verdict -> verdict.isEqual() || verdict instanceof Verdict.Failed) ? Event.Kind.FAILED : Event.Kind.DIFFERENT,
+                            flaws.isEmpty()
+                                    ? Event.Kind.EQUAL
+                                    : verdicts.stream()
+                                                    .allMatch(verdict ->
+                                                            verdict.isEqual() || verdict instanceof Verdict.Failed)
+                                            ? Event.Kind.FAILED
+                                            : Event.Kind.DIFFERENT,
                             flaws.isEmpty()
                                     ? "The target equals the source in " + Figures.count(verdicts.size(), "table")
                                             + ", with " + Figures.count(rows, "row") + "."

@@ -6,7 +6,7 @@ import dev.millrace.engine.disk.Replacement;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.internal.Digests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,6 +50,6 @@ record Archive(Path folder) {
     }
 
     private Path fileOf(String task) {
-        return folder.resolve(Note.nameFor(task) + ".json");
+        return folder.resolve(Digests.nameFor(task) + ".json");
     }
 }

@@ -1,16 +1,16 @@
 package dev.millrace.app.monitor;
 
-import dev.millrace.sdk.schema.TableName;
-import java.util.Optional;
-import java.time.Instant;
-import java.util.Comparator;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.change.Backlog;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Receipts;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +31,17 @@ public record Findings(
         return tables.stream().mapToLong(TableState::rejects).sum();
     }
 
-/** When the target was last in step, going by its own state; empty unless all its tables have been published. */
-Optional<Instant> publishedAt() {
-// The tables of a stream or a feed are in step as of its position, which has a reserved name.
-List<TableState> places = tables.stream().filter(state -> state.table().name().startsWith(TableName.RESERVED_PREFIX)).toList();
-return tables.stream().anyMatch(state -> state.published() == null) ? Optional.empty() : (places.isEmpty() ? tables : places).stream().map(state -> requireNonNull(state.published()).time()).min(Comparator.naturalOrder());
-}
+    /** When the target was last in step, going by its own state; empty unless all its tables have been published. */
+    Optional<Instant> publishedAt() {
+        // The tables of a stream or a feed are in step as of its position, which has a reserved name.
+        List<TableState> places = tables.stream()
+                .filter(state -> state.table().name().startsWith(TableName.RESERVED_PREFIX))
+                .toList();
+        return tables.stream().anyMatch(state -> state.published() == null)
+                ? Optional.empty()
+                : (places.isEmpty() ? tables : places)
+                        .stream()
+                                .map(state -> requireNonNull(state.published()).time())
+                                .min(Comparator.naturalOrder());
+    }
 }

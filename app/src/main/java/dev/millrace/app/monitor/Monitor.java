@@ -1,7 +1,5 @@
 package dev.millrace.app.monitor;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.agent.Activity;
@@ -11,11 +9,11 @@ import dev.millrace.agent.Steering;
 import dev.millrace.agent.Task;
 import dev.millrace.agent.TaskStatus;
 import dev.millrace.engine.open.Connectors;
-import dev.millrace.engine.run.Notices;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.Retries;
-import dev.millrace.sdk.connector.Daemons;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.Daemons;
 import dev.millrace.sdk.state.Counts;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,6 +24,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -110,8 +109,8 @@ public final class Monitor implements AgentListener, AutoCloseable {
         Activity activity = task.activity();
         own.book.learn(task, activity);
         // After a restart, only the target may know.
-Instant stored = own.findings.publishedAt().orElse(null);
-Instant reached = Optional.ofNullable(own.book.reached()).orElse(stored);
+        Instant stored = own.findings.publishedAt().orElse(null);
+        Instant reached = Optional.ofNullable(own.book.reached()).orElse(stored);
         Duration lag = reached == null
                 ? null
                 : Collections.max(List.of(Duration.ZERO, Duration.between(reached, Instant.now())));
@@ -120,7 +119,8 @@ Instant reached = Optional.ofNullable(own.book.reached()).orElse(stored);
                 task.status(),
                 activity,
                 own.findings,
-                Optional.ofNullable(own.book.lastSuccess()).orElse(stored), lag,
+                Optional.ofNullable(own.book.lastSuccess()).orElse(stored),
+                lag,
                 own.rowsPerSecond,
                 task.isPaused());
     }
@@ -153,7 +153,7 @@ Instant reached = Optional.ofNullable(own.book.reached()).orElse(stored);
     public void ran(Task task, Report report) {
         Watched own = of(task);
         Counts counts = report.total();
-        boolean busy = counts.written() + counts.deleted() + counts.rejected() > 0;
+        boolean busy = counts.isEventful();
         boolean stopped = report.failures().stream().anyMatch(CancellationException.class::isInstance);
         if (busy || stopped || report.failures().isEmpty()) {
             own.book.add(Event.of(
@@ -173,10 +173,7 @@ Instant reached = Optional.ofNullable(own.book.reached()).orElse(stored);
 
     @Override
     public void failed(Task task, Throwable failure) {
-        add(
-                task,
-                Event.Kind.of(failure),
-                failure instanceof MillraceException ? failure.getMessage() : failure.toString());
+        add(task, Event.Kind.of(failure), MillraceException.describe(failure));
     }
 
     @Override
@@ -287,7 +284,7 @@ Instant reached = Optional.ofNullable(own.book.reached()).orElse(stored);
         try {
             work.run();
         } catch (RuntimeException failure) {
-            warnings.accept("warning: " + (failure instanceof MillraceException ? failure.getMessage() : failure));
+            warnings.accept("warning: " + (MillraceException.describe(failure)));
         }
     }
 }

@@ -62,7 +62,7 @@ public final class Webhook implements AgentListener, AutoCloseable {
 
     @Override
     public void failed(Task task, Throwable failure) {
-        fail(task, failure instanceof MillraceException known ? known.getMessage() : failure.toString());
+        fail(task, MillraceException.describe(failure));
     }
 
     @Override

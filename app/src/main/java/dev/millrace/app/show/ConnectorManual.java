@@ -94,15 +94,16 @@ public final class ConnectorManual {
 
     private static List<String> row(String prefix, Option option) {
         return List.of(prefix + option.name() + "=" + type(option), help(option));
-}
+    }
 
-public static String help(Option option) {
-return 
-                option.help()
-                        + (option.required()
-                                ? " Required."
-                                : option.defaultValue() == null || option.defaultValue().isEmpty() ? "" : " Default: " + option.defaultValue() + ".");
-}
+    public static String help(Option option) {
+        return option.help()
+                + (option.required()
+                        ? " Required."
+                        : option.defaultValue() == null || option.defaultValue().isEmpty()
+                                ? ""
+                                : " Default: " + option.defaultValue() + ".");
+    }
 
     public static Map<String, @Nullable Object> json(Table table) {
         return Json.object(

@@ -1,22 +1,20 @@
 package dev.millrace.app.show;
 
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.app.show.Json;
 import dev.millrace.engine.plan.Procedure;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.batch.Recipe;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.state.StoredReject;
 import dev.millrace.sdk.text.Ascii;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A rejected record as text, in its file's own encoding. */
@@ -32,7 +30,7 @@ public record RecordText(StoredReject stored, Recipe recipe) {
     /** The same for a record that a mirror has rejected again, under a new id. */
     public static String digest(StoredReject stored) {
         RawRecord record = stored.reject().record();
-        return Note.nameFor(String.join(
+        return Digests.nameFor(String.join(
                 "\0",
                 record.origin(),
                 Long.toString(record.line()),
@@ -42,15 +40,17 @@ public record RecordText(StoredReject stored, Recipe recipe) {
     }
 
     /** Its start. A sealed message shows nothing worth reading. */
-public Optional<String> readable() {
-byte[] bytes = stored.reject().record().bytes();
-return stored.reject().isDeadLetter() && Ascii.find(bytes, 0, bytes.length, 0, 0) < bytes.length ? Optional.empty() : Optional.of(new String(bytes, 0, Math.min(bytes.length, LONGEST), charset()));
-}
+    public Optional<String> readable() {
+        byte[] bytes = stored.reject().record().bytes();
+        return stored.reject().isDeadLetter() && Ascii.find(bytes, 0, bytes.length, 0, 0) < bytes.length
+                ? Optional.empty()
+                : Optional.of(new String(bytes, 0, Math.min(bytes.length, LONGEST), charset()));
+    }
 
-public Object json(UnaryOperator<String> hiding) {
+    public Object json(UnaryOperator<String> hiding) {
         Reject reject = stored.reject();
         byte[] bytes = reject.record().bytes();
-        
+
         String place = reject.toString();
         return Json.object(
                 "id",

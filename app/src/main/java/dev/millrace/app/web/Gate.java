@@ -1,7 +1,7 @@
 package dev.millrace.app.web;
 
-import dev.millrace.sdk.net.Token;
-import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.internal.Digests;
+import dev.millrace.sdk.internal.net.Token;
 import io.javalin.http.Context;
 import io.javalin.http.ForbiddenResponse;
 import io.javalin.http.HttpStatus;
@@ -16,8 +16,8 @@ public final class Gate {
 
     public static final String METRICS_VARIABLE = "MILLRACE_METRICS_TOKEN";
 
-static final String METRICS = "/metrics";
-static final String HEALTH = "/health";
+    static final String METRICS = "/metrics";
+    static final String HEALTH = "/health";
     static final String SIGN_IN = "/sign-in";
 
     private static final String CSRF_HEADER = "X-Millrace-Csrf";
@@ -29,7 +29,7 @@ static final String HEALTH = "/health";
     private final Address address;
     private final Token printed = Token.random();
     private final Token fixed;
-private final Token scraper;
+    private final Token scraper;
     // A browser gives a host's cookies to all its ports, so the cookie alone can change nothing, and is not the token.
     private final Token session;
     private final Token csrf;
@@ -37,7 +37,7 @@ private final Token scraper;
     Gate(Address address) {
         this.address = address;
         fixed = Token.from(VARIABLE).orElse(printed);
-scraper = Token.from(METRICS_VARIABLE).orElse(fixed);
+        scraper = Token.from(METRICS_VARIABLE).orElse(fixed);
         session = derived("session");
         csrf = derived("csrf");
     }
@@ -66,8 +66,12 @@ scraper = Token.from(METRICS_VARIABLE).orElse(fixed);
         requireOwnHost(host.replaceFirst(":\\d+$", ""));
         requireOwnOrigin(request, host);
         String header = Objects.toString(request.header("Authorization"), "");
-String bearer = header.regionMatches(true, 0, "Bearer ", 0, 7) ? header.substring(7).strip() : "";
-if (request.path().equals(SIGN_IN) || admits(bearer) || (request.path().equals(METRICS) && scraper.admits(bearer))) {
+        String bearer = header.regionMatches(true, 0, "Bearer ", 0, 7)
+                ? header.substring(7).strip()
+                : "";
+        if (request.path().equals(SIGN_IN)
+                || admits(bearer)
+                || (request.path().equals(METRICS) && scraper.admits(bearer))) {
             return;
         }
         if (!session.admits(Objects.toString(request.cookie(cookie(request)), ""))) {
@@ -129,6 +133,6 @@ if (request.path().equals(SIGN_IN) || admits(bearer) || (request.path().equals(M
     }
 
     private Token derived(String purpose) {
-        return new Token(Note.nameFor(purpose + '\0' + fixed.text()));
+        return new Token(Digests.nameFor(purpose + '\0' + fixed.text()));
     }
 }

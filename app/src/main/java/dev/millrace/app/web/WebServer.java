@@ -6,10 +6,10 @@ import dev.millrace.app.monitor.Health;
 import dev.millrace.app.monitor.Metrics;
 import dev.millrace.app.monitor.Monitor;
 import dev.millrace.app.show.Json;
-import dev.millrace.sdk.code.CodeLoader;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.code.CodeLoader;
 import io.javalin.Javalin;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -32,11 +32,8 @@ public final class WebServer implements AutoCloseable {
 
     /** Starts it. Each failure's message passes through {@code hiding}. */
     public WebServer(
-            Address address,
-            
-            Monitor monitor,
-            UnaryOperator<String> hiding,
-            BiConsumer<RoutesConfig, Gate> more) {
+            Address address, Monitor monitor, UnaryOperator<String> hiding, BiConsumer<RoutesConfig, Gate> more) {
+
         Gate gate = new Gate(address);
         javalin = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;

@@ -3,11 +3,11 @@ package dev.millrace.code;
 import dev.millrace.code.harvester.Harvester;
 import dev.millrace.code.harvester.Setup;
 import dev.millrace.code.local.LocalHarvester;
-import dev.millrace.sdk.code.CodeName;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Needs;
 import dev.millrace.sdk.connector.Options;
+import dev.millrace.sdk.internal.code.CodeName;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -1,8 +1,5 @@
 package dev.millrace.file;
 
-import java.util.Collections;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.file.disk.Locations;
@@ -35,8 +32,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Files, folders and globs of them, and the standard streams. */
@@ -145,10 +144,12 @@ public final class FileConnector implements Connector {
 
     @Override
     public Source openSource(Endpoint endpoint, Options options, Context context) {
-if (endpoint.text().matches("(?is).*\\.(java|jar)") && Collections.disjoint(options.given().keySet(), Set.of("format", "parser"))) {
-throw new UsageException(endpoint + " is code. To run it as a harvester, write code:" + endpoint + ". To read it as data, add --from format=.");
-}
-return FileSource.open(Location.of(endpoint), pipes, new SourceOptions(options.given()), sizes, context);
+        if (endpoint.text().matches("(?is).*\\.(java|jar)")
+                && Collections.disjoint(options.given().keySet(), Set.of("format", "parser"))) {
+            throw new UsageException(endpoint + " is code. To run it as a harvester, write code:" + endpoint
+                    + ". To read it as data, add --from format=.");
+        }
+        return FileSource.open(Location.of(endpoint), pipes, new SourceOptions(options.given()), sizes, context);
     }
 
     @Override

@@ -111,7 +111,8 @@ public record Adoption(Flow flow, Connectors connectors, Consumer<String> notice
         plans.forEach(Adoption::requireFilled);
         Map<TableName, String> positions = new LinkedHashMap<>();
         for (TablePlan plan : plans) {
-            if (target.state().find(name(), plan.name()).stream().anyMatch(state -> state.published() != null
+            if (target.state().find(name(), plan.name()).stream()
+                    .anyMatch(state -> state.published() != null
                             && Position.isCursor(state.published().position()))) {
                 throw hasPosition("Table " + plan.name());
             }

@@ -1,11 +1,9 @@
 package dev.millrace.engine.admin;
 
 import dev.millrace.engine.run.Replication;
-
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Claim;
-import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.TableState;
@@ -34,8 +32,7 @@ final class Edit {
 
     Held hold(TableName table) {
         Claim claim = store.claim(flow, table, run, false);
-        TableState state = store.find(flow, table)
-                .orElseThrow();
+        TableState state = store.find(flow, table).orElseThrow();
         if (state.loading()) {
             // Its rejects would show with the commit.
             store.abandon(claim);
@@ -47,19 +44,7 @@ final class Edit {
     void move(Held held, String position) {
         Published last = held.state().published();
         if (last != null) {
-            put(
-                    held,
-                    new Published(
-                            run,
-                            last.source(),
-                            last.definition(),
-                            last.mode(),
-                            last.identity(),
-                            last.created(),
-                            position,
-                            last.time(),
-                            Counts.NONE),
-                    false);
+            put(Checkpoint.ofState(held.claim(), last.movedTo(run, position)));
         }
     }
 

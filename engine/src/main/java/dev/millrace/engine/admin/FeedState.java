@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.feed.outlet.Journal;
 import dev.millrace.engine.run.Replication;
+import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Note;
 import dev.millrace.sdk.state.Notes;
@@ -50,15 +51,15 @@ public record FeedState(Target target, String flow) {
     }
 
     /** Has the flow deliver some of its dead letters again, or else drop them, and returns how many. */
-    public long revive(Predicate<StoredReject> wanted, boolean discard) {
+    public long revive(TableName place, Predicate<StoredReject> wanted, boolean discard) {
         List<Note> orders = new ArrayList<>();
-        target.state().rejects(flow, Journal.place(target), stored -> {
+        target.state().rejects(flow, place, stored -> {
             if (wanted.test(stored)) {
                 orders.add(Note.of(
                         Journal.REVIVALS, requireNonNull(stored.reject().key()), discard ? Journal.DISCARD : ""));
             }
         });
-        notes().write(orders);
+        target.state().notes(flow, place).write(orders);
         return orders.size();
     }
 

@@ -90,7 +90,8 @@ public record Positions(Target target, StoredFlow flow) {
             return isInStep(table) ? "the flow's" : "none: to be loaded";
         }
         if (hasCursor(table)) {
-            return position.isEmpty() ? "none: read whole"
+            return position.isEmpty()
+                    ? "none: read whole"
                     : Objects.requireNonNullElse(Position.parse(position).value(), "start");
         }
         boolean feeds = flow.tables().stream().anyMatch(each -> Journal.isPlace(each.table()));

@@ -1,8 +1,8 @@
 package dev.millrace.engine.admin;
 
 import dev.millrace.engine.stream.Bookmark;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Suggestions;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Target;
 import java.util.LinkedHashMap;

@@ -66,10 +66,15 @@ public record Teardown(Connectors connectors, Consumer<String> notices) {
             Target target = opener.target(flow.target(), flow.state());
             StoredFlow stored = StoredFlow.find(target, connectors.nameOf(flow)).orElse(null);
             if (stored == null || stored.changes() == null) {
-List<String> others = StoredFlow.all(target).stream().filter(other -> other.changes() != null).map(StoredFlow::name).toList();
-if (stored == null && !others.isEmpty()) {
-notices.accept("The target does not know this flow. Those that follow changes into it have the --name: " + String.join("; ", others));
-}
+                List<String> others = StoredFlow.all(target).stream()
+                        .filter(other -> other.changes() != null)
+                        .map(StoredFlow::name)
+                        .toList();
+                if (stored == null && !others.isEmpty()) {
+                    notices.accept(
+                            "The target does not know this flow. Those that follow changes into it have the --name: "
+                                    + String.join("; ", others));
+                }
                 return Optional.empty();
             }
             new Positions(target, stored).forgetChanges();

@@ -1,14 +1,15 @@
 package dev.millrace.engine.check;
 
 import dev.millrace.engine.flow.Pick;
+import dev.millrace.engine.move.Enough;
 import dev.millrace.engine.plan.TablePicker;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Goal;
 import dev.millrace.sdk.change.Tracked;
-import dev.millrace.sdk.code.CodeLoader;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.code.CodeLoader;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
@@ -46,8 +47,6 @@ public final class SourceChecks {
 
     /** A table's first rows as text, and the reasons for any that are rejected. */
     private record Sample(List<List<@Nullable String>> rows, List<String> reasons, boolean whole) {}
-
-    private static final class Enough extends CancellationException {}
 
     public SourceChecks(Source source, Consumer<Result> results) {
         this.source = source;

@@ -32,13 +32,13 @@ record ChangedRows(
     }
 
     /** The other keys are from the same table. */
-@Override
-public boolean isSmall() {
-return !parts.isEmpty() && parts.stream().allMatch(Scan::isSmall);
-}
+    @Override
+    public boolean isSmall() {
+        return !parts.isEmpty() && parts.stream().allMatch(Scan::isSmall);
+    }
 
-@Override
-public long estimatedRows() {
+    @Override
+    public long estimatedRows() {
         return 0;
     }
 

@@ -1,16 +1,14 @@
 package dev.millrace.engine.cursor;
 
-import java.util.function.Function;
-import dev.millrace.sdk.error.Futures;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.plan.ColumnChoices;
 import dev.millrace.engine.plan.TablePlan;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Futures;
+import dev.millrace.sdk.internal.Suggestions;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.state.Mode;
@@ -24,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Decides which tables a cursor applies to. Any other is read whole, as if there were no cursor. */
 final class Choice {
@@ -34,8 +33,8 @@ final class Choice {
             Flow flow, Source source, Target target, List<TablePlan> plans, int lanes, Consumer<String> notices) {
         String cursor = requireNonNull(flow.upkeep().cursor());
         boolean appends = flow.rules().effectiveMode() == Mode.APPEND;
-        
-List<TablePlan> followed = new ArrayList<>();
+
+        List<TablePlan> followed = new ArrayList<>();
         List<TableName> lacking = new ArrayList<>();
         List<TableName> keyless = new ArrayList<>();
         for (TablePlan plan : childrenFirst(plans)) {
@@ -58,7 +57,7 @@ List<TablePlan> followed = new ArrayList<>();
         }
         if (followed.isEmpty()) {
             throw new UsageException(
-                    target.traits().modes().contains(Mode.MERGE)
+                    target.traits().matchesRows()
                             ? "--cursor needs a key to find changed rows by, and there is none in " + list(keyless)
                                     + ". Name its columns with --key, or use --mode append."
                             : flow.target() + " cannot change single rows, so --cursor needs --mode append there.");
@@ -74,10 +73,14 @@ List<TablePlan> followed = new ArrayList<>();
         if (!keyless.isEmpty()) {
             notices.accept("Read whole, for lack of a key: " + list(keyless) + ".");
         }
-        Function<TablePlan, Tracking> tracking = Futures.sideBySide(lanes, followed, plan -> Tracking.of(source, plan, ColumnChoices.find(cursor, plan.source()).orElseThrow()));
-Map<TableName, Tracking> tables = new LinkedHashMap<>();
-followed.forEach(plan -> tables.put(plan.name(), tracking.apply(plan)));
-return tables;
+        Function<TablePlan, Tracking> tracking = Futures.sideBySide(
+                lanes,
+                followed,
+                plan -> Tracking.of(
+                        source, plan, ColumnChoices.find(cursor, plan.source()).orElseThrow()));
+        Map<TableName, Tracking> tables = new LinkedHashMap<>();
+        followed.forEach(plan -> tables.put(plan.name(), tracking.apply(plan)));
+        return tables;
     }
 
     /** A parent's ceiling is read later, so that it takes in the parent of every child that is appended. */

@@ -1,16 +1,12 @@
 package dev.millrace.engine.cursor;
 
-import java.util.function.Function;
-import java.util.ArrayList;
-import dev.millrace.engine.plan.Lanes;
-import dev.millrace.sdk.error.Futures;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.plan.ColumnPlan;
+import dev.millrace.engine.plan.Lanes;
 import dev.millrace.engine.plan.LinkedTables;
 import dev.millrace.engine.plan.Problems;
 import dev.millrace.engine.plan.TablePlan;
@@ -18,6 +14,7 @@ import dev.millrace.engine.plan.Terms;
 import dev.millrace.engine.run.Narrowing;
 import dev.millrace.engine.verify.MissingRows;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.CursorRange;
 import dev.millrace.sdk.source.Scan;
@@ -29,6 +26,7 @@ import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.OutOfStepException;
 import dev.millrace.sdk.target.Target;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,6 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +56,7 @@ final class CursorNarrowing implements Narrowing {
     private final Set<TableName> checked = ConcurrentHashMap.newKeySet();
     private final boolean thorough;
     private int lanes = 1;
-private List<List<TableName>> groups = List.of();
+    private List<List<TableName>> groups = List.of();
     private Map<TableName, Tracking> tracked = Map.of();
     private Map<TableName, Standing> reviewed = Map.of();
     private Map<TableName, Prepared> prepared = Map.of();
@@ -93,15 +92,26 @@ private List<List<TableName>> groups = List.of();
     @Override
     public List<TablePlan> review(Source source, Target target, List<TablePlan> plans) {
         lanes = Lanes.of(source, target, flow.pace(), plans.size()).source();
-tracked = plans.isEmpty() ? Map.of() : Choice.of(flow, source, target, plans, lanes, notices);
+        tracked = plans.isEmpty() ? Map.of() : Choice.of(flow, source, target, plans, lanes, notices);
         reviewed = standings(tracked.values(), states(target));
         if (thorough) {
-            tracked.values().stream().map(Futures.sideBySide(lanes, tracked.values(), this::warnings)).flatMap(List::stream).forEach(notices);
+            tracked.values().stream()
+                    .map(Futures.sideBySide(lanes, tracked.values(), this::warnings))
+                    .flatMap(List::stream)
+                    .forEach(notices);
         }
         groups = LinkedTables.group(plans).stream()
                 .map(linked -> linked.stream().map(TablePlan::name).toList())
                 .toList();
-        groups.stream().filter(Futures.sideBySide(thorough ? 1 : lanes, groups, linked -> thorough || linked.stream().anyMatch(table -> hasNews(table, reviewed.get(table))))::apply).forEach(begun::addAll);
+        groups.stream()
+                .filter(
+                        Futures.sideBySide(
+                                        thorough ? 1 : lanes,
+                                        groups,
+                                        linked -> thorough
+                                                || linked.stream()
+                                                        .anyMatch(table -> hasNews(table, reviewed.get(table))))::apply)
+                .forEach(begun::addAll);
         return plans.stream().filter(plan -> begun.contains(plan.name())).toList();
     }
 
@@ -129,8 +139,12 @@ tracked = plans.isEmpty() ? Map.of() : Choice.of(flow, source, target, plans, la
                 source,
                 tables,
                 table -> standings.getOrDefault(table.name(), Standing.START),
-                mode == Mode.APPEND, lanes, rounds, control, notices);
-Function<Tracking, Prepared> preparing = table -> {
+                mode == Mode.APPEND,
+                lanes,
+                rounds,
+                control,
+                notices);
+        Function<Tracking, Prepared> preparing = table -> {
             TableName name = table.name();
             TableState state = states.get(name);
             Standing last = standings.get(name);
@@ -150,8 +164,9 @@ Function<Tracking, Prepared> preparing = table -> {
                             () -> depth(name),
                             new KeyComparison(flow, connectors, source.traits().system(), control));
             return new Prepared(reading, () -> rejects(target, state));
-};
-prepared = tables.stream().collect(Collectors.toMap(Tracking::name, Futures.sideBySide(lanes, tables, preparing)));
+        };
+        prepared =
+                tables.stream().collect(Collectors.toMap(Tracking::name, Futures.sideBySide(lanes, tables, preparing)));
     }
 
     @Override
@@ -233,13 +248,18 @@ prepared = tables.stream().collect(Collectors.toMap(Tracking::name, Futures.side
     }
 
     private List<String> warnings(Tracking table) {
-List<String> warnings = new ArrayList<>();
-table.column().doubt().ifPresent(doubt -> warnings.add("A row can come in behind the position, since " + doubt + ". " + (mode == Mode.APPEND ? "The older rows are counted" : "Every key is checked") + " to find it."));
-if (mode != Mode.APPEND && table.column().count(CursorRange.NOTHING.withNulls()) > 0) {
-warnings.add("Some rows of " + table.name() + " have NULL in " + table.field().name() + ", so every run reads them again.");
-}
-return warnings;
-}
+        List<String> warnings = new ArrayList<>();
+        table.column()
+                .doubt()
+                .ifPresent(doubt -> warnings.add("A row can come in behind the position, since " + doubt + ". "
+                        + (mode == Mode.APPEND ? "The older rows are counted" : "Every key is checked")
+                        + " to find it."));
+        if (mode != Mode.APPEND && table.column().count(CursorRange.NOTHING.withNulls()) > 0) {
+            warnings.add("Some rows of " + table.name() + " have NULL in "
+                    + table.field().name() + ", so every run reads them again.");
+        }
+        return warnings;
+    }
 
     private AppendReading.Lacking lacking(Source source) {
         return (part, plan, request) -> {

@@ -4,7 +4,7 @@ import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
-import dev.millrace.engine.run.Notices;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Outlook;
 import dev.millrace.engine.run.Progress;
 import dev.millrace.engine.run.Replication;

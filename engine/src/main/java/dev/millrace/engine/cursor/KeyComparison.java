@@ -9,6 +9,7 @@ import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.source.CursorRange;
 import dev.millrace.sdk.target.RepeatedKeys;
@@ -49,19 +50,16 @@ record KeyComparison(Flow flow, Connectors connectors, String sourceSystem, Cont
                 Control.Registration stop = control.onCancel(opener::cancel)) {
             Sketch inSource = new Sketch();
             Sketch inTarget = new Sketch();
-            CompletableFuture<StoredKeys> reading = CompletableFuture.supplyAsync(
-                    () -> {
-                        StoredKeys stored =
-                                StoredKeys.of(opener.readBack(flow.target()), plan, kept.names(), sourceSystem);
-                        stored.read(batch -> add(batch, plan.key().size(), written, inTarget));
-                        return stored;
-                    },
-                    task -> new Thread(task, "millrace-keys").start());
+            CompletableFuture<StoredKeys> reading = Futures.start("millrace-keys", () -> {
+                StoredKeys stored = StoredKeys.of(opener.readBack(flow.target()), plan, kept.names(), sourceSystem);
+                stored.read(batch -> add(batch, plan.key().size(), written, inTarget));
+                return stored;
+            });
             try {
                 kept.readAll(batch ->
                         LongStream.of(Sketch.hashes(batch, batch.width())).forEach(inSource::add));
             } finally {
-                reading.handle((stored, failure) -> stored).join();
+                Futures.settle(reading);
             }
             return reading.isCompletedExceptionally()
                     ? Optional.empty()

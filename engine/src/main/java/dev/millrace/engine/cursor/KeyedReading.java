@@ -1,6 +1,5 @@
 package dev.millrace.engine.cursor;
 
-import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.source.CursorColumn;
@@ -84,7 +83,7 @@ final class KeyedReading implements Reading {
         merged = false;
         CursorColumn column = table.column();
         CursorRange any = CursorRange.VALUES.withNulls();
-        boolean reshaped = plan.columns().stream().anyMatch(each -> each.change() != ColumnPlan.Change.NONE);
+        boolean reshaped = plan.changesColumns();
         BigDecimal old = last == null ? null : last.value();
         if (last == null || old == null || reshaped || plan.startsEmpty() || depth.get() == Depth.ROWS) {
             Scan all = column.scan(request, mode == Mode.MIRROR ? any : any.above(next.since()));

@@ -76,6 +76,4 @@ final class KnownRejects {
                         .filter(keys::contains)
                 : Optional.empty();
     }
-
-    
 }

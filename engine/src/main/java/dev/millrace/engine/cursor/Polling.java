@@ -5,13 +5,13 @@ import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.run.Following;
-import dev.millrace.engine.run.Notices;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.Retries;
 import dev.millrace.engine.run.TableReport;
-import dev.millrace.sdk.error.Futures;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.state.Counts;
 import dev.millrace.sdk.state.FencedException;
 import java.time.Duration;
@@ -132,7 +132,7 @@ public final class Polling implements Following {
     }
 
     private static boolean isChanged(Counts counts) {
-        return counts.written() + counts.deleted() + counts.rejected() > 0;
+        return counts.isEventful();
     }
 
     private static Duration min(Duration one, Duration other) {

@@ -1,7 +1,5 @@
 package dev.millrace.engine.cursor;
 
-import java.util.concurrent.ConcurrentHashMap;
-
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.TableReport;
 import dev.millrace.sdk.error.TransientException;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** What the runs of one command remember of each other. They come one at a time. */

@@ -1,11 +1,10 @@
 package dev.millrace.engine.cursor;
 
-import dev.millrace.sdk.error.Futures;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.engine.move.Control;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.CursorScale;
 import dev.millrace.sdk.source.OpenWork;
@@ -37,15 +36,21 @@ final class Settling {
             Source source,
             List<Tracking> tables,
             Function<Tracking, Standing> last,
-            boolean appends, int lanes, Rounds rounds,
+            boolean appends,
+            int lanes,
+            Rounds rounds,
             Control control,
             Consumer<String> notices) {
         this.appends = appends;
         this.notices = notices;
         // Only an append of linked tables depends on the order, since it holds back what is above a ceiling.
-boolean linked = tables.stream().anyMatch(table -> !table.plan().source().parents().isEmpty());
-Function<Tracking, Ceiling> found = Futures.sideBySide(linked && appends ? 1 : lanes, tables, table -> Ceiling.of(table, rounds.isHurried() ? BRIEFLY : AT_MOST, !appends));
-tables.forEach(table -> ceilings.put(table.name(), found.apply(table)));
+        boolean linked = tables.stream()
+                .anyMatch(table -> !table.plan().source().parents().isEmpty());
+        Function<Tracking, Ceiling> found = Futures.sideBySide(
+                linked && appends ? 1 : lanes,
+                tables,
+                table -> Ceiling.of(table, rounds.isHurried() ? BRIEFLY : AT_MOST, !appends));
+        tables.forEach(table -> ceilings.put(table.name(), found.apply(table)));
         List<Tracking> rising = tables.stream()
                 .filter(table -> last.apply(table).isBelow(ceiling(table).value()))
                 .toList();

@@ -1,7 +1,5 @@
 package dev.millrace.engine.cursor;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.batch.Batch;
@@ -12,7 +10,6 @@ import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
-import dev.millrace.sdk.state.Deletes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,12 +21,11 @@ import java.util.stream.IntStream;
 record StoredKeys(Scan scan, Projection projection) {
     /** Takes the target, opened as a source. */
     static StoredKeys of(Source target, TablePlan plan, List<String> names, String sourceSystem) {
-        boolean marksDeletes =
-                requireNonNull(plan.existing()).table().column(Deletes.COLUMN).isPresent();
+
         Selection selection = new Selection(
                 plan.name(),
                 null,
-                marksDeletes ? target.nameInFilter(Deletes.COLUMN) + " IS NULL" : null,
+                plan.liveRows(target),
                 target.traits().system().equals(sourceSystem) ? sourceSystem : "");
         target.expectReaders(1);
         Table stored = target.describe(selection);

@@ -1,11 +1,10 @@
 package dev.millrace.engine.cursor;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.CursorColumn;
@@ -15,7 +14,6 @@ import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Published;
 import java.util.HexFormat;
 import java.util.Optional;
-import java.util.UUID;
 
 /**
  * One table with its cursor.
@@ -40,8 +38,7 @@ record Tracking(TablePlan plan, Column field, CursorColumn column, String shape)
                                 ? each.type()
                                 : each.nativeType().declaration()))
                 .collect(joining("\n", column.version(), ""));
-        return new Tracking(plan, field, column, HexFormat.of().toHexDigits((int)
-                UUID.nameUUIDFromBytes(columns.getBytes(UTF_8)).getLeastSignificantBits()));
+        return new Tracking(plan, field, column, HexFormat.of().toHexDigits((int) Digests.numberFor(columns)));
     }
 
     TableName name() {
@@ -61,8 +58,8 @@ record Tracking(TablePlan plan, Column field, CursorColumn column, String shape)
                                     : column.scale() == CursorScale.INSTANT ? "a time" : "a time without a zone")
                             + " with millrace state set, or start again with --full-refresh.");
         }
-        boolean reshaped = plan.columns().stream().anyMatch(each -> each.change() != ColumnPlan.Change.NONE)
-                || !shape.equals(position.notes().get(Position.Note.SHAPE));
+        boolean reshaped =
+                plan.changesColumns() || !shape.equals(position.notes().get(Position.Note.SHAPE));
         boolean holds = position.isSetByHand()
                 || (wasLoadedBy(last) && position.fits(column.scale()) && (mode == Mode.APPEND || !reshaped));
         return holds ? Optional.of(Standing.of(position, column.scale(), mode)) : Optional.empty();

@@ -120,10 +120,11 @@ public final class Feeds {
                 PollOptions.of(flow.source()), requireNonNull(flow.pick().query()), settings(flow));
     }
 
-/** Refuses a task that is not a copy of tables. */
-public static void requireContents(Flow flow, Connectors connectors) {
-if (isFeed(flow, connectors) || connectors.find(flow.target().endpoint()).isQueue()) {
-throw new UsageException("A queue, a poller or a handler has no contents to compare.");
-}
-}
+    /** Refuses a task that is not a copy of tables. */
+    public static void requireContents(Flow flow, Connectors connectors) {
+        if (isFeed(flow, connectors)
+                || connectors.find(flow.target().endpoint()).isQueue()) {
+            throw new UsageException("A queue, a poller or a handler has no contents to compare.");
+        }
+    }
 }

@@ -7,7 +7,7 @@ import dev.millrace.engine.harvest.notation.Stencil;
 import dev.millrace.engine.harvest.out.DocumentSink;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.ByteSink;
-import dev.millrace.sdk.error.Futures;
+import dev.millrace.sdk.internal.Futures;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

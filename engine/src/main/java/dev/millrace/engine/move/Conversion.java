@@ -82,25 +82,7 @@ public final class Conversion {
     }
 
     Rejected rejected(Refusal refusal) {
-        return new Rejected(
-                refusal.locator(), refusal.values(), keyOf(respelled(refusal.values())), refusal.reason(), null);
-    }
-
-    /** A target spells values in its own way, and a key must read the same whoever rejected its row. */
-    private List<@Nullable String> respelled(List<@Nullable String> values) {
-        List<@Nullable String> plain = new ArrayList<>(values);
-        for (int index = 0; index < columns.size(); index++) {
-            Column column = columns.get(index).written();
-            String value = values.get(index);
-            if (value != null && key.contains(column.name())) {
-                byte[] text = value.getBytes(UTF_8);
-                Vector one = new Vector(column.type(), 1, text.length);
-                if (TextCodec.of(column.type()).parse(text, 0, text.length, one) == null) {
-                    plain.set(index, TextCodec.text(one, 0));
-                }
-            }
-        }
-        return plain;
+        return new Rejected(refusal.locator(), refusal.values(), keyOf(refusal.values()), refusal.reason(), null);
     }
 
     /** A batch that asks the target to keep the rows with these keys. */

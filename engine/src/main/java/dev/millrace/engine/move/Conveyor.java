@@ -1,6 +1,6 @@
 package dev.millrace.engine.move;
 
-import dev.millrace.sdk.error.Futures;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.source.Split;
 import java.util.ArrayDeque;
 import java.util.Deque;

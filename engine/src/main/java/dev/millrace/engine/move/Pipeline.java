@@ -10,7 +10,6 @@ import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.source.Emitter;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.Split;
-import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Part;
 import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.target.Load;
@@ -54,7 +53,7 @@ public final class Pipeline {
 
         /** Rejects come in runs with one recipe, so the last procedure is kept. */
         static Rejecting of(Flow flow, TablePlan plan, Target target) {
-            boolean typed = target.traits().modes().contains(Mode.MERGE);
+            boolean typed = target.traits().matchesRows();
             Map<@Nullable Recipe, String> last = Collections.synchronizedMap(new IdentityHashMap<>());
             return (record, key, reason) -> {
                 if (!last.containsKey(record.recipe())) {

@@ -1,22 +1,29 @@
 package dev.millrace.engine.open;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.HashSet;
+import dev.millrace.sdk.source.Selection;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.schema.DataType;
+import java.util.Set;
+import dev.millrace.sdk.schema.Column;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Side;
-import dev.millrace.sdk.code.CodeName;
 import dev.millrace.sdk.connector.Connector;
-import dev.millrace.sdk.connector.Daemons;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Daemons;
+import dev.millrace.sdk.internal.Digests;
+import dev.millrace.sdk.internal.code.CodeName;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.ServiceLoader;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The connectors that are available. */
@@ -44,9 +51,13 @@ public record Connectors(List<Connector> all) {
     public void preload(List<String> words) {
         Daemons.start(
                 "millrace-preload",
-                () -> all.stream()
-                        .filter(connector -> words.stream().map(Endpoint::new).anyMatch(connector::handles))
-                        .forEach(Connector::preload));
+                () -> {
+all.stream().filter(connector -> words.stream().map(Endpoint::new).anyMatch(connector::handles))
+                        .forEach(Connector::preload);
+// The first use of a record's own hashCode and equals takes some 20 ms.
+Selection any = Selection.of(TableName.of(""));
+Set<?> unused = new HashSet<>(List.of(any, Selection.of(any.table()), new Column("", DataType.TEXT, Typing.UNKNOWN), new Column("", DataType.TEXT, Typing.UNKNOWN)));
+});
     }
 
     /** A target with an option that it has not been given, if it takes that one. */
@@ -76,9 +87,7 @@ public record Connectors(List<Connector> all) {
 
     /** The 16 hex digits by which a source knows a flow. */
     public String idOf(String flowName, Endpoint target) {
-        return HexFormat.of()
-                .toHexDigits(UUID.nameUUIDFromBytes((flowName + '\0' + identify(target)).getBytes(UTF_8))
-                        .getLeastSignificantBits());
+        return HexFormat.of().toHexDigits(Digests.numberFor(flowName + '\0' + identify(target)));
     }
 
     /** The spelling of an endpoint that names it in a flow. */

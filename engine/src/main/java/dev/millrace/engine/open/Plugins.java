@@ -1,13 +1,13 @@
 package dev.millrace.engine.open;
 
-import dev.millrace.sdk.code.Code;
-import dev.millrace.sdk.code.CodeLoader;
-import dev.millrace.sdk.code.CodeName;
-import dev.millrace.sdk.code.Jars;
 import dev.millrace.sdk.connector.Connector;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.connector.Surroundings;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.code.Code;
+import dev.millrace.sdk.internal.code.CodeLoader;
+import dev.millrace.sdk.internal.code.CodeName;
+import dev.millrace.sdk.internal.code.Jars;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.millrace.engine.plan;
 
 import dev.millrace.engine.flow.Mapping;
 import dev.millrace.engine.flow.Pick;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Suggestions;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Table;

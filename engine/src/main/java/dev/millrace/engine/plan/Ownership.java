@@ -53,9 +53,16 @@ record Ownership(ExistingTable existing, List<TableState> states) {
                 return;
             }
         }
-        StringBuilder message = new StringBuilder("Table " + existing.table().name() + " already has rows that this flow did not mirror, so it was left alone. ");
-states.stream().filter(state -> state.latest() && !state.flow().equals(flow) && stillValid(state) != null).forEach(other -> message.append("The flow ").append(other.flow()).append(" wrote it last. If that is this one, keep its name; if it is given up, run millrace teardown for it.\n"));
-message.append("Say what you want:");
+        StringBuilder message = new StringBuilder("Table " + existing.table().name()
+                + " already has rows that this flow did not mirror, so it was left alone. ");
+        states.stream()
+                .filter(state -> state.latest() && !state.flow().equals(flow) && stillValid(state) != null)
+                .forEach(
+                        other -> message.append("The flow ")
+                                .append(other.flow())
+                                .append(
+                                        " wrote it last. If that is this one, keep its name; if it is given up, run millrace teardown for it.\n"));
+        message.append("Say what you want:");
         modes.stream().sorted().forEach(mode -> message.append("\n  --mode ").append(describe(mode)));
         throw new UsageException(message.toString());
     }

@@ -1,7 +1,5 @@
 package dev.millrace.engine.plan;
 
-import dev.millrace.sdk.error.Futures;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -10,6 +8,7 @@ import dev.millrace.engine.flow.Rules;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
@@ -107,7 +106,8 @@ public final class Planner {
         List<Supplier<TablePlan>> planning = new ArrayList<>();
         List<Selection> selections = targets.keySet().stream().filter(wanted).toList();
         source.expect(selections);
-        Function<TableName, Found> look = Futures.sideBySide(Lanes.of(source, target, flow.pace(), selections.size()).target(),
+        Function<TableName, Found> look = Futures.sideBySide(
+                Lanes.of(source, target, flow.pace(), selections.size()).target(),
                 selections.stream().map(targets::get).toList(),
                 this::look);
         selections.forEach(selection -> problems.check(() -> {
@@ -160,14 +160,14 @@ public final class Planner {
                             .map(Mode::toString)
                             .collect(joining(" or ")) + ".");
         }
-        if (loading && !matchesRows() && !flow.rules().key().isEmpty()) {
+        if (loading && !target.traits().matchesRows() && !flow.rules().key().isEmpty()) {
             throw new UsageException("--key does not apply: " + flow.target() + " has no keys.");
         }
         if (flow.upkeep().deletes() == Deletes.SOFT && mode != Mode.MIRROR) {
             throw new UsageException("--deletes soft needs --mode mirror: --mode " + mode
                     + " deletes nothing. Leave out one of the two.");
         }
-        if (flow.upkeep().deletes() == Deletes.SOFT && !matchesRows()) {
+        if (flow.upkeep().deletes() == Deletes.SOFT && !target.traits().matchesRows()) {
             throw new UsageException("--deletes soft needs a database as the target: " + flow.target()
                     + " is replaced whole, and cannot keep a deleted row.");
         }
@@ -209,7 +209,9 @@ public final class Planner {
 
     /** The target's name for a table of a feed. */
     public TableName nameAlone(TableName table) {
-        return orThrow(problems -> new TargetNames(flow.mapping(), target, true).of(List.of(Selection.of(table)), false, notices, problems).get(0));
+        return orThrow(problems -> new TargetNames(flow.mapping(), target, true)
+                .of(List.of(Selection.of(table)), false, notices, problems)
+                .get(0));
     }
 
     /** Plans a table again, now that its source has seen every value. */
@@ -247,14 +249,15 @@ public final class Planner {
         boolean created = ownership == null || ownership.createdByMillrace();
         List<ColumnChoices.Choice> chosen = choices.of(table);
         names.checkColumns(name, chosen.stream().map(ColumnChoices.Choice::name).toList(), problems);
-        boolean replaced = loading && !matchesRows() && flow.rules().effectiveMode() == Mode.MIRROR;
+        boolean replaced =
+                loading && !target.traits().matchesRows() && flow.rules().effectiveMode() == Mode.MIRROR;
         List<ColumnPlan> columns = existing == null || replaced
                 ? chosen.stream()
                         .map(choice ->
                                 ColumnPlan.unconstrained(choice, target.traits().system(), guessing))
                         .toList()
                 : fit(chosen, existing.table(), guessing, created, problems);
-        List<String> key = matchesRows() || !loading ? key(table, columns, existing) : List.of();
+        List<String> key = target.traits().matchesRows() || !loading ? key(table, columns, existing) : List.of();
         if (key.isEmpty() && flow.rules().mode() == Mode.MERGE) {
             problems.add(new UsageException(
                     "--mode merge needs a key, and " + name + " has none. Name its columns with --key."));
@@ -273,7 +276,7 @@ public final class Planner {
         if (!loading) {
             return plan;
         }
-        if (plan.deletes() == Deletes.SOFT && key.isEmpty() && matchesRows()) {
+        if (plan.deletes() == Deletes.SOFT && key.isEmpty() && target.traits().matchesRows()) {
             problems.add(new UsageException("--deletes soft needs a key, and " + name
                     + " has none. Name its columns with --key, or leave the table out with --exclude."));
         }
@@ -295,7 +298,7 @@ public final class Planner {
         Rules.SchemaChanges policy = flow.rules().schemaChanges();
         if (!plan.created()
                 || !mayWiden
-                || !matchesRows()
+                || !target.traits().matchesRows()
                 || policy == Rules.SchemaChanges.IGNORE
                 || source.traits().fileLike()
                 || plan.selection().query() != null) {
@@ -317,11 +320,6 @@ public final class Planner {
             }
         }
         return relaxed;
-    }
-
-    /** Whether the target can find a row by its key. One that cannot is replaced whole by a mirror. */
-    private boolean matchesRows() {
-        return target.traits().modes().contains(Mode.MERGE);
     }
 
     private List<ColumnPlan> fit(

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.engine.flow.Pick;
 import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Suggestions;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
@@ -67,8 +67,10 @@ public final class TablePicker {
         if (found.isEmpty()) {
             List<String> names =
                     entries.stream().map(entry -> entry.name().toString()).toList();
-            throw new MillraceException(
-                    "The source has no table " + pattern + ". " + (pattern.contains(",") ? "Repeat the flag for each table." : Suggestions.forUnknown(pattern, names)));
+            throw new MillraceException("The source has no table " + pattern + ". "
+                    + (pattern.contains(",")
+                            ? "Repeat the flag for each table."
+                            : Suggestions.forUnknown(pattern, names)));
         }
         if (found.size() > 1 && !isGlob(pattern)) {
             throw new UsageException("The name " + pattern + " fits several tables. Write one of: "

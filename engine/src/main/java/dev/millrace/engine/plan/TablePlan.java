@@ -1,11 +1,10 @@
 package dev.millrace.engine.plan;
 
-import dev.millrace.sdk.schema.Kind;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
@@ -88,7 +87,22 @@ public record TablePlan(
 
     /** Whether the definition of a table that is there must change. */
     public boolean alters() {
-        return !relaxed.isEmpty() || columns.stream().anyMatch(column -> column.change() != ColumnPlan.Change.NONE);
+        return !relaxed.isEmpty() || changesColumns();
+    }
+
+    /** Whether any column is added or widened. */
+    public boolean changesColumns() {
+        return columns.stream().anyMatch(column -> column.change() != ColumnPlan.Change.NONE);
+    }
+
+    /** Whether the target's table keeps deleted rows, which count as absent. */
+    public boolean marksDeletes() {
+        return existing != null && existing.table().column(Deletes.COLUMN).isPresent();
+    }
+
+    /** What picks the rows that it has not marked so, for a source that reads the target. */
+    public @Nullable String liveRows(Source readBack) {
+        return marksDeletes() ? readBack.nameInFilter(Deletes.COLUMN) + " IS NULL" : null;
     }
 
     /** A sentence on each column that is added or widened, for when that has been done. */
@@ -97,7 +111,12 @@ public record TablePlan(
                 .filter(column -> column.change() != ColumnPlan.Change.NONE)
                 .map(column -> (column.change() == ColumnPlan.Change.ADD ? "Added column " : "Widened column ")
                         + column.written().name() + " of " + name + " as "
-                        + column.written().typeName() + "." + (column.change() != ColumnPlan.Change.ADD && column.written().type().kind() == Kind.TEXT && column.read().typing() != Typing.DECLARED ? " To have such values rejected instead, use --schema-changes ignore." : ""))
+                        + column.written().typeName() + "."
+                        + (column.change() != ColumnPlan.Change.ADD
+                                        && column.written().type().kind() == Kind.TEXT
+                                        && column.read().typing() != Typing.DECLARED
+                                ? " To have such values rejected instead, use --schema-changes ignore."
+                                : ""))
                 .toList();
     }
 

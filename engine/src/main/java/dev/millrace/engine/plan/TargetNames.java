@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class TargetNames {
     private final Mapping mapping;
     private final Target target;
-private final boolean feed;
+    private final boolean feed;
     private final Target.Traits traits;
 
     /** Only a {@code feed} has other tables beside the one that goes {@code --into} a table. */
-TargetNames(Mapping mapping, Target target, boolean feed) {
-this.feed = feed;
+    TargetNames(Mapping mapping, Target target, boolean feed) {
+        this.feed = feed;
         this.mapping = mapping;
         this.target = target;
         this.traits = target.traits();
@@ -81,10 +81,10 @@ this.feed = feed;
     }
 
     /** A rename may be meant for a column that is called like its table. */
-private @Nullable String chosen(TableName source) {
-if (mapping.into() != null && !feed) {
-return mapping.into();
-}
+    private @Nullable String chosen(TableName source) {
+        if (mapping.into() != null && !feed) {
+            return mapping.into();
+        }
         for (Map.Entry<String, String> rename : mapping.renames().entrySet()) {
             if (TablePicker.names(rename.getKey(), source)) {
                 return rename.getValue();

@@ -3,6 +3,7 @@ package dev.millrace.engine.preview;
 import dev.millrace.engine.flow.Mapping;
 import dev.millrace.engine.flow.Pick;
 import dev.millrace.engine.move.Conversion;
+import dev.millrace.engine.move.Enough;
 import dev.millrace.engine.plan.ColumnChoices;
 import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.TablePicker;
@@ -21,7 +22,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -100,6 +100,4 @@ public record Preview(
             }
         }
     }
-
-    private static final class Enough extends CancellationException {}
 }

@@ -1,7 +1,5 @@
 package dev.millrace.engine.replay;
 
-import dev.millrace.sdk.state.Note;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.flow.Flow;
@@ -21,6 +19,7 @@ import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Settlement;
 import dev.millrace.sdk.state.StateStore;
@@ -122,8 +121,7 @@ public record Replay(
     }
 
     private Report run(StateStore store, TableState listed, Lot lot, Path file, Optional<String> corrected) {
-        TableState table = store.find(listed.flow(), listed.table())
-                .orElse(listed);
+        TableState table = store.find(listed.flow(), listed.table()).orElse(listed);
         Map<String, String> reading = new HashMap<>(lot.procedure().recipe().options());
         // An option for the whole file is meant for every column.
         reading.keySet().removeIf(name -> options.containsKey(name.substring(name.lastIndexOf('.') + 1)));
@@ -168,7 +166,8 @@ public record Replay(
                         connectors,
                         notices,
                         new Retrial(
-                                settlement, corrected,
+                                settlement,
+                                corrected,
                                 leaves.contains(Leave.DISCARD_MISSING),
                                 leaves.contains(Leave.ALLOW_EXTRA),
                                 lot::again))
@@ -179,8 +178,7 @@ public record Replay(
         if (!Files.isRegularFile(file)) {
             throw new UsageException("Cannot find the corrected export " + file + ". Check the path.");
         }
-        try (DigestInputStream in =
-                new DigestInputStream(Files.newInputStream(file), Note.newDigest())) {
+        try (DigestInputStream in = new DigestInputStream(Files.newInputStream(file), Digests.sha256())) {
             in.transferTo(OutputStream.nullOutputStream());
             return HexFormat.of().formatHex(in.getMessageDigest().digest());
         } catch (IOException failure) {

@@ -10,8 +10,8 @@ import dev.millrace.engine.plan.LinkedTables;
 import dev.millrace.engine.plan.Planner;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.engine.spread.Foreman;
-import dev.millrace.sdk.error.Futures;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.state.Claim;
@@ -40,7 +40,7 @@ final class Attempt {
     private final Semaphore idleThreads;
     private final @Nullable Foreman foreman;
     private final Semaphore idleLanes = new Semaphore(0, true);
-private Lanes lanes = Lanes.ONE;
+    private Lanes lanes = Lanes.ONE;
 
     Attempt(Run run, Source source, Target target) {
         this.run = run;
@@ -70,7 +70,7 @@ private Lanes lanes = Lanes.ONE;
 
     private void load(List<TablePlan> all, List<TablePlan> plans) {
         lanes = Lanes.of(source, target, run.flow().pace(), plans.size());
-idleLanes.release(lanes.both());
+        idleLanes.release(lanes.both());
         source.expectReaders(threads);
         target.expectWriters(threads);
         Carrier carrier = new Carrier(all, source, target, run.flow().mapping());
@@ -111,15 +111,15 @@ idleLanes.release(lanes.both());
      * before any lock in the target, because the target cannot see who waits for it.
      */
     void withThreads(Splits splits, boolean small, IntConsumer work) {
-boolean inLane = small && lanes.both() > threads;
-Semaphore idle = inLane ? idleLanes : idleThreads;
-int share = inLane ? 1 : splits.usefulThreads(threads);
-idle.acquireUninterruptibly(share);
-try {
-work.accept(share);
-} finally {
-idle.release(share);
-}
+        boolean inLane = small && lanes.both() > threads;
+        Semaphore idle = inLane ? idleLanes : idleThreads;
+        int share = inLane ? 1 : splits.usefulThreads(threads);
+        idle.acquireUninterruptibly(share);
+        try {
+            work.accept(share);
+        } finally {
+            idle.release(share);
+        }
     }
 
     /** Whether waiting for the network is most of what a small table costs. */
@@ -147,8 +147,8 @@ idle.release(share);
                 .filter(claim -> claim.epoch() > 1)
                 .toList();
         repeated.stream().findFirst().ifPresent(target::attend);
-        Function<Claim, List<TableState>> states =
-                Futures.sideBySide(lanes.target(), repeated, claim -> target.state().flowsOf(claim.table()));
+        Function<Claim, List<TableState>> states = Futures.sideBySide(
+                lanes.target(), repeated, claim -> target.state().flowsOf(claim.table()));
         for (Claim claim : repeated) {
             for (TableState known : states.apply(claim)) {
                 if (known.published() != null

@@ -49,7 +49,8 @@ public final class Follow implements Following {
                         Opener.sourceOptions(connector, flow.source()),
                         flow.rules().effectiveMode() == Mode.MIRROR)
                 .orElseThrow(
-                        () -> new UsageException("--follow needs a source that can be watched, such as a folder. For a database, add --changes log, --changes triggers or --cursor COLUMN."));
+                        () -> new UsageException(
+                                "--follow needs a source that can be watched, such as a folder. For a database, add --changes log, --changes triggers or --cursor COLUMN."));
         try (Opener opener = new Opener(connectors, notices)) {
             // A mistyped target should not wait for the first file to show.
             opener.target(flow.target(), flow.state()).state().tables();

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** What a run did. */
 public record Report(List<TableReport> tables, Caveats caveats, Duration duration) {
@@ -20,15 +19,8 @@ public record Report(List<TableReport> tables, Caveats caveats, Duration duratio
         Map<Object, TableReport> tables = new LinkedHashMap<>();
         runs.stream()
                 .flatMap(run -> run.tables().stream())
-                .forEach(table -> tables.merge(
-                        table.failure() == null ? table.name() : table,
-                        table,
-                        (first, next) -> new TableReport(
-                                first.name(),
-                                first.counts().plus(next.counts()),
-                                Stream.concat(first.examples().stream(), next.examples().stream())
-                                        .toList(),
-                                null)));
+                .forEach(table ->
+                        tables.merge(table.failure() == null ? table.name() : table, table, TableReport::plus));
         return new Report(
                 List.copyOf(tables.values()),
                 runs.stream().map(Report::caveats).reduce(Caveats.NONE, Caveats::plus),

@@ -30,7 +30,7 @@ public record Retrial(
         boolean mayAdd,
         UnaryOperator<Reject> again) {
     /** Leaves standing what was there {@code before}, which must have been read under the claim. */
-Checkpoint checkpoint(Claim claim, TableState before, Published load, List<Reject> rejects) {
+    Checkpoint checkpoint(Claim claim, TableState before, Published load, List<Reject> rejects) {
         long missing = settlement.runs().size() - load.counts().read();
         if (missing > 0 && !mayOmit) {
             throw new MillraceException("The export had " + settlement.runs().size() + " records, and "

@@ -1,5 +1,7 @@
 package dev.millrace.engine.run;
 
+import dev.millrace.engine.flow.Notices;
+
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Workers;
 import dev.millrace.engine.move.Control;
@@ -32,13 +34,13 @@ final class Run {
     private final Flow flow;
     private final String flowName;
     private final boolean withinOneEndpoint;
-    private final Consumer<String> notices;
+
     private final Control control;
     private final String ownIds;
     private final String id;
     private final @Nullable Retrial retrial;
     private final Narrowing narrowing;
-    private final Set<String> noticed = ConcurrentHashMap.newKeySet();
+    private final Notices once;
     private final Set<TableName> claimed = ConcurrentHashMap.newKeySet();
     private final Set<TableName> planned = new LinkedHashSet<>();
     private final Map<TableName, TableReport> finished = new HashMap<>();
@@ -58,7 +60,7 @@ final class Run {
         this.flow = flow;
         this.flowName = flowName;
         this.withinOneEndpoint = withinOneEndpoint;
-        this.notices = notices;
+        once = new Notices(notices);
         control = new Control(flow.pace());
         id = Replication.newId(flow);
         Workers workers = flow.pace().workers();
@@ -101,9 +103,7 @@ final class Run {
     }
 
     void notice(String message) {
-        if (noticed.add(message)) {
-            notices.accept(message);
-        }
+        once.accept(message);
     }
 
     List<Claim> claimNew(StateStore state, List<TableName> tables) {
@@ -185,3 +185,4 @@ final class Run {
         }
     }
 }
+

@@ -1,7 +1,5 @@
 package dev.millrace.engine.run;
 
-import dev.millrace.sdk.state.TableState;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -27,6 +25,7 @@ import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.Reject;
+import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Load;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.OutOfStepException;
@@ -56,11 +55,11 @@ final class TableLoad {
     private final Carrier carrier;
     private final Claim claim;
     private final boolean linked;
-    
-/** For a replay, the state that it leaves standing. */
-private final @Nullable TableState before;
 
-private TablePlan plan;
+    /** For a replay, the state that it leaves standing. */
+    private final @Nullable TableState before;
+
+    private TablePlan plan;
     private boolean careful;
     private @Nullable Pass pass;
 
@@ -79,7 +78,9 @@ private TablePlan plan;
         this.carrier = carrier;
         this.plan = carrier.shape(plan);
         this.linked = linked;
-before = run.retrial().flatMap(retrial -> attempt.target().state().find(claim.flow(), claim.table())).orElse(null);
+        before = run.retrial()
+                .flatMap(retrial -> attempt.target().state().find(claim.flow(), claim.table()))
+                .orElse(null);
     }
 
     TableName name() {
@@ -309,9 +310,11 @@ before = run.retrial().flatMap(retrial -> attempt.target().state().find(claim.fl
     void published(Checkpoint checkpoint, Outcome outcome) {
         Pass current = requireNonNull(pass);
         plan.alterations().forEach(run::notice);
-if (plan.existing() == null && rules.mode() == Mode.MERGE && run.flow().mapping().into() != null) {
-run.notice("There was no table " + name() + " to merge into, so it was made.");
-}
+        if (plan.existing() == null
+                && rules.mode() == Mode.MERGE
+                && run.flow().mapping().into() != null) {
+            run.notice("There was no table " + name() + " to merge into, so it was made.");
+        }
         if (current.scan().alreadyLoaded() > 0) {
             run.notice("Rows skipped because " + name() + " was given them before: "
                     + current.scan().alreadyLoaded() + ".");
@@ -347,8 +350,7 @@ run.notice("There was no table " + name() + " to merge into, so it was made.");
 
     private void guardAgainstMassDelete(Outcome outcome) {
         // Without a key a changed row is a delete and an insert, so only the shortfall counts.
-        boolean rewritten =
-                plan.key().isEmpty() && attempt.target().traits().modes().contains(Mode.MERGE);
+        boolean rewritten = plan.key().isEmpty() && attempt.target().traits().matchesRows();
         long lost = outcome.deleted() - (rewritten ? outcome.written() : 0);
         boolean mass = lost > 0
                 && (lost == outcome.rowsBefore() || (lost > MASS_DELETE_ROWS && 2 * lost > outcome.rowsBefore()));

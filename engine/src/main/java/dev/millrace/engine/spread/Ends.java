@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Ends {
     private final Flow flow;
     private final Opener opener;
-    private final Set<String> noticed = ConcurrentHashMap.newKeySet();
+
     private final Queue<String> untold = new ConcurrentLinkedQueue<>();
     private @Nullable Source source;
     private @Nullable Target target;
@@ -29,11 +28,7 @@ final class Ends {
 
     Ends(Flow flow, Connectors connectors) {
         this.flow = flow;
-        opener = new Opener(connectors, notice -> {
-            if (noticed.add(notice)) {
-                untold.add(notice);
-            }
-        });
+        opener = new Opener(connectors, new Notices(untold::add));
     }
 
     synchronized Source source(String handover) {

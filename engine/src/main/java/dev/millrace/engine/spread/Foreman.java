@@ -9,7 +9,7 @@ import dev.millrace.engine.move.Control;
 import dev.millrace.engine.move.Splits;
 import dev.millrace.engine.move.Tally;
 import dev.millrace.engine.plan.TablePlan;
-import dev.millrace.sdk.error.Futures;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.source.Handover;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;

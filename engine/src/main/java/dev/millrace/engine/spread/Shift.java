@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.move.Pipeline;
 import dev.millrace.engine.move.Tally;
-import dev.millrace.sdk.error.Futures;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.source.Split;
 import dev.millrace.sdk.state.Part;
 import java.util.List;

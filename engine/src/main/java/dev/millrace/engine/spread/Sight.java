@@ -3,7 +3,7 @@ package dev.millrace.engine.spread;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.internal.Digests;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,19 +30,19 @@ public record Sight(String place, String witness, int length, String head, Strin
                 place.toString(),
                 witness.toString(),
                 start.length(),
-                Note.nameFor(start),
+                Digests.nameFor(start),
                 mayGrow ? "" : stamp(witness.toFile()));
     }
 
     /** For a later start, by which the witness may be gone. */
     Sight ofPlaceAlone() {
-        return new Sight(place, place, 0, Note.nameFor(""), "");
+        return new Sight(place, place, 0, Digests.nameFor(""), "");
     }
 
     void require() {
         Path file = Path.of(witness);
         if (!Files.exists(file)
-                || !Note.nameFor(start(file, length)).equals(head)
+                || !Digests.nameFor(start(file, length)).equals(head)
                 || !(stamp.isEmpty() || stamp.equals(stamp(file.toFile())))) {
             throw new UsageException(
                     "A worker cannot see " + place

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.open.Connectors;
-import dev.millrace.sdk.code.Jars;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.code.Jars;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

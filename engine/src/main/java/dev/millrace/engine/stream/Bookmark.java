@@ -13,10 +13,8 @@ import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.Target;
 import java.time.Instant;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Where a flow stands among its source's changes. All its tables share it, so it is kept as the state of a table that
@@ -89,6 +87,6 @@ public record Bookmark(Mechanism mechanism, String source, String id, String lin
                 position,
                 time,
                 counts);
-        return new Checkpoint(claim, published, List.of(), false, Set.of(), false, null, Set.of());
+        return Checkpoint.ofState(claim, published);
     }
 }

@@ -88,25 +88,8 @@ final class Register implements Books {
         List<Checkpoint> checkpoints = new ArrayList<>();
         for (TableName table : members().stream().filter(tables::contains).toList()) {
             Published last = requireNonNull(last(table));
-            Published none = new Published(
-                    claim.run(),
-                    last.source(),
-                    last.definition(),
-                    last.mode(),
-                    last.identity(),
-                    last.created(),
-                    "",
-                    last.time(),
-                    Counts.NONE);
-            checkpoints.add(new Checkpoint(
-                    target.state().claim(claim.flow(), table, claim.run(), false),
-                    none,
-                    List.of(),
-                    false,
-                    Set.of(),
-                    false,
-                    null,
-                    Set.of()));
+            Published none = last.movedTo(claim.run(), "");
+            checkpoints.add(Checkpoint.ofState(target.state().claim(claim.flow(), table, claim.run(), false), none));
         }
         if (!checkpoints.isEmpty()) {
             checkpoints.add(checkpoint(mark()));
@@ -133,7 +116,10 @@ final class Register implements Books {
     @Override
     public Claim claim(TableName table) {
         Claim own = target.state().claim(claim.flow(), table, claim.run(), false);
-        if (target.state().find(claim.flow(), table).flatMap(state -> Membership.of(state.published())).isEmpty()) {
+        if (target.state()
+                .find(claim.flow(), table)
+                .flatMap(state -> Membership.of(state.published()))
+                .isEmpty()) {
             throw new StartOver("Another run has loaded " + table);
         }
         return own;

@@ -9,7 +9,7 @@ import dev.millrace.engine.stream.gather.Inbox;
 import dev.millrace.engine.stream.gather.Segment;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Goal;
-import dev.millrace.sdk.connector.Daemons;
+import dev.millrace.sdk.internal.Daemons;
 import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sdk.target.Target;
 import java.time.Duration;

@@ -7,10 +7,12 @@ import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Progress;
 import dev.millrace.engine.run.Replication;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.TableReport;
+import dev.millrace.engine.run.Unreported;
 import dev.millrace.engine.stream.gather.Segment;
 import dev.millrace.sdk.change.Capture;
 import dev.millrace.sdk.change.Mechanism;
@@ -22,7 +24,6 @@ import dev.millrace.sdk.target.Target;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,13 +40,13 @@ final class StreamRun {
     private final String flowName;
     private final String id;
     private final Control control;
-    private final Set<String> noticed = ConcurrentHashMap.newKeySet();
-    private final Map<TableName, TableReport> unreported = new LinkedHashMap<>();
+    private final Notices once;
+    private final Unreported unreported = new Unreported();
     private final List<Report> loads = new ArrayList<>();
     private final Set<TableName> failed = new HashSet<>();
     private final Set<TableName> postponed = new HashSet<>();
     private final Set<TableName> refused = new HashSet<>();
-    private long reportedAt = System.nanoTime();
+
     private @Nullable Claim latest;
 
     private boolean refreshing;
@@ -61,6 +62,7 @@ final class StreamRun {
         id = Replication.newId(flow);
         this.connectors = connectors;
         this.notices = notices;
+        once = new Notices(notices);
         flowName = connectors.nameOf(flow);
         control = new Control(flow.pace());
         refreshing = flow.upkeep().fullRefresh();
@@ -96,9 +98,7 @@ final class StreamRun {
 
     /** Says something once, however many passes find it. */
     void notice(String message) {
-        if (noticed.add(message)) {
-            notices.accept(message);
-        }
+        once.accept(message);
     }
 
     /** Says something that has just happened. */
@@ -170,13 +170,12 @@ final class StreamRun {
 
     void committed(List<TableReport> tables) {
         commits++;
-        tables.forEach(table -> unreported.merge(table.name(), table, TableReport::plus));
+        tables.forEach(unreported::add);
     }
 
     /** Has the next report show these tables, even if nothing happens to them. */
     void include(List<TablePlan> plans) {
-        plans.forEach(plan ->
-                unreported.putIfAbsent(plan.name(), new TableReport(plan.name(), Counts.NONE, List.of(), null)));
+        plans.forEach(plan -> unreported.add(new TableReport(plan.name(), Counts.NONE, List.of(), null)));
     }
 
     /** Runs a load as a part of this run. */
@@ -200,9 +199,7 @@ final class StreamRun {
     /** Reports tables that cannot be followed, unless that has been done since they were last tried. */
     void refuse(List<TableReport> tables) {
         refused.retainAll(tables.stream().map(TableReport::name).toList());
-        tables.stream()
-                .filter(table -> refused.add(table.name()))
-                .forEach(table -> unreported.put(table.name(), table));
+        tables.stream().filter(table -> refused.add(table.name())).forEach(unreported::add);
     }
 
     /** Counts a pass, and returns how many have begun since one got as far as following all its tables. */
@@ -225,12 +222,10 @@ final class StreamRun {
 
     /** What has been done since the last report. */
     Report report() {
-        long now = System.nanoTime();
-        loads.add(new Report(List.copyOf(unreported.values()), Duration.ofNanos(now - reportedAt)));
+        loads.add(unreported.take());
         Report report = Report.join(loads);
         loads.clear();
-        unreported.clear();
-        reportedAt = now;
+
         return report;
     }
 

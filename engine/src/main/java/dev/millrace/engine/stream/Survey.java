@@ -15,7 +15,6 @@ import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
-import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.Target;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +56,7 @@ public record Survey(
         }
         try (Opener opener = new Opener(connectors, notices)) {
             Source source = opener.source(flow.source());
-            if (!target.get().traits().modes().contains(Mode.MERGE)) {
+            if (!target.get().traits().matchesRows()) {
                 throw new UsageException("--changes needs a database as the target: " + flow.target()
                         + " cannot find a row by its key. Leave --changes out to write it whole.");
             }

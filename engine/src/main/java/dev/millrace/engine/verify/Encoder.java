@@ -6,7 +6,6 @@ import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.state.Reject;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +63,7 @@ final class Encoder {
         for (int column : feed.carried()) {
             Cells.put(batch.column(column), row, out);
         }
-        return Arrays.copyOf(out.array(), out.size());
+        return out.toArray();
     }
 
     private void put(int row, int from, int to, ByteSink out) {

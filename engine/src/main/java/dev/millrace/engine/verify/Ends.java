@@ -1,17 +1,16 @@
 package dev.millrace.engine.verify;
 
-import dev.millrace.sdk.source.ScanRequest;
-import dev.millrace.engine.plan.Lanes;
-
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.plan.ColumnPlan;
 import dev.millrace.engine.plan.Hazards;
+import dev.millrace.engine.plan.Lanes;
 import dev.millrace.engine.plan.Planner;
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
@@ -64,7 +63,7 @@ final class Ends implements AutoCloseable {
         List<TablePlan> plans = planner.plan(Set.copyOf(selections)::contains);
         for (TablePlan plan : plans) {
             refuseSelfComparison(plan);
-            if (plan.selection().filter() != null && matchesRows() && modeOf(plan) == Mode.MIRROR) {
+            if (plan.selection().filter() != null && target.traits().matchesRows() && modeOf(plan) == Mode.MIRROR) {
                 Hazards.requireFilterColumns(plan);
             }
         }
@@ -73,26 +72,38 @@ final class Ends implements AutoCloseable {
     }
 
     /** How many small tables may be compared at once.  */
-int lanes(List<TablePlan> plans) {
-long comparable = plans.stream().filter(TablePair::isComparable).count();
-return comparable == 0 ? 1 : Lanes.of(source.source(), readBack.readers().source(), job.flow().pace(), (int) comparable).both();
-}
+    int lanes(List<TablePlan> plans) {
+        long comparable = plans.stream().filter(TablePair::isComparable).count();
+        return comparable == 0
+                ? 1
+                : Lanes.of(
+                                source.source(),
+                                readBack.readers().source(),
+                                job.flow().pace(),
+                                (int) comparable)
+                        .both();
+    }
 
-boolean isSmall(TablePlan plan) {
-if (!TablePair.isComparable(plan)) {
-return false;
-}
-ReadBack.Stored stored = readBack.describe(plan);
-return source.source().scan(new ScanRequest(plan.selection(), plan.readColumns())).isSmall()
-&& stored.readers().source().scan(new ScanRequest(stored.selection(), stored.table().columns())).isSmall();
-}
+    boolean isSmall(TablePlan plan) {
+        if (!TablePair.isComparable(plan)) {
+            return false;
+        }
+        ReadBack.Stored stored = readBack.describe(plan);
+        return source.source()
+                        .scan(new ScanRequest(plan.selection(), plan.readColumns()))
+                        .isSmall()
+                && stored.readers()
+                        .source()
+                        .scan(new ScanRequest(stored.selection(), stored.table().columns()))
+                        .isSmall();
+    }
 
-void widen(int lanes) {
-source.widen(lanes);
-readBack.readers().widen(lanes);
-}
+    void widen(int lanes) {
+        source.widen(lanes);
+        readBack.readers().widen(lanes);
+    }
 
-Verdict.Compared compare(TablePlan plan) {
+    Verdict.Compared compare(TablePlan plan) {
         try {
             return compareAsPlanned(plan);
         } catch (SchemaChangedException outgrown) {
@@ -101,7 +112,7 @@ Verdict.Compared compare(TablePlan plan) {
     }
 
     TablePair pair(TablePlan plan, Mode mode) {
-        return new TablePair(job, Layout.of(plan, mode, matchesRows()), mode, source, readBack);
+        return new TablePair(job, Layout.of(plan, mode, target.traits().matchesRows()), mode, source, readBack);
     }
 
     @Override
@@ -134,12 +145,7 @@ Verdict.Compared compare(TablePlan plan) {
                 existing != null,
                 missingColumns,
                 rows,
-                ReadBack.marksDeletes(plan) ? Deletes.SOFT : plan.deletes());
-    }
-
-    /** Whether the target can find a row by its key, as a file cannot. */
-    private boolean matchesRows() {
-        return target.traits().modes().contains(Mode.MERGE);
+                plan.marksDeletes() ? Deletes.SOFT : plan.deletes());
     }
 
     /** The mode that was asked for, or else the one in which this flow last published the table. */
@@ -148,7 +154,10 @@ Verdict.Compared compare(TablePlan plan) {
         if (asked != null) {
             return asked;
         }
-        return target.state().find(flowName, plan.name()).map(TableState::published).map(Published::mode)
+        return target.state()
+                .find(flowName, plan.name())
+                .map(TableState::published)
+                .map(Published::mode)
                 .orElse(Mode.MIRROR);
     }
 

@@ -1,9 +1,8 @@
 package dev.millrace.engine.verify;
 
-import dev.millrace.sdk.state.Reject;
-
 import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.state.Reject;
 import dev.millrace.sdk.state.StateStore;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -8,7 +8,6 @@ import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
-import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.target.Target;
 import java.util.HashMap;
 import java.util.List;
@@ -71,18 +70,12 @@ final class ReadBack implements AutoCloseable {
         Source source = readers().source();
         String system = target.traits().system();
         boolean file = source.traits().fileLike();
-        String live = !file && marksDeletes(plan) ? source.nameInFilter(Deletes.COLUMN) + " IS NULL" : null;
+        String live = file ? null : plan.liveRows(source);
         return new Selection(
                 file ? fileOf(plan.name(), source) : plan.name(),
                 null,
                 live,
                 file || system.equals(sourceSystem) ? system : "");
-    }
-
-    /** Whether a table keeps deleted rows, which count as absent. */
-    static boolean marksDeletes(TablePlan plan) {
-        return plan.existing() != null
-                && plan.existing().table().column(Deletes.COLUMN).isPresent();
     }
 
     void cancel() {

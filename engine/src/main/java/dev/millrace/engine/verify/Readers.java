@@ -1,10 +1,9 @@
 package dev.millrace.engine.verify;
 
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.ThreadPoolExecutor;
-
 import dev.millrace.sdk.source.Source;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** An open source, with the threads that read it for all tables. */
 record Readers(Source source, ThreadPoolExecutor threads, int count, Link link) implements AutoCloseable {
@@ -13,7 +12,13 @@ record Readers(Source source, ThreadPoolExecutor threads, int count, Link link) 
         source.expectReaders(count);
         return new Readers(
                 source,
-                new ThreadPoolExecutor(count, count, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> new Thread(task, "millrace-read")),
+                new ThreadPoolExecutor(
+                        count,
+                        count,
+                        0,
+                        TimeUnit.SECONDS,
+                        new LinkedBlockingQueue<>(),
+                        task -> new Thread(task, "millrace-read")),
                 count,
                 new Link(count));
     }
@@ -23,9 +28,9 @@ record Readers(Source source, ThreadPoolExecutor threads, int count, Link link) 
         threads.shutdown();
     }
 
-/** Lets more small tables be read at once. */
-void widen(int lanes) {
-threads.setMaximumPoolSize(Math.max(count, lanes));
-threads.setCorePoolSize(Math.max(count, lanes));
-}
+    /** Lets more small tables be read at once. */
+    void widen(int lanes) {
+        threads.setMaximumPoolSize(Math.max(count, lanes));
+        threads.setCorePoolSize(Math.max(count, lanes));
+    }
 }

@@ -107,8 +107,7 @@ final class Repair {
             boolean takesKey = rules.key().isEmpty()
                     || opener.target(job.flow().target(), job.flow().state())
                             .traits()
-                            .modes()
-                            .contains(Mode.MERGE);
+                            .matchesRows();
             return job.flow()
                     .with(new Rules(
                             named,

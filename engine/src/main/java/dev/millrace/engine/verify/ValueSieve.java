@@ -1,7 +1,7 @@
 package dev.millrace.engine.verify;
 
 import dev.millrace.sdk.batch.ByteSink;
-import dev.millrace.sdk.source.RowDigest;
+import dev.millrace.sdk.internal.values.RowDigest;
 import dev.millrace.sdk.source.RowHasher;
 import dev.millrace.sdk.source.Split;
 import java.util.BitSet;

@@ -1,8 +1,5 @@
 package dev.millrace.engine.verify;
 
-import java.util.HashMap;
-import dev.millrace.sdk.error.Futures;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.flow.Flow;
@@ -10,22 +7,23 @@ import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.plan.TablePlan;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Progress;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.TableReport;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Selection;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -39,15 +37,13 @@ public final class Verification {
         if (flow.target().endpoint().isStandardStream()) {
             throw new UsageException("Standard output cannot be read back. Name a file or a database as the target.");
         }
-        Set<String> said = ConcurrentHashMap.newKeySet();
-        Consumer<String> once = notice -> Optional.of(notice).filter(said::add).ifPresent(notices);
-        job = new Job(flow, method, connectors, once, new Control(Pace.UNLIMITED), new Gauge());
+
+        job = new Job(flow, method, connectors, new Notices(notices), new Control(Pace.UNLIMITED), new Gauge());
         repair = new Repair(job);
     }
 
-    
-/**
- * Compares every table, and writes nothing. A table that fails does not stop the others.
+    /**
+     * Compares every table, and writes nothing. A table that fails does not stop the others.
      *
      * @throws MillraceException if it could not start
      * @throws CancellationException if it was cancelled
@@ -128,19 +124,25 @@ public final class Verification {
             return verdicts;
         }
         // Over a slow link, small tables are all waiting, so many go at once when the others are done.
-int lanes = ends.lanes(plans);
-Map<Boolean, List<TablePlan>> bySmall = plans.stream().collect(Collectors.partitioningBy(plan -> lanes > job.threads() && ends.isSmall(plan)));
-Map<Selection, Verdict> verdicts = new HashMap<>(judge(ends, requireNonNull(bySmall.get(false)), job.threads()));
-if (lanes > job.threads()) {
-ends.widen(lanes);
-verdicts.putAll(judge(ends, requireNonNull(bySmall.get(true)), lanes));
-}
-return plans.stream().map(plan -> requireNonNull(verdicts.get(plan.selection()))).toList();
-}
+        int lanes = ends.lanes(plans);
+        Map<Boolean, List<TablePlan>> bySmall =
+                plans.stream().collect(Collectors.partitioningBy(plan -> lanes > job.threads() && ends.isSmall(plan)));
+        Map<Selection, Verdict> verdicts =
+                new HashMap<>(judge(ends, requireNonNull(bySmall.get(false)), job.threads()));
+        if (lanes > job.threads()) {
+            ends.widen(lanes);
+            verdicts.putAll(judge(ends, requireNonNull(bySmall.get(true)), lanes));
+        }
+        return plans.stream()
+                .map(plan -> requireNonNull(verdicts.get(plan.selection())))
+                .toList();
+    }
 
-private Map<Selection, Verdict> judge(Ends ends, List<TablePlan> plans, int atOnce) {
-return plans.stream().collect(Collectors.toMap(TablePlan::selection, Futures.sideBySide(atOnce, plans, plan -> judge(ends, plan))));
-}
+    private Map<Selection, Verdict> judge(Ends ends, List<TablePlan> plans, int atOnce) {
+        return plans.stream()
+                .collect(Collectors.toMap(
+                        TablePlan::selection, Futures.sideBySide(atOnce, plans, plan -> judge(ends, plan))));
+    }
 
     private Verdict judge(Ends ends, TablePlan plan) {
         try {

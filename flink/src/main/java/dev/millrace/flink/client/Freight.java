@@ -21,7 +21,7 @@ final class Freight {
 
     private static final String ANNOTATIONS = "(checker-qual|jspecify|javax.annotation-api)-.*";
 
-private Freight() {}
+    private Freight() {}
 
     static List<Path> of(Flow flow, Connectors connectors, List<Path> jars) {
         List<String> used = Stream.concat(
@@ -29,7 +29,8 @@ private Freight() {}
                 .map(end -> connectors.find(end).name())
                 .toList();
         // Each jar costs the JobManager some 50 ms, however small it is.
-return jars.stream().filter(jar -> !String.valueOf(jar.getFileName()).matches(ANNOTATIONS))
+        return jars.stream()
+                .filter(jar -> !String.valueOf(jar.getFileName()).matches(ANNOTATIONS))
                 .filter(jar -> isAmong(jar, used) || !isAmong(jar, LIBRARIES.keySet()))
                 .toList();
     }

@@ -17,7 +17,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.client.program.rest.RestClusterClient;
@@ -129,8 +128,7 @@ final class Session implements AutoCloseable {
     }
 
     private static String reason(Throwable failure) {
-        Throwable root = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(20)
+        Throwable root = MillraceException.chain(failure).stream()
                 .reduce((outer, inner) -> inner)
                 .orElseThrow();
         return Objects.requireNonNullElse(root.getMessage(), root.toString())

@@ -1,8 +1,8 @@
 package dev.millrace.flink.client;
 
 import dev.millrace.flink.wire.Commission;
-import dev.millrace.sdk.code.Jars;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.code.Jars;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,11 +1,10 @@
 package dev.millrace.flink.client;
 
-import dev.millrace.flink.wire.Bulletins;
-
 import dev.millrace.engine.flow.Cluster;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.Retries;
+import dev.millrace.flink.wire.Bulletins;
 import dev.millrace.flink.wire.News;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
@@ -20,7 +19,7 @@ import org.apache.flink.api.common.JobStatus;
 /** Stays with a job that has been submitted, and says how it has ended. */
 record Vigil(Session session, Cluster cluster, JobID job, Watch watch, Control control, Consumer<String> notices) {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(50);
-private static final Duration BETWEEN_CENSUSES = Duration.ofSeconds(2);
+    private static final Duration BETWEEN_CENSUSES = Duration.ofSeconds(2);
     private static final int HUNGRY_CENSUSES = 5;
     /** Long enough for a standby JobManager to take over. */
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(2);
@@ -33,7 +32,7 @@ private static final Duration BETWEEN_CENSUSES = Duration.ofSeconds(2);
         JobStatus before = JobStatus.CREATED;
         long answered = System.nanoTime();
         long counted = answered;
-while (true) {
+        while (true) {
             try {
                 JobStatus status = session.status(job);
                 if (status.isGloballyTerminalState()) {
@@ -45,14 +44,16 @@ while (true) {
                 }
                 before = status;
                 Bulletins.Question question = watch.question();
-session.ask(job, question).ifPresent(watch::hear);
-if (!question.equals(watch.question())) {
-// A job that has news has its slots, and a census makes Flink fetch every metric.
-counted = System.nanoTime();
-hungry = 0;
-}
-                if (System.nanoTime() - counted > BETWEEN_CENSUSES.toNanos() && !cancelling && (mayRestart || !watch.hasStarted())) {
-counted = System.nanoTime();
+                session.ask(job, question).ifPresent(watch::hear);
+                if (!question.equals(watch.question())) {
+                    // A job that has news has its slots, and a census makes Flink fetch every metric.
+                    counted = System.nanoTime();
+                    hungry = 0;
+                }
+                if (System.nanoTime() - counted > BETWEEN_CENSUSES.toNanos()
+                        && !cancelling
+                        && (mayRestart || !watch.hasStarted())) {
+                    counted = System.nanoTime();
                     hungry = session.lacksSlots(job) ? hungry + 1 : 0;
                     fewer = attainable(slots, hungry);
                 }

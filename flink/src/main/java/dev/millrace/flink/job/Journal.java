@@ -32,9 +32,9 @@ final class Journal implements Cargo, Meter, Following.Listener {
     private static final long BETWEEN_BULLETINS_MILLIS = 200;
 
     /** Progress alone is worth fewer of them. */
-private static final int TURNS_PER_PULSE = 5;
+    private static final int TURNS_PER_PULSE = 5;
 
-private final String incarnation = UUID.randomUUID().toString();
+    private final String incarnation = UUID.randomUUID().toString();
     private final ScheduledExecutorService timer = Threads.one("millrace-news");
     private final boolean logs;
     private final LongSupplier orders;
@@ -47,7 +47,7 @@ private final String incarnation = UUID.randomUUID().toString();
     private Consumer<Bulletins> audience = unheard -> {};
     private volatile @Nullable Replication watched;
     private long turns;
-private long rows;
+    private long rows;
     private long bytes;
     private @Nullable Instant reached;
     private News.Pulse last = new News.Pulse(0, 0, null, null);
@@ -141,10 +141,10 @@ private long rows;
         Progress progress =
                 Optional.ofNullable(watched).map(Replication::progress).orElse(null);
         synchronized (this) {
-if (turns++ % TURNS_PER_PULSE != 0 && untold.isEmpty()) {
-return;
-}
-News.Pulse now = new News.Pulse(rows, bytes, reached, progress);
+            if (turns++ % TURNS_PER_PULSE != 0 && untold.isEmpty()) {
+                return;
+            }
+            News.Pulse now = new News.Pulse(rows, bytes, reached, progress);
             if (rows > 0 || !now.equals(last)) {
                 untold.add(now);
             }

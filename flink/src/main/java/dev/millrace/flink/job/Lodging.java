@@ -3,7 +3,7 @@ package dev.millrace.flink.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.flink.wire.Commission;
-import dev.millrace.sdk.connector.Surroundings;
+import dev.millrace.sdk.internal.DriverUnloader;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +64,7 @@ final class Lodging {
 
     private static void leave(Path folder) {
         try {
-            Surroundings.leave();
+            DriverUnloader.leave();
         } finally {
             FileUtils.deleteDirectoryQuietly(folder.toFile());
         }

@@ -1,9 +1,8 @@
 package dev.millrace.flink.job;
 
-import java.util.concurrent.TimeUnit;
-
 import dev.millrace.flink.wire.Bulletins;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
@@ -15,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the latest news in the JobManager, which is all that a client can reach. */
 final class NoticeBoard implements OperatorCoordinator, CoordinationRequestHandler {
     /** An answer waits so long for news. Frequent questions would cost a JobManager more than the rows cost a worker. */
-private static final long LONGEST_WAIT_MILLIS = 1000;
+    private static final long LONGEST_WAIT_MILLIS = 1000;
 
-private Bulletins kept = Bulletins.NONE;
-private CompletableFuture<Bulletins> next = new CompletableFuture<>();
+    private Bulletins kept = Bulletins.NONE;
+    private CompletableFuture<Bulletins> next = new CompletableFuture<>();
 
     record Maker(OperatorID id) implements OperatorCoordinator.Provider {
         @Override
@@ -35,15 +34,16 @@ private CompletableFuture<Bulletins> next = new CompletableFuture<>();
     @Override
     public synchronized void handleEventFromOperator(int slot, int attempt, OperatorEvent event) {
         kept = kept.plus((Bulletins) event);
-answerAll();
+        answerAll();
     }
 
     @Override
     public synchronized CompletableFuture<CoordinationResponse> handleCoordinationRequest(CoordinationRequest request) {
         Bulletins.Question question = (Bulletins.Question) request;
-return next.copy()
-.completeOnTimeout(kept, kept.answer(question).frozen().isEmpty() ? LONGEST_WAIT_MILLIS : 0, TimeUnit.MILLISECONDS)
-.thenApply(all -> all.answer(question));
+        return next.copy()
+                .completeOnTimeout(
+                        kept, kept.answer(question).frozen().isEmpty() ? LONGEST_WAIT_MILLIS : 0, TimeUnit.MILLISECONDS)
+                .thenApply(all -> all.answer(question));
     }
 
     @Override
@@ -56,8 +56,8 @@ return next.copy()
 
     @Override
     public void close() {
-answerAll();
-}
+        answerAll();
+    }
 
     @Override
     public void notifyCheckpointComplete(long checkpoint) {}
@@ -70,14 +70,14 @@ answerAll();
 
     @Override
     public void executionAttemptFailed(int slot, int attempt, @Nullable Throwable reason) {
-answerAll();
-}
+        answerAll();
+    }
 
     @Override
     public void executionAttemptReady(int slot, int attempt, OperatorCoordinator.SubtaskGateway gateway) {}
 
-private synchronized void answerAll() {
-next.complete(kept);
-next = new CompletableFuture<>();
-}
+    private synchronized void answerAll() {
+        next.complete(kept);
+        next = new CompletableFuture<>();
+    }
 }

@@ -1,7 +1,7 @@
 package dev.millrace.flink.job;
 
-import dev.millrace.sdk.connector.Daemons;
-import dev.millrace.sdk.error.Futures;
+import dev.millrace.sdk.internal.Daemons;
+import dev.millrace.sdk.internal.Futures;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;

@@ -46,7 +46,7 @@ record Failure(
         thrown.printStackTrace(new PrintWriter(trace));
         return new Failure(
                 kind,
-                thrown instanceof MillraceException known ? known.getMessage() : thrown.toString(),
+                MillraceException.describe(thrown),
                 trace.toString(),
                 thrown instanceof FencedException fenced ? fenced.table() : null);
     }

@@ -4,7 +4,7 @@ import dev.millrace.sdk.error.UsageException;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** A setting that a connector takes. Validation, help and the reference pages all come from this declaration. */
+/** A setting that a connector takes. Validation, help, the reference page and the console's forms all come from this declaration. */
 public record Option(
         String name,
         Type type,

@@ -1,7 +1,8 @@
 package dev.millrace.sdk.connector;
 
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Spans;
+import dev.millrace.sdk.internal.Suggestions;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -29,8 +27,6 @@ public record Surroundings(
     private static final AtomicReference<Surroundings> CURRENT = new AtomicReference<>(
             new Surroundings(System.getenv(), Map.of(), Map.of(), Map.of(), System.getProperty("java.class.path"), ""));
 
-    private static final Queue<Runnable> LEAVING = new ConcurrentLinkedQueue<>();
-
     public static Surroundings current() {
         return requireNonNull(CURRENT.get());
     }
@@ -38,16 +34,6 @@ public record Surroundings(
     /** Before any connector is made. */
     public void adopt() {
         CURRENT.set(this);
-    }
-
-    /** When a job has ended in a process that goes on. */
-    public static void leave() {
-        LEAVING.forEach(Runnable::run);
-        new DriverUnloader().run();
-    }
-
-    static void onLeaving(Runnable tidying) {
-        LEAVING.add(tidying);
     }
 
     public static Optional<String> variable(String name) {

@@ -44,14 +44,24 @@ public class MillraceException extends RuntimeException {
 
     /** A failure's text and trace, and those of its causes, with the text changed. */
     public static Throwable copy(Throwable failure, UnaryOperator<String> change) {
-        List<Throwable> chain = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(MOST_CAUSES)
-                .toList();
+        List<Throwable> chain = chain(failure);
         Throwable copy = null;
         for (int index = chain.size() - 1; index >= 0; index--) {
             copy = new Exception(change.apply(chain.get(index).toString()), copy);
             copy.setStackTrace(chain.get(index).getStackTrace());
         }
         return requireNonNull(copy);
+    }
+
+    /** For the user: its message if it is one of ours, and otherwise its class too. */
+    public static String describe(Throwable failure) {
+        return failure instanceof MillraceException known ? known.getMessage() : failure.toString();
+    }
+
+    /** A failure and its first few causes, the outermost first. */
+    public static List<Throwable> chain(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .toList();
     }
 }

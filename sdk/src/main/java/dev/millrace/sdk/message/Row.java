@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.sdk.batch.Boxed;
 import dev.millrace.sdk.batch.Vector;
-import dev.millrace.sdk.error.Suggestions;
+import dev.millrace.sdk.internal.Suggestions;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.text.TextCodec;

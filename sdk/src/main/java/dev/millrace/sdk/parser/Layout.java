@@ -39,7 +39,7 @@ public record Layout(
     /**
      * What goes around rejected records to make a file that can be read again.
      *
-     * @param parameters those that such a file needs; an empty value takes one away
+     * @param parameters those that such a file needs
      */
     public record Frame(String opening, String closing, Map<String, String> parameters) implements Serializable {}
 

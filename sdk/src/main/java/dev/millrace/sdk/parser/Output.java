@@ -1,7 +1,5 @@
 package dev.millrace.sdk.parser;
 
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.sdk.batch.Batch;
@@ -10,6 +8,7 @@ import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.text.TextCodec;
 import java.time.ZonedDateTime;
 import java.util.HexFormat;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,9 +80,11 @@ public interface Output {
                 if (!values.isNull(row)) {
                     text.resize(0);
                     TextCodec.of(values.type()).format(values, row, text);
-                    put(column, Form.of(values.type().kind()), text.array(), 0, text.size()); } }
-Optional.ofNullable(rows.rejections().get(row)).ifPresent(rejection -> refuseRow(rejection.reason()));
-endRow(0);
+                    put(column, Form.of(values.type().kind()), text.array(), 0, text.size());
+                }
+            }
+            Optional.ofNullable(rows.rejections().get(row)).ifPresent(rejection -> refuseRow(rejection.reason()));
+            endRow(0);
         }
     }
 

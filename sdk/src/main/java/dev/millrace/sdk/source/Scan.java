@@ -13,6 +13,11 @@ import java.util.stream.Stream;
 public interface Scan {
     /** One of unknown size that can only be read from its start to its end. */
     static Scan inOnePiece(Consumer<Emitter> reading) {
+        return inOnePiece(0, reading);
+    }
+
+    /** The same, of about so many rows. */
+    static Scan inOnePiece(long rows, Consumer<Emitter> reading) {
         return new Scan() {
             @Override
             public Stream<Split> splits() {
@@ -21,7 +26,7 @@ public interface Scan {
 
             @Override
             public long estimatedRows() {
-                return 0;
+                return rows;
             }
 
             @Override

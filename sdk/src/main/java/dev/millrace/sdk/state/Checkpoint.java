@@ -26,6 +26,11 @@ public record Checkpoint(
         @Nullable Set<String> overtaken,
         List<Note> notes) {
 
+    /** One that changes only the flow's own record, and so leaves rejects and the table's last writer as they are. */
+    public static Checkpoint ofState(Claim claim, Published published) {
+        return new Checkpoint(claim, published, List.of(), false, Set.of(), false, null, Set.of());
+    }
+
     /** A checkpoint that changes no notes. */
     public Checkpoint(
             Claim claim,
@@ -49,22 +54,17 @@ public record Checkpoint(
     }
 
     public Checkpoint under(Claim other) {
-        return new Checkpoint(
-                other,
-                published,
-                rejects,
-                rejectsAreLatest,
-                fingerprints,
-                replacesContent,
-                settlement,
-                overtaken,
-                notes);
+        return with(other, notes);
     }
 
     /** The same with these changes to the flow's notes, which must have been opened under a claim. */
     public Checkpoint with(List<Note> changes) {
+        return with(claim, changes);
+    }
+
+    private Checkpoint with(Claim holder, List<Note> changes) {
         return new Checkpoint(
-                claim,
+                holder,
                 published,
                 rejects,
                 rejectsAreLatest,

@@ -12,4 +12,9 @@ public record Counts(long read, long written, long deleted, long skipped, long r
                 skipped + other.skipped,
                 rejected + other.rejected);
     }
+
+    /** Whether any row was written, deleted or rejected. */
+    public boolean isEventful() {
+        return written + deleted + rejected > 0;
+    }
 }

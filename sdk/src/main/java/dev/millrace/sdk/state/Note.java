@@ -2,9 +2,6 @@ package dev.millrace.sdk.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,19 +21,5 @@ public record Note(String kind, String name, byte @Nullable [] content) {
 
     public static Note removal(String kind, String name) {
         return new Note(kind, name, null);
-    }
-
-    /** A name that stands for text of any length. */
-    public static String nameFor(String text) {
-        return HexFormat.of().formatHex(newDigest().digest(text.getBytes(UTF_8)), 0, 16);
-    }
-
-    /** SHA-256, for whatever a note is to stand for. */
-    public static MessageDigest newDigest() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException("Every JVM has SHA-256", impossible);
-        }
     }
 }

@@ -20,4 +20,9 @@ public record Published(
         boolean created,
         String position,
         Instant time,
-        Counts counts) {}
+        Counts counts) {
+    /** The same at another position, which a run has set without loading anything. */
+    public Published movedTo(String by, String newPosition) {
+        return new Published(by, source, definition, mode, identity, created, newPosition, time, Counts.NONE);
+    }
+}

@@ -15,11 +15,11 @@ public record Reject(RawRecord record, @Nullable String key, String reason, Stri
     public static final String DEAD_LETTER = TableName.RESERVED_PREFIX + "dead_";
 
     /** A key as it is stored, since not every database takes NUL. */
-public static String storedKey(String key) {
-return key.replace("\0", "\\0");
-}
+    public static String storedKey(String key) {
+        return key.replace("\0", "\\0");
+    }
 
-/** Whether it is a feed's record that never became a row. */
+    /** Whether it is a feed's record that never became a row. */
     public boolean isDeadLetter() {
         return key != null && key.startsWith(DEAD_LETTER);
     }

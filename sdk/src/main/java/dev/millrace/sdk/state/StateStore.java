@@ -1,10 +1,9 @@
 package dev.millrace.sdk.state;
 
-import java.util.Optional;
-
 import dev.millrace.sdk.schema.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -20,11 +19,13 @@ public interface StateStore {
     List<TableState> flowsOf(TableName table);
 
     /** The state of one table in one flow. */
-default Optional<TableState> find(String flow, TableName table) {
-return flowsOf(table).stream().filter(state -> state.flow().equals(flow)).findFirst();
-}
+    default Optional<TableState> find(String flow, TableName table) {
+        return flowsOf(table).stream()
+                .filter(state -> state.flow().equals(flow))
+                .findFirst();
+    }
 
-/** The fingerprints of the content that any flow has put in a table. */
+    /** The fingerprints of the content that any flow has put in a table. */
     Set<String> loaded(TableName table);
 
     /** Streams the rejects of one flow's table, in the order of their loads, files and lines. */

@@ -1,9 +1,8 @@
 package dev.millrace.sdk.target;
 
-import dev.millrace.sdk.connector.Reach;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.sdk.connector.Reach;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.TableName;
@@ -47,6 +46,11 @@ public interface Target extends Reach, AutoCloseable {
                 boolean caseSensitive,
                 int maxNameBytes) {
             this(system, modes, writers, defaultSchema, caseSensitive, maxNameBytes, Integer.MAX_VALUE);
+        }
+
+        /** Whether it can find a row by its key. One that cannot is replaced whole by a mirror. */
+        public boolean matchesRows() {
+            return modes.contains(Mode.MERGE);
         }
 
         /** Whether a name is short enough. */
@@ -98,8 +102,6 @@ public interface Target extends Reach, AutoCloseable {
     }
 
     StateStore state();
-
-    
 
     /**
      * Does what a flow's last commit left undone, such as sending its messages. It is called after a run's first claim,

@@ -101,7 +101,14 @@ public final class ScratchServer implements AutoCloseable {
 
     /** A JobManager, and two TaskManagers with so many slots each. */
     public static ScratchServer flink(int slots) {
-        return new ScratchServer(List.of("flink", Integer.toString(slots), "-XX:TieredStopAtLevel=1", "heartbeat.interval: 1s", "heartbeat.timeout: 30s", "metrics.fetcher.update-interval: 500ms", "web.refresh-interval: 500ms"));
+        return new ScratchServer(List.of(
+                "flink",
+                Integer.toString(slots),
+                "-XX:TieredStopAtLevel=1",
+                "heartbeat.interval: 1s",
+                "heartbeat.timeout: 30s",
+                "metrics.fetcher.update-interval: 500ms",
+                "web.refresh-interval: 500ms"));
     }
 
     /** Those that it has started and that still run. */

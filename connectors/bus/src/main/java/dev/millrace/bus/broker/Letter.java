@@ -1,7 +1,7 @@
 package dev.millrace.bus.broker;
 
 import dev.millrace.sdk.batch.ByteSink;
-import dev.millrace.sdk.batch.Fields;
+import dev.millrace.sdk.internal.values.Fields;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -76,12 +76,12 @@ final class QueueFile implements AutoCloseable {
     void transact(Runnable work) {
         execute("BEGIN IMMEDIATE");
         try {
-work.run();
-} catch (RuntimeException failure) {
-close();
-throw failure;
-}
-execute("COMMIT");
+            work.run();
+        } catch (RuntimeException failure) {
+            close();
+            throw failure;
+        }
+        execute("COMMIT");
     }
 
     void create(String queue) {

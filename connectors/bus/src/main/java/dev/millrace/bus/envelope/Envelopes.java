@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.batch.ByteSink;
-import dev.millrace.sdk.batch.Fields;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.connector.Surroundings;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.internal.Digests;
+import dev.millrace.sdk.internal.values.Fields;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -163,7 +163,7 @@ public final class Envelopes {
     }
 
     private static String fingerprint(byte[] key) {
-        MessageDigest digest = Note.newDigest();
+        MessageDigest digest = Digests.sha256();
         digest.update("millrace key".getBytes(UTF_8));
         return HexFormat.of().formatHex(digest.digest(key), 0, FINGERPRINT_BYTES);
     }

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.bus.envelope.BadMessageException;
 import dev.millrace.sdk.batch.ByteSink;
+import dev.millrace.sdk.internal.values.JsonText;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
-import dev.millrace.sdk.text.JsonText;
 import dev.millrace.sdk.text.TextCodec;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -13,7 +13,7 @@ import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.net.Tls;
+import dev.millrace.sdk.internal.net.Tls;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

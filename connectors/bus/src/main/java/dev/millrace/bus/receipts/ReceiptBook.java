@@ -87,8 +87,7 @@ public record ReceiptBook(Notes notes) {
                     notices.accept("A message of receipts was dropped, because " + unreadable.getMessage() + ".");
                 } catch (Envelopes.LockedException unknown) {
                     throw new MillraceException(
-                            "A message of receipts cannot be read: " + unknown.getMessage() + ".",
-                            unknown);
+                            "A message of receipts cannot be read: " + unknown.getMessage() + ".", unknown);
                 }
             }
             List<Note> changes = entries(outcomes);

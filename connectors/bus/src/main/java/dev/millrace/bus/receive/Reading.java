@@ -7,9 +7,10 @@ import dev.millrace.bus.envelope.BadMessageException;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.feed.Outlet;
+import dev.millrace.sdk.internal.Digests;
+import dev.millrace.sdk.internal.values.Seen;
 import dev.millrace.sdk.message.Receipt;
 import dev.millrace.sdk.state.Note;
-import dev.millrace.sdk.state.Seen;
 import dev.millrace.sdk.target.OutOfStepException;
 import java.time.Duration;
 import java.time.Instant;
@@ -215,6 +216,6 @@ final class Reading {
 
     /** A name for a message that no one else can choose. */
     private static String mark(Letter letter) {
-        return HexFormat.of().formatHex(Note.newDigest().digest(letter.body()), 0, 8);
+        return HexFormat.of().formatHex(Digests.sha256().digest(letter.body()), 0, 8);
     }
 }

@@ -1,7 +1,5 @@
 package dev.millrace.bus.send;
 
-import java.io.Reader;
-
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.Letter;
 import dev.millrace.bus.broker.RefusedLetterException;
@@ -10,6 +8,7 @@ import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Table;
@@ -78,7 +77,7 @@ public final class QueueTarget implements Target {
         return state.flowsOf(table).stream()
                 .filter(flow -> flow.published() != null)
                 .max(Comparator.comparing(TableState::latest))
-                .flatMap(flow -> state.notes(flow.flow(), table).text(COLUMNS, Note.nameFor(table.name())))
+                .flatMap(flow -> state.notes(flow.flow(), table).text(COLUMNS, Digests.nameFor(table.name())))
                 .map(names -> Stream.of(names.split("\0"))
                         .map(name -> new Column(name, DataType.TEXT, Typing.UNKNOWN))
                         .toList())
@@ -156,7 +155,7 @@ public final class QueueTarget implements Target {
                         loads.stream().flatMap(load -> load.spools().stream()).toList(), receipts);
                 loads.forEach(load -> notes.add(Note.of(
                         COLUMNS,
-                        Note.nameFor(load.request().table().name().name()),
+                        Digests.nameFor(load.request().table().name().name()),
                         String.join("\0", load.request().table().columnNames()))));
                 List<Checkpoint> all = new ArrayList<>(checkpoints);
                 all.set(0, all.get(0).with(notes));
@@ -277,7 +276,7 @@ public final class QueueTarget implements Target {
     private void collect(ReceiptBook book, boolean all) {
         String queue = book.queue().orElseThrow();
         if (replies == null) {
-            replies = broker.read(queue, Note.nameFor(queue).substring(0, 16), book.position());
+            replies = broker.read(queue, Digests.nameFor(queue).substring(0, 16), book.position());
         }
         book.collect(replies, all, stationery().envelopes(), context::notice);
     }

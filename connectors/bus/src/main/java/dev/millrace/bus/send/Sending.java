@@ -11,6 +11,7 @@ import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.batch.Rows;
 import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.state.Mode;
@@ -58,7 +59,7 @@ final class Sending implements Load, Writer {
     private final Spool rows;
     private final KeySet present = new KeySet();
     private final KeySet sent = new KeySet();
-    private final MessageDigest sha = Note.newDigest();
+    private final MessageDigest sha = Digests.sha256();
     private final byte[] schema;
     private long written;
     private long deleted;
@@ -78,7 +79,7 @@ final class Sending implements Load, Writer {
         table = request.table();
         notes = state.notes(request.claim());
         schema = composer.schema().getBytes(UTF_8);
-        memory = "sent " + Note.nameFor(table.name().name() + '\0' + String.join("\0", table.key()));
+        memory = "sent " + Digests.nameFor(table.name().name() + '\0' + String.join("\0", table.key()));
         rowsBefore = sweeps() ? notes.count(memory) : notes.after(memory, "", 1).size();
         deletes = new Spool(notes, table.name());
         rows = new Spool(notes, table.name());
@@ -133,7 +134,7 @@ final class Sending implements Load, Writer {
                 .mapToObj(row -> composer.key(batch, row))
                 .toList();
         List<String> names =
-                keys.stream().map(key -> Note.nameFor(RawRecord.line(key))).toList();
+                keys.stream().map(key -> Digests.nameFor(RawRecord.line(key))).toList();
         Map<String, byte[]> known = rowsBefore == 0 ? Map.of() : notes.get(memory, names);
         for (int row = 0; row < batch.size(); row++) {
             byte[] stored = known.get(names.get(row));
@@ -207,8 +208,8 @@ final class Sending implements Load, Writer {
             // Not even the key of a row that was never inside the filter may leave.
             if (request.scope() == null || before != null || sent.contains(name)) {
                 post(batch, row, "delete", Note.removal(memory, name), request.careful() ? rows : deletes, refusals);
-sent.add(name);
-}
+                sent.add(name);
+            }
             return;
         }
         if (key.contains(null)) {
@@ -265,10 +266,11 @@ sent.add(name);
         batch.endRow(-1);
         composer.value(batch, 0);
         List<Refusal> refusals = new ArrayList<>();
-post(batch, 0, "delete", Note.removal(memory, name), deletes, refusals);
-if (!refusals.isEmpty()) {
-throw new MillraceException("A row of " + table.name() + " has gone, and its delete cannot be sent: " + refusals.get(0).reason() + ". Nothing was sent. Raise that limit.");
-}
+        post(batch, 0, "delete", Note.removal(memory, name), deletes, refusals);
+        if (!refusals.isEmpty()) {
+            throw new MillraceException("A row of " + table.name() + " has gone, and its delete cannot be sent: "
+                    + refusals.get(0).reason() + ". Nothing was sent. Raise that limit.");
+        }
     }
 
     private void post(Batch batch, int row, String action, @Nullable Note effect, Spool spool, List<Refusal> refusals) {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.ByteSink;
-import dev.millrace.sdk.batch.Fields;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.internal.values.Fields;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;

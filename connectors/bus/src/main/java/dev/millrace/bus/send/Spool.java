@@ -1,15 +1,15 @@
 package dev.millrace.bus.send;
 
-import dev.millrace.sdk.connector.Lists;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.bus.broker.Letter;
 import dev.millrace.bus.broker.RefusedLetterException;
 import dev.millrace.bus.receipts.ReceiptBook;
 import dev.millrace.sdk.batch.ByteSink;
-import dev.millrace.sdk.batch.Fields;
-import dev.millrace.sdk.error.Futures;
+import dev.millrace.sdk.internal.Digests;
+import dev.millrace.sdk.internal.Futures;
+import dev.millrace.sdk.internal.Lists;
+import dev.millrace.sdk.internal.values.Fields;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Note;
 import dev.millrace.sdk.state.Notes;
@@ -105,35 +105,38 @@ final class Spool {
     /** A commit takes as long as sending a chunk, so several are struck off together. */
     private static void send(Notes notes, String ready, ByteBuffer list, Consumer<List<Letter>> publisher) {
         record Chunk(String kind, String name, boolean receipts) {}
-List<Chunk> chunks = new ArrayList<>();
-while (list.hasRemaining()) {
-chunks.add(new Chunk(Fields.text(list), Fields.text(list), list.get() != 0));
-}
-boolean shelves = chunks.size() > CHUNKS_PER_COMMIT;
-int place = 0;
-for (List<Chunk> lot : Lists.pages(chunks, CHUNKS_PER_COMMIT)) {
-List<Note> struck = new ArrayList<>();
-List<Note> effects = new ArrayList<>();
-try {
-for (Chunk chunk : lot) {
-notes.get(chunk.kind(), chunk.name()).ifPresent(stored -> effects.addAll(send(notes, new Note(chunk.kind(), chunk.name(), stored), chunk.receipts(), publisher)));
-struck.addAll(List.of(Note.removal(chunk.kind(), chunk.name()), Note.removal(ENTERED, chunk.name())));
-place++;
-}
-if (!shelves) {
-struck.add(Note.removal(READY, ready));
-}
-} finally {
-// The place numbers the shelves, and is higher than any that an earlier try has filled.
-struck.addAll(shelves ? Effects.shelve(effects, place) : effects);
-notes.write(struck);
-}
-}
-if (shelves) {
-Effects.unshelve(notes);
-notes.write(List.of(Note.removal(READY, ready)));
-}
-}
+        List<Chunk> chunks = new ArrayList<>();
+        while (list.hasRemaining()) {
+            chunks.add(new Chunk(Fields.text(list), Fields.text(list), list.get() != 0));
+        }
+        boolean shelves = chunks.size() > CHUNKS_PER_COMMIT;
+        int place = 0;
+        for (List<Chunk> lot : Lists.pages(chunks, CHUNKS_PER_COMMIT)) {
+            List<Note> struck = new ArrayList<>();
+            List<Note> effects = new ArrayList<>();
+            try {
+                for (Chunk chunk : lot) {
+                    notes.get(chunk.kind(), chunk.name())
+                            .ifPresent(stored -> effects.addAll(send(
+                                    notes, new Note(chunk.kind(), chunk.name(), stored), chunk.receipts(), publisher)));
+                    struck.addAll(
+                            List.of(Note.removal(chunk.kind(), chunk.name()), Note.removal(ENTERED, chunk.name())));
+                    place++;
+                }
+                if (!shelves) {
+                    struck.add(Note.removal(READY, ready));
+                }
+            } finally {
+                // The place numbers the shelves, and is higher than any that an earlier try has filled.
+                struck.addAll(shelves ? Effects.shelve(effects, place) : effects);
+                notes.write(struck);
+            }
+        }
+        if (shelves) {
+            Effects.unshelve(notes);
+            notes.write(List.of(Note.removal(READY, ready)));
+        }
+    }
 
     /** Returns the chunk's effects. */
     private static List<Note> send(Notes notes, Note stored, boolean receipts, Consumer<List<Letter>> publisher) {
@@ -177,6 +180,6 @@ notes.write(List.of(Note.removal(READY, ready)));
     }
 
     private static String kindOf(TableName table) {
-        return "spool " + Note.nameFor(table.name());
+        return "spool " + Digests.nameFor(table.name());
     }
 }

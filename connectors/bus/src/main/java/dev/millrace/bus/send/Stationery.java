@@ -6,7 +6,7 @@ import dev.millrace.bus.envelope.Format;
 import dev.millrace.bus.envelope.Header;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.connector.Options;
-import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.internal.Digests;
 import java.util.UUID;
 
 /** Turns values into a target's letters, each with a delivery id of its own. For one thread at a time. */
@@ -16,7 +16,7 @@ final class Stationery {
     private final Format format;
     private final Envelopes envelopes;
     private final String fingerprint;
-    private final String sender = Note.nameFor(UUID.randomUUID().toString()).substring(0, SENDER_DIGITS) + "-";
+    private final String sender = Digests.nameFor(UUID.randomUUID().toString()).substring(0, SENDER_DIGITS) + "-";
     private long count;
 
     Stationery(Options options) {

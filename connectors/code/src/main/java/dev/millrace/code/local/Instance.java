@@ -3,13 +3,13 @@ package dev.millrace.code.local;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.code.harvester.Setup;
-import dev.millrace.sdk.code.Code;
-import dev.millrace.sdk.code.CodeLoader;
-import dev.millrace.sdk.connector.Daemons;
-import dev.millrace.sdk.connector.Spans;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Daemons;
+import dev.millrace.sdk.internal.Spans;
+import dev.millrace.sdk.internal.code.Code;
+import dev.millrace.sdk.internal.code.CodeLoader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Constructor;

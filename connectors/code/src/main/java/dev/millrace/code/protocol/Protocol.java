@@ -2,7 +2,7 @@ package dev.millrace.code.protocol;
 
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.connector.Context;
-import dev.millrace.sdk.net.KeepAlive;
+import dev.millrace.sdk.internal.net.KeepAlive;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;

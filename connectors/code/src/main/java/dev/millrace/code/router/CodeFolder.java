@@ -1,8 +1,8 @@
 package dev.millrace.code.router;
 
-import dev.millrace.sdk.code.CodeName;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.code.CodeName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

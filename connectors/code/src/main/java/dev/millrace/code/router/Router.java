@@ -3,7 +3,7 @@ package dev.millrace.code.router;
 import dev.millrace.code.protocol.Protocol;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
-import dev.millrace.sdk.net.Token;
+import dev.millrace.sdk.internal.net.Token;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;

@@ -14,12 +14,12 @@ import dev.millrace.sdk.change.Tracked;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.Digests;
+import dev.millrace.sdk.internal.values.Equalities;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
-import dev.millrace.sdk.source.Equalities;
 import dev.millrace.sdk.source.SchemaChangedException;
-import dev.millrace.sdk.state.Note;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -162,7 +162,7 @@ public final class HarvesterCapture implements Capture {
     /** Other code, or another connection, may give other values for rows that have not changed. */
     private String shape(TableName table, String code) {
         Table now = harvester.describe(table.name());
-        return Note.nameFor(String.join(
+        return Digests.nameFor(String.join(
                 "\0",
                 code,
                 setup.connection(),

@@ -11,21 +11,21 @@ import dev.millrace.sdk.batch.Vector;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Option;
 import dev.millrace.sdk.connector.Options;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Digests;
+import dev.millrace.sdk.internal.Suggestions;
+import dev.millrace.sdk.internal.values.Equalities;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.source.Emitter;
-import dev.millrace.sdk.source.Equalities;
 import dev.millrace.sdk.source.Lookup;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
-import dev.millrace.sdk.state.Note;
 import dev.millrace.sdk.text.TextCodec;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -100,7 +100,7 @@ public final class HarvesterSource implements Source {
                 + '\0'
                 + unchecked(selection).terms();
         return Optional.of(selection.table() + " with connection, user and parameters "
-                + Note.nameFor(terms).substring(0, 8));
+                + Digests.nameFor(terms).substring(0, 8));
     }
 
     @Override

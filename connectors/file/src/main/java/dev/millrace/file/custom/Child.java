@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.file.parse.Collector;
 import dev.millrace.sdk.batch.ByteSink;
-import dev.millrace.sdk.code.ChildJvm;
-import dev.millrace.sdk.connector.Daemons;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Daemons;
+import dev.millrace.sdk.internal.code.ChildJvm;
 import dev.millrace.sdk.parser.BadInputException;
 import dev.millrace.sdk.parser.Content;
 import dev.millrace.sdk.parser.Form;

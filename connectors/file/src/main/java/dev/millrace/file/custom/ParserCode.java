@@ -1,8 +1,8 @@
 package dev.millrace.file.custom;
 
-import dev.millrace.sdk.code.Code;
-import dev.millrace.sdk.code.CodeLoader;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.code.Code;
+import dev.millrace.sdk.internal.code.CodeLoader;
 import dev.millrace.sdk.parser.ParserFactory;
 import java.io.Closeable;
 import java.io.IOException;

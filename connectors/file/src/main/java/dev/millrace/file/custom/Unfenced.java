@@ -7,7 +7,7 @@ import dev.millrace.file.parse.Outline;
 import dev.millrace.file.parse.Piece;
 import dev.millrace.file.parse.Plan;
 import dev.millrace.file.parse.Workers;
-import dev.millrace.sdk.code.Code;
+import dev.millrace.sdk.internal.code.Code;
 import dev.millrace.sdk.parser.Content;
 import dev.millrace.sdk.parser.Planning;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.millrace.file.disk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.schema.TableName;
-import java.net.URLDecoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -53,12 +53,8 @@ public final class FileNames {
 
     /** A file's stem, decoded if it is one that {@link #fileOf} could have made. */
     public static String tableOf(String stem) {
-        try {
-            String table = URLDecoder.decode(stem.replace("+", "%2B"), UTF_8);
-            return stem.equals(encode(table, false)) || stem.equals(encode(table, true)) ? table : stem;
-        } catch (IllegalArgumentException notEncoded) {
-            return stem;
-        }
+        String table = Endpoint.decode(stem);
+        return stem.equals(encode(table, false)) || stem.equals(encode(table, true)) ? table : stem;
     }
 
     private static String encode(String table, boolean asciiOnly) {

@@ -107,7 +107,8 @@ final class Converter implements Block.Sink, ColumnReader.Refusals {
     @Override
     public boolean acceptWhole(Batch whole) {
         // Rows that were loaded before, and rejects, are found one by one.
-List<Vector> vectors = projection.floor() > 0 || !whole.rejections().isEmpty() ? null : projection.arrange(whole);
+        List<Vector> vectors =
+                projection.floor() > 0 || !whole.rejections().isEmpty() ? null : projection.arrange(whole);
         if (vectors == null) {
             return false;
         }

@@ -144,15 +144,17 @@ public final class ParsedFile {
     /** Whether the file has a record. */
     public boolean hasRows() {
         try {
-for (int index = 0; ; index++) {
-Piece piece = document.isIndexed() ? piece(index) : index == 0 ? Piece.last(outline().layout().start()) : null;
-if (piece == null) {
-return false;
-}
-parse(piece, block -> {
-throw new Input.EndOfSample();
-});
-}
+            for (int index = 0; ; index++) {
+                Piece piece = document.isIndexed()
+                        ? piece(index)
+                        : index == 0 ? Piece.last(outline().layout().start()) : null;
+                if (piece == null) {
+                    return false;
+                }
+                parse(piece, block -> {
+                    throw new Input.EndOfSample();
+                });
+            }
         } catch (Input.EndOfSample found) {
             return true;
         }

@@ -18,7 +18,6 @@ import dev.millrace.sdk.parser.Layout;
 import dev.millrace.sdk.parser.ParserFactory;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Typing;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -171,7 +170,7 @@ final class Member {
         opening.put(encoding.original(start));
         return new Recipe(
                 options,
-                Arrays.copyOf(opening.array(), opening.size()),
+                opening.toArray(),
                 encoding.original((frame == null ? "" : frame.closing()).getBytes(UTF_8)),
                 file.document().nature() == ParserFactory.Nature.TEXT
                         ? encoding.charset().name()

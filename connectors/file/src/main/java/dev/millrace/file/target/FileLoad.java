@@ -158,10 +158,12 @@ final class FileLoad implements Load, DraftWriter.Owner {
     /** A newer run removes this one's staging file or replaces the target, and that should be reported as what it is. */
     private void checkClaim() {
         Claim claim = request.claim();
-        if (state.find(claim.flow(), claim.table()).filter(flow -> flow.epoch() > claim.epoch()).isPresent()) {
-throw new FencedException(claim.table());
-}
-}
+        if (state.find(claim.flow(), claim.table())
+                .filter(flow -> flow.epoch() > claim.epoch())
+                .isPresent()) {
+            throw new FencedException(claim.table());
+        }
+    }
 
     private Outcome leaveUnchanged(long rows) {
         unchanged = true;

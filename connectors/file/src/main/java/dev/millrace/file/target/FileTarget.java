@@ -1,20 +1,20 @@
 package dev.millrace.file.target;
 
-import dev.millrace.sdk.state.Published;
-import dev.millrace.sdk.state.TableState;
-import dev.millrace.file.disk.Stamp;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.file.disk.DiskException;
 import dev.millrace.file.disk.FileNames;
 import dev.millrace.file.disk.Locations;
+import dev.millrace.file.disk.Stamp;
 import dev.millrace.file.source.FileName;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Writable;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.state.Published;
 import dev.millrace.sdk.state.StateStore;
+import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Forecast;
 import dev.millrace.sdk.target.Load;
@@ -22,7 +22,6 @@ import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sdk.target.Target;
-import dev.millrace.sdk.target.Writable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,10 +81,15 @@ public final class FileTarget implements Target {
             file.recover();
         }
         Optional<ExistingTable> found = (loading ? file : file.asPublished()).inspect();
-if (found.isEmpty() && !loading && isFolder) {
-siblings(table).filter(Files::exists).findFirst().ifPresent(other -> context.notice("The folder has " + other.getFileName() + ". If that is meant, add --to format=" + FileName.of(other).extension() + "."));
-}
-return found;
+        if (found.isEmpty() && !loading && isFolder) {
+            siblings(table)
+                    .filter(Files::exists)
+                    .findFirst()
+                    .ifPresent(other -> context.notice(
+                            "The folder has " + other.getFileName() + ". If that is meant, add --to format="
+                                    + FileName.of(other).extension() + "."));
+        }
+        return found;
     }
 
     @Override
@@ -117,7 +121,8 @@ return found;
         }
         TargetFile file = file(request.table().name());
         requireNoAppendBeside(request, file);
-makeFolder(); file.requireWritable();
+        makeFolder();
+        file.requireWritable();
         state.begin(request.claim());
         try {
             file.recover();
@@ -132,29 +137,31 @@ makeFolder(); file.requireWritable();
     }
 
     /** A folder's state knows a table by its name alone, so what one format has been given would pass for the other's. */
-private void requireNoAppendBeside(LoadRequest request, TargetFile file) {
-TableName table = request.table().name();
-for (TableState flow : state.flowsOf(table)) {
-Published last = flow.published();
-if (last == null || (last.mode() != Mode.APPEND && request.mode() != Mode.APPEND)) {
-continue;
-}
-siblings(table)
-.filter(other -> Stamp.of(other).map(Stamp::identity).equals(Optional.of(last.identity())))
-.filter(other -> !Locations.resolve(other).equals(file.path()))
-.findFirst()
-.ifPresent(other -> {
-throw new UsageException(other + " holds " + table + " already, and a folder can keep track of appends in only one format. Write " + file.path().getFileName() + " to another folder.");
-});
-}
-}
+    private void requireNoAppendBeside(LoadRequest request, TargetFile file) {
+        TableName table = request.table().name();
+        for (TableState flow : state.flowsOf(table)) {
+            Published last = flow.published();
+            if (last == null || (last.mode() != Mode.APPEND && request.mode() != Mode.APPEND)) {
+                continue;
+            }
+            siblings(table)
+                    .filter(other -> Stamp.of(other).map(Stamp::identity).equals(Optional.of(last.identity())))
+                    .filter(other -> !Locations.resolve(other).equals(file.path()))
+                    .findFirst()
+                    .ifPresent(other -> {
+                        throw new UsageException(other + " holds " + table
+                                + " already, and a folder can keep track of appends in only one format. Write "
+                                + file.path().getFileName() + " to another folder.");
+                    });
+        }
+    }
 
-/** The files that a table could have here. */
-private Stream<Path> siblings(TableName table) {
-return Style.suffixes().map(suffix -> FileNames.fileOf(folder, table.name(), suffix));
-}
+    /** The files that a table could have here. */
+    private Stream<Path> siblings(TableName table) {
+        return Style.suffixes().map(suffix -> FileNames.fileOf(folder, table.name(), suffix));
+    }
 
-private void makeFolder() {
+    private void makeFolder() {
         try {
             if (!Files.isDirectory(folder)) {
                 Files.createDirectories(folder);

@@ -68,10 +68,12 @@ public record Style(Format format, Compression compression, Options options) {
     }
 
     static Stream<String> suffixes() {
-return Stream.of(Format.values()).flatMap(format -> Stream.of(Compression.values()).map(compression -> "." + format + compression.suffix()));
-}
+        return Stream.of(Format.values())
+                .flatMap(format ->
+                        Stream.of(Compression.values()).map(compression -> "." + format + compression.suffix()));
+    }
 
-String suffix() {
+    String suffix() {
         return "." + format + compression.suffix();
     }
 

@@ -1,6 +1,5 @@
 package dev.millrace.file.target;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.file.disk.DiskException;
@@ -14,6 +13,7 @@ import dev.millrace.file.typing.Conventions;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.parser.Content;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
@@ -34,7 +34,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -123,8 +122,7 @@ record TargetFile(Path path, TableName table, Style style, StateStore state, Con
 
     /** Stands for text of any length and alphabet in a file's name. */
     private static String digest(String text) {
-        return HexFormat.of()
-                .toHexDigits(UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getLeastSignificantBits());
+        return HexFormat.of().toHexDigits(Digests.numberFor(text));
     }
 
     boolean isPublished(Path staging) {

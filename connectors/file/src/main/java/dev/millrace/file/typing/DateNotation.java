@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Dates whose parts come in one order, with any usual separator and the month as a number or an English name. A time of
  * day may follow, on a clock of 12 or 24 hours.
  */
-public enum DateNotation implements Notation {
+enum DateNotation implements Notation {
     DAY_FIRST("dd/mm/yyyy"),
     MONTH_FIRST("mm/dd/yyyy"),
     YEAR_FIRST("yyyy/mm/dd"),

@@ -13,7 +13,7 @@ import java.util.UUID;
  * A type that was guessed rather than declared. It takes only the spellings that it would write back with nothing lost:
  * {@code 007} is a number to a declared column, but may be a code to one that nobody has declared.
  */
-public final class Guess {
+final class Guess {
     private static final int DATE_LENGTH = "2026-01-31".length();
     private static final int TIME_LENGTH = "23:59:00".length();
     private static final int TIMESTAMP_LENGTH = "2026-01-31 23:59".length();

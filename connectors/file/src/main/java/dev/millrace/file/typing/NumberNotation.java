@@ -8,7 +8,7 @@ import dev.millrace.sdk.schema.Kind;
 import java.util.Arrays;
 
 /** Numbers with one decimal mark, whose thousands may be set off by the other mark, an apostrophe or a space. */
-public enum NumberNotation implements Notation {
+enum NumberNotation implements Notation {
     DECIMAL_POINT('.', ','),
     DECIMAL_COMMA(',', '.');
 

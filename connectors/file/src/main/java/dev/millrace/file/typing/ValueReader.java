@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.internal.values.JsonText;
 import dev.millrace.sdk.parser.Form;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.text.Ascii;
-import dev.millrace.sdk.text.JsonText;
 import dev.millrace.sdk.text.TextCodec;
 import java.time.LocalDateTime;
 import java.time.ZoneId;

@@ -110,10 +110,7 @@ final class Changes {
                             + " p WHERE (" + Sql.names("p", key.parentColumns()) + ") = ("
                             + Sql.names("s", key.childColumns()) + "))")) {
                 throw new RefusedException(
-                        "no row of " + key.parent() + " matches " + String.join(", ", key.childColumns()),
-                        false,
-                        RefusedException.UNKNOWN_ROW,
-                        null);
+                        "no row of " + key.parent() + " matches " + String.join(", ", key.childColumns()));
             }
         }
     }

@@ -49,14 +49,11 @@ final class Duplicates {
         String among = "(" + bench.address("s") + ") IN (SELECT " + bench.storedAddress() + " FROM " + losers;
         List<Refusal> merged = bench.refusals(
                 bench.stage().rows() + " AND " + among + (versions ? " WHERE merged)" : ")"),
-                "the target cannot tell this row from a later one by " + String.join(", ", bench.key())
-                        + ", given the key's columns, types and collation");
+                Complaints.indistinct(bench.key()));
         long superseded = bench.unstage(among + ")") - merged.size();
         bench.drop(losers);
         if (versions && !changes && superseded > 0) {
-            notices.accept(
-                    "The source repeats keys of " + bench.table().name() + ", such as " + String.join("; ", examples)
-                            + ". The last row of each key was used. Earlier rows skipped: " + superseded + ".");
+            notices.accept(Complaints.repeatedKeys(bench.table().name(), examples, superseded));
         }
         return merged;
     }

@@ -29,11 +29,6 @@ public final class InPlace {
         bench = new Workbench(session, dialect, request, request.table().name(), stage, relation);
     }
 
-    /** Says why changes cannot be applied like this. */
-    public static RefusedException refusal(String reason) {
-        return new RefusedException(reason, false, RefusedException.UNKNOWN_ROW, null);
-    }
-
     /** The tables whose foreign keys point at this one. */
     public List<TableName> children() {
         return bench.relation().references().stream()
@@ -69,7 +64,7 @@ public final class InPlace {
         if (written != staged
                 && session.any(lacking(
                         bench.sameKey("s", "t") + live + " AND NOT (" + bench.differ("s", "t", columns) + ")"))) {
-            throw refusal("some rows were neither inserted nor updated");
+            throw new RefusedException("some rows were neither inserted nor updated");
         }
         empty(staged);
         return written;
@@ -101,7 +96,7 @@ public final class InPlace {
                     && session.any(Sql.name(key.child()) + " c WHERE (" + Sql.names("c", key.childColumns())
                             + ") IN (SELECT " + Sql.names("t", key.parentColumns()) + " FROM "
                             + bench.relation().sql() + " t WHERE " + gone + ")")) {
-                throw refusal("a delete would cascade to " + key.child());
+                throw new RefusedException("a delete would cascade to " + key.child());
             }
         }
         return session.execute(bench.deleteFrom() + " WHERE " + gone);

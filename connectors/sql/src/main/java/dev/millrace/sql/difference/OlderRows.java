@@ -3,6 +3,7 @@ package dev.millrace.sql.difference;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.sdk.batch.RawRecord;
+import dev.millrace.sdk.internal.Lists;
 import dev.millrace.sdk.target.ExistingTable;
 import dev.millrace.sdk.target.Refusal;
 import java.util.ArrayList;
@@ -40,11 +41,9 @@ final class OlderRows {
                 .map(row -> row.getKey().toString())
                 .toList();
         List<Refusal> refusals = new ArrayList<>();
-        for (int from = 0; from < locators.size(); from += LOCATORS_PER_STATEMENT) {
-            String among = "s." + Stage.KEEP + " IS NULL AND s." + Stage.LOCATOR + " IN ("
-                    + String.join(
-                            ", ", locators.subList(from, Math.min(locators.size(), from + LOCATORS_PER_STATEMENT)))
-                    + ")";
+        for (List<String> page : Lists.pages(locators, LOCATORS_PER_STATEMENT)) {
+            String among =
+                    "s." + Stage.KEEP + " IS NULL AND s." + Stage.LOCATOR + " IN (" + String.join(", ", page) + ")";
             refusals.addAll(bench.refusals(bench.stage().sql() + " s WHERE " + among, Refusal.KEY_TAKEN));
             bench.unstage(among);
         }

@@ -3,19 +3,15 @@ package dev.millrace.sql.difference;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.connector.Context;
-import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Staged;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +35,7 @@ public final class Reconciler implements Reconciliation {
     private final Consumer<String> notices;
     private final Map<TableName, Workbench> benches = new LinkedHashMap<>();
     private final Map<TableName, Staged> loads = new HashMap<>();
-    private final Deque<Workbench> parentsFirst = new ArrayDeque<>();
+
     private final Map<TableName, Difference> differences = new LinkedHashMap<>();
     private boolean cyclic;
 
@@ -72,8 +68,15 @@ public final class Reconciler implements Reconciliation {
      */
     @Override
     public Map<TableName, Result> apply() {
-        Set<TableName> seen = new HashSet<>();
-        benches.values().forEach(bench -> order(bench, seen));
+        ParentsFirst tables = new ParentsFirst(
+                benches.keySet(),
+                parent -> requireNonNull(benches.get(parent)).relation().references().stream()
+                        .filter(key -> !key.child().equals(key.parent()) || dialect.checksEachRow())
+                        .map(Relation.ForeignKey::child));
+        cyclic = tables.isCyclic();
+        List<Workbench> parentsFirst = tables.order().stream()
+                .map(name -> requireNonNull(benches.get(name)))
+                .toList();
         if (cyclic) {
             parentsFirst.forEach(this::compare);
             together(List.of(), steps());
@@ -92,21 +95,6 @@ public final class Reconciler implements Reconciliation {
         Map<TableName, Result> results = new HashMap<>();
         differences.forEach((name, table) -> results.put(name, table.finish()));
         return results;
-    }
-
-    private void order(Workbench table, Set<TableName> seen) {
-        if (!seen.add(table.table().name())) {
-            cyclic |= parentsFirst.stream()
-                    .noneMatch(each -> each.table().name().equals(table.table().name()));
-            return;
-        }
-        for (Relation.ForeignKey key : table.relation().references()) {
-            Workbench child = benches.get(key.child());
-            if (child != null && (!key.child().equals(key.parent()) || dialect.checksEachRow())) {
-                order(child, seen);
-            }
-        }
-        parentsFirst.push(table);
     }
 
     private Difference compare(Workbench bench) {
@@ -152,14 +140,12 @@ public final class Reconciler implements Reconciliation {
             for (Difference table : tables) {
                 Optional<TableName> child = cascade(table, tables, false);
                 if (child.isPresent()) {
-                    throw cannotDelete(
-                            table,
-                            "deleting them would cascade to rows of " + child.get() + " that this run must keep");
+                    throw Complaints.wouldCascade(table.name(), child.get());
                 }
             }
             RefusedException refusal = together(tables, List.of());
             if (refusal != null) {
-                throw cannotDelete(tables.get(0), refusal.getMessage());
+                throw Complaints.cannotDelete(tables.get(0).name(), refusal.getMessage());
             }
         }
     }
@@ -226,11 +212,5 @@ public final class Reconciler implements Reconciliation {
                 })
                 .map(Relation.ForeignKey::child)
                 .findFirst();
-    }
-
-    private static MillraceException cannotDelete(Difference table, String reason) {
-        return new MillraceException(
-                "Rows of " + table.name() + " are gone from the source but cannot be deleted: " + reason
-                        + ". Nothing was published. Sync the tables that refer to it in the same run, or use --mode merge.");
     }
 }

@@ -1,9 +1,9 @@
 package dev.millrace.sql.generic;
 
-import dev.millrace.sdk.code.Jars;
-import dev.millrace.sdk.connector.DriverUnloader;
 import dev.millrace.sdk.connector.Surroundings;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.DriverUnloader;
+import dev.millrace.sdk.internal.code.Jars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,7 +9,6 @@ import dev.millrace.sdk.structure.ForeignKey;
 import dev.millrace.sdk.structure.Identity;
 import dev.millrace.sdk.structure.Index;
 import dev.millrace.sdk.target.LoadRequest;
-import dev.millrace.sql.generic.catalog.Features;
 import dev.millrace.sql.generic.catalog.TypeNames;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
@@ -112,15 +111,7 @@ final class GenericBlueprint extends Blueprint {
                                             + Sql.names(index.columns()) + ")")
                             : index(index, table.name()));
         }
-        if (!structure.comment().isEmpty()) {
-            pieces.add(new Piece("comment", "", "COMMENT ON TABLE " + name + " IS " + quote(structure.comment())));
-        }
-        structure
-                .comments()
-                .forEach((column, text) -> pieces.add(new Piece(
-                        "comment",
-                        column,
-                        "COMMENT ON COLUMN " + name + "." + Sql.name(column) + " IS " + quote(text))));
+        pieces.addAll(comments());
         return pieces;
     }
 
@@ -151,7 +142,7 @@ final class GenericBlueprint extends Blueprint {
     private BigInteger next(String column, Identity identity) {
         boolean rising = identity.step() > 0;
         String query = "SELECT " + (rising ? "MAX(" : "MIN(") + Sql.name(column) + ") FROM " + Sql.name(table.name());
-        return Features.tried(() ->
+        return Sql.tried(() ->
                         sessions.with(session -> session.query(query, row -> Optional.ofNullable(row.getBigDecimal(1)))
                                 .get(0)))
                 .flatMap(last -> last)

@@ -35,7 +35,7 @@ final class GenericCursor extends SqlCursorColumn {
         this.features = features;
         String standard = scale == CursorScale.DATE ? "DATE ?" : "TIMESTAMP ?";
         boolean understood = scale == CursorScale.NUMBER
-                || Features.tried(() -> session.any(from + " AND 1 = 0 AND " + column + " > "
+                || Sql.tried(() -> session.any(from + " AND 1 = 0 AND " + column + " > "
                                 + standard.replace("?", Sql.literal(scale.format(BigDecimal.ZERO)))))
                         .isPresent();
         timeLiteral = understood ? standard : "CAST(? AS " + new TypeNames(sessions, features).spell(stored) + ")";

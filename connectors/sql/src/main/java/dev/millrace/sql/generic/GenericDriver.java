@@ -1,8 +1,8 @@
 package dev.millrace.sql.generic;
 
-import dev.millrace.sdk.connector.Daemons;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.internal.Daemons;
 import dev.millrace.sql.jdbc.Driver;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;

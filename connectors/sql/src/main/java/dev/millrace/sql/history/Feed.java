@@ -1,15 +1,14 @@
 package dev.millrace.sql.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.change.Tracked;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
@@ -74,6 +73,6 @@ public record Feed(String flow, long number, Tracked tracked) {
     }
 
     private static long hash(String text) {
-        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getLeastSignificantBits() & Long.MAX_VALUE;
+        return Digests.numberFor(text) & Long.MAX_VALUE;
     }
 }

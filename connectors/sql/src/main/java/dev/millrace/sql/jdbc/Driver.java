@@ -26,11 +26,11 @@ public interface Driver {
     }
 
     /** How many more connections this user could make now, or 0 if that is unknown. */
-default long spareConnections(Session session) {
-return 0;
-}
+    default long spareConnections(Session session) {
+        return 0;
+    }
 
-/** Closes a connection, without committing what it has under way. */
+    /** Closes a connection, without committing what it has under way. */
     default void disconnect(Connection connection) throws SQLException {
         connection.close();
     }

@@ -11,6 +11,11 @@ public final class RefusedException extends MillraceException {
     private final boolean keyConflict;
     private final long row;
 
+    /** One that Millrace makes itself, about no row in particular. */
+    public RefusedException(String reason) {
+        this(reason, false, UNKNOWN_ROW, null);
+    }
+
     public RefusedException(String reason, boolean keyConflict, long row, @Nullable Throwable cause) {
         super(reason, cause);
         this.keyConflict = keyConflict;

@@ -21,14 +21,14 @@ public final class Sessions implements AutoCloseable {
 
     private static final int MOST_LANES = 16;
 
-private final AtomicLong quickest = new AtomicLong(Long.MAX_VALUE);
+    private final AtomicLong quickest = new AtomicLong(Long.MAX_VALUE);
     private final Driver driver;
     private final Deque<Idle> idle;
     private final BooleanSupplier leavesLast;
     private final Set<Session> busy = ConcurrentHashMap.newKeySet();
 
     private volatile boolean closed;
-private volatile int lanes;
+    private volatile int lanes;
 
     record Idle(Connection connection, long since) {}
 
@@ -87,14 +87,14 @@ private volatile int lanes;
     }
 
     /** How many sessions may wait side by side. Most of the server's room is left to others, of whom the other end may be one. */
-public int lanes() {
-if (lanes == 0) {
-lanes = (int) Math.max(1, Math.min(MOST_LANES, with(driver::spareConnections) / 4));
-}
-return lanes;
-}
+    public int lanes() {
+        if (lanes == 0) {
+            lanes = (int) Math.max(1, Math.min(MOST_LANES, with(driver::spareConnections) / 4));
+        }
+        return lanes;
+    }
 
-void noteStatement(long nanos) {
+    void noteStatement(long nanos) {
         quickest.accumulateAndGet(nanos, Math::min);
     }
 

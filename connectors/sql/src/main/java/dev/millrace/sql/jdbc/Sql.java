@@ -2,10 +2,14 @@ package dev.millrace.sql.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.TableName;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,5 +56,16 @@ public final class Sql {
     /** A user's own SQL in parentheses, safe from a comment at its end. */
     public static String enclosed(String sql) {
         return "(" + sql + "\n)";
+    }
+
+    /** The result of something that a database may not understand or allow, or nothing if it does not. */
+    public static <T> Optional<T> tried(Supplier<T> work) {
+        try {
+            return Optional.of(work.get());
+        } catch (TransientException lost) {
+            throw lost;
+        } catch (MillraceException refused) {
+            return Optional.empty();
+        }
     }
 }

@@ -22,11 +22,11 @@ public abstract class SqlSource implements Source {
 
     @Override
     public boolean isDistant() {
-return sessions.isDistant();
-}
+        return sessions.isDistant();
+    }
 
-@Override
-public void cancel() {
+    @Override
+    public void cancel() {
         sessions.interrupt();
     }
 

@@ -1,44 +1,49 @@
 package dev.millrace.sql.mysql;
 
-import dev.millrace.sdk.schema.TableName;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.sdk.error.MillraceException;
-import java.util.List;
-import dev.millrace.sdk.schema.Kind;
-import dev.millrace.sql.mysql.catalog.Server;
-import java.util.regex.Matcher;
-import dev.millrace.sdk.target.LoadRequest;
-import java.util.regex.Pattern;
+import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.mysql.catalog.MysqlTable;
-import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sql.mysql.catalog.MysqlType;
-import dev.millrace.sdk.schema.Column;
+import dev.millrace.sql.mysql.catalog.Server;
 import dev.millrace.sql.mysql.catalog.Spelling;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The statements that change a column, which are made from the server's own text of its table. */
 final class ColumnChanges {
-/** Marks a table between a column's change to text and the rewriting of its values, which cannot commit together. */
-private static final String RESPELLING = TableName.RESERVED_PREFIX + "respelling_";
+    /** Marks a table between a column's change to text and the rewriting of its values, which cannot commit together. */
+    private static final String RESPELLING = TableName.RESERVED_PREFIX + "respelling_";
 
-private static final Pattern UNFINISHED = Pattern.compile("(?m)^  CONSTRAINT \"(" + RESPELLING + "\\w+)\" CHECK [^\"]*\"(.*)\"");
+    private static final Pattern UNFINISHED =
+            Pattern.compile("(?m)^  CONSTRAINT \"(" + RESPELLING + "\\w+)\" CHECK [^\"]*\"(.*)\"");
 
-private ColumnChanges() {}
+    private ColumnChanges() {}
 
-/** Nothing tells whether the values were rewritten, and doing it twice would spoil them. */
-static void requireFinished(TableName table, String definition) {
-Matcher mark = UNFINISHED.matcher(definition);
-if (mark.find()) {
-throw new MillraceException("A run was cut off while it widened column " + mark.group(2) + " of " + table + " to text, so its values may be spelled as MySQL does, such as 1 for true. Check them, and then: ALTER TABLE " + Spelling.name(table) + " DROP CONSTRAINT " + mark.group(1) + ".");
-}
-}
+    /** Nothing tells whether the values were rewritten, and doing it twice would spoil them. */
+    static void requireFinished(TableName table, String definition) {
+        Matcher mark = UNFINISHED.matcher(definition);
+        if (mark.find()) {
+            throw new MillraceException("A run was cut off while it widened column " + mark.group(2) + " of " + table
+                    + " to text, so its values may be spelled as MySQL does, such as 1 for true. Check them, and then: ALTER TABLE "
+                    + Spelling.name(table) + " DROP CONSTRAINT " + mark.group(1) + ".");
+        }
+    }
 
     /** MODIFY replaces a column's whole definition, so all that follows its type is repeated. */
-    static List<String> widening(Session session, Server server, Column column, String declaration, LoadRequest request) {
+    static List<String> widening(
+            Session session, Server server, Column column, String declaration, LoadRequest request) {
         Table table = requireNonNull(request.existing()).table();
         Column old = table.column(column.name()).orElseThrow();
         MysqlType stored = MysqlType.of(old).orElseThrow();
@@ -54,19 +59,27 @@ throw new MillraceException("A run was cut off while it widened column " + mark.
                             + ", which MySQL cannot do exactly. Change it by hand, or use --schema-changes ignore to reject the values that do not fit.");
         }
         String alter = "ALTER TABLE " + Sql.name(table.name());
-String modify = alter + " MODIFY " + name + " " + declaration + rest.group(1);
-if (to != Kind.TEXT || from == Kind.TEXT) {
-return List.of(modify);
-}
-boolean flag = stored.base().equals("tinyint(1)") && MysqlType.of(column).isEmpty();
-DataType meant = flag ? DataType.of(Kind.BOOLEAN) : stored.scale() == 30 ? DataType.of(Kind.DECIMAL) : old.type();
-String respell = "UPDATE " + Sql.name(table.name()) + " SET " + name + " = " + new MysqlDifferences(server).textOf(old.typed(meant, Typing.DECLARED), name);
-// A whole mirror mends whatever differs.
-if (request.mode() == Mode.MIRROR && !request.hasChanges() && request.scope() == null) {
-return List.of(modify, respell);
-}
-String mark = RESPELLING + Integer.toHexString(List.of(table.name().name(), column.name()).hashCode());
-return List.of(modify + ", ADD CONSTRAINT " + mark + " CHECK (" + name + " IS NULL OR 1 = 1)", respell, alter + " DROP CONSTRAINT " + mark);
+        String modify = alter + " MODIFY " + name + " " + declaration + rest.group(1);
+        if (to != Kind.TEXT || from == Kind.TEXT) {
+            return List.of(modify);
+        }
+        boolean flag =
+                stored.base().equals("tinyint(1)") && MysqlType.of(column).isEmpty();
+        DataType meant =
+                flag ? DataType.of(Kind.BOOLEAN) : stored.scale() == 30 ? DataType.of(Kind.DECIMAL) : old.type();
+        String respell = "UPDATE " + Sql.name(table.name()) + " SET " + name + " = "
+                + new MysqlDifferences(server).textOf(old.typed(meant, Typing.DECLARED), name);
+        // A whole mirror mends whatever differs.
+        if (request.mode() == Mode.MIRROR && !request.hasChanges() && request.scope() == null) {
+            return List.of(modify, respell);
+        }
+        String mark = RESPELLING
+                + Integer.toHexString(
+                        List.of(table.name().name(), column.name()).hashCode());
+        return List.of(
+                modify + ", ADD CONSTRAINT " + mark + " CHECK (" + name + " IS NULL OR 1 = 1)",
+                respell,
+                alter + " DROP CONSTRAINT " + mark);
     }
 
     static String relaxation(Session session, TableName table, String column) {
@@ -78,5 +91,4 @@ return List.of(modify + ", ADD CONSTRAINT " + mark + " CHECK (" + name + " IS NU
         }
         return "ALTER TABLE " + Sql.name(table) + " MODIFY " + definition.group(1) + " NULL" + definition.group(2);
     }
-
 }

@@ -1,10 +1,9 @@
 package dev.millrace.sql.mysql;
 
-import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.source.OpenWork;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.mysql.catalog.Server;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -104,13 +103,8 @@ final class MysqlActivity {
     /** This table asks for the same privilege as the list of transactions, and reading it leaves that list alone. */
     private synchronized boolean isPermitted() {
         if (permitted == null) {
-            try {
-                permitted = sessions.with(session -> session.any("information_schema.innodb_cmp"));
-            } catch (TransientException lost) {
-                throw lost;
-            } catch (MillraceException denied) {
-                permitted = false;
-            }
+            permitted = Sql.tried(() -> sessions.with(session -> session.any("information_schema.innodb_cmp")))
+                    .orElse(false);
         }
         return permitted;
     }

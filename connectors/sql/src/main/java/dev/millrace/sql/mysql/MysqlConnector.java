@@ -117,7 +117,6 @@ public final class MysqlConnector implements Connector {
                         MysqlUrl.parse(endpoint, Surroundings.current().variables()),
                         options.text(PASSWORD),
                         zeroDates(options),
-                        flow,
                         context);
             case TRIGGERS ->
                 Optional.of(new HistoryCapture(

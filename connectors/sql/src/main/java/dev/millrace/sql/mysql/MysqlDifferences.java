@@ -146,11 +146,7 @@ record MysqlDifferences(Server server) implements DifferenceDialect {
         Iterator<Long> earlier = before.iterator();
         for (Relation.ForeignKey key : keys.values()) {
             if (orphans(session, key) > earlier.next()) {
-                throw new RefusedException(
-                        "rows of " + key.child() + " would have no row of " + key.parent(),
-                        false,
-                        RefusedException.UNKNOWN_ROW,
-                        null);
+                throw new RefusedException("rows of " + key.child() + " would have no row of " + key.parent());
             }
         }
         return counts;

@@ -1,11 +1,10 @@
 package dev.millrace.sql.mysql;
 
-import dev.millrace.sql.jdbc.Session;
-
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sql.jdbc.Driver;
+import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.silence.Peer;
 import dev.millrace.sql.jdbc.silence.WatchedSockets;
 import dev.millrace.sql.mysql.load.Complaint;
@@ -169,11 +168,6 @@ final class MysqlDriver implements Driver {
             triesTls = false;
             return open();
         }
-    }
-
-    @Override
-    public String begin() {
-        return "START TRANSACTION";
     }
 
     @Override

@@ -13,8 +13,7 @@ final class MysqlLog {
 
     private MysqlLog() {}
 
-    static Optional<Capture> open(
-            MysqlUrl url, Optional<String> password, ZeroDates zeroDates, String flow, Context context) {
+    static Optional<Capture> open(MysqlUrl url, Optional<String> password, ZeroDates zeroDates, Context context) {
         // The log has a heartbeat each second and questions are short, so a long silence means that the server is gone.
         Map<String, String> parameters = new HashMap<>(url.parameters());
         parameters.putIfAbsent("socketTimeout", SILENCE_MILLIS);

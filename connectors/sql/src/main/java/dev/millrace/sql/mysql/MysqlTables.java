@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
@@ -51,8 +50,7 @@ final class MysqlTables implements TableDialect {
     private static final Pattern MARK =
             Pattern.compile("(?m)^  CONSTRAINT \"" + MysqlBlueprint.MARK + "(\\w+)\" CHECK");
 
-    
-private final Server server;
+    private final Server server;
     private final Sessions sessions;
     private final Context context;
     private final Map<String, Boolean> collations = new ConcurrentHashMap<>();
@@ -93,8 +91,8 @@ private final Server server;
             }
             // MariaDB's catalogue hides constraints from a user who may only read.
             String definition = MysqlTable.definition(session, found.name());
-ColumnChanges.requireFinished(table, definition);
-Matcher mark = MARK.matcher(definition);
+            ColumnChanges.requireFinished(table, definition);
+            Matcher mark = MARK.matcher(definition);
             String identity = mark.find() ? mark.group(1) : "unmarked";
             return new ExistingTable(found.describe(session, server), !session.any(Sql.name(found.name())), identity);
         });
@@ -227,19 +225,10 @@ Matcher mark = MARK.matcher(definition);
                     row -> "ALTER TABLE " + Sql.name(row.getString(1)) + " DROP FOREIGN KEY "
                             + Sql.name(row.getString(2)),
                     table.name())) {
-                unlink(session, statement);
+                // The child's own load may just have dropped it. Otherwise dropping the parent says what is wrong.
+                Sql.tried(() -> session.execute(statement));
             }
             TableDialect.super.drop(session, table);
-        }
-    }
-
-    private static void unlink(Session session, String statement) {
-        try {
-            session.execute(statement);
-        } catch (TransientException lost) {
-            throw lost;
-        } catch (MillraceException gone) {
-            // The child's own load has just dropped it. Otherwise dropping the parent says what is wrong.
         }
     }
 
@@ -258,15 +247,15 @@ Matcher mark = MARK.matcher(definition);
         NamedLocks.take(session, "'table ', hex(" + Spelling.text(table.name()) + ")");
     }
 
-@Override
-public List<String> widening(Session session, Column column, LoadRequest request) {
-return ColumnChanges.widening(session, server, column, declare(column, request), request);
-}
+    @Override
+    public List<String> widening(Session session, Column column, LoadRequest request) {
+        return ColumnChanges.widening(session, server, column, declare(column, request), request);
+    }
 
-@Override
-public String relaxation(Session session, TableName table, String column) {
-return ColumnChanges.relaxation(session, table, column);
-}
+    @Override
+    public String relaxation(Session session, TableName table, String column) {
+        return ColumnChanges.relaxation(session, table, column);
+    }
 
     @Override
     public Bulk bulk(Session session, TableName into, List<Column> columns, LoadRequest request) {
@@ -283,17 +272,14 @@ return ColumnChanges.relaxation(session, table, column);
 
     private boolean knows(String collation) {
         return collations.computeIfAbsent(collation, name -> {
-            try {
-                sessions.with(
-                        session -> session.execute("DO CONVERT('' USING " + name.split("_")[0] + ") COLLATE " + name));
-                return true;
-            } catch (TransientException lost) {
-                throw lost;
-            } catch (MillraceException unknown) {
+            boolean known = Sql.tried(() -> sessions.with(session ->
+                            session.execute("DO CONVERT('' USING " + name.split("_")[0] + ") COLLATE " + name)))
+                    .isPresent();
+            if (!known) {
                 context.notice("The target has no collation " + name + ", so columns that have it get "
                         + server.exactCollation() + ".");
-                return false;
             }
+            return known;
         });
     }
 }

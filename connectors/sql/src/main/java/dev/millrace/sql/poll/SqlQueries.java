@@ -1,6 +1,7 @@
 package dev.millrace.sql.poll;
 
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.Lists;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Typing;
 import dev.millrace.sdk.source.OpenWork;
@@ -107,8 +108,7 @@ public record SqlQueries(Sessions sessions, QueryDialect dialect) implements Que
             // way.
             boolean together = plain.matches() && values.size() >= FEWEST_TOGETHER;
             LongStream.Builder counts = LongStream.builder();
-            for (int from = 0; from < values.size(); from += KEYS_PER_STATEMENT) {
-                List<Parameter> some = values.subList(from, Math.min(values.size(), from + KEYS_PER_STATEMENT));
+            for (List<Parameter> some : Lists.pages(values, KEYS_PER_STATEMENT)) {
                 IntStream.of(
                                 together
                                         ? execute(

@@ -146,17 +146,7 @@ final class PostgresBlueprint extends Blueprint {
                 .identities()
                 .forEach((name, identity) -> pieces.add(
                         new Piece("identity", name, number(table.column(name).orElseThrow(), identity))));
-        if (!structure.comment().isEmpty()) {
-            pieces.add(new Piece(
-                    "comment", "", "COMMENT ON TABLE " + Sql.name(table.name()) + " IS " + quote(structure.comment())));
-        }
-        structure
-                .comments()
-                .forEach((name, comment) -> pieces.add(new Piece(
-                        "comment",
-                        name,
-                        "COMMENT ON COLUMN " + Sql.name(table.name()) + "." + Sql.name(name) + " IS "
-                                + quote(comment))));
+        pieces.addAll(comments());
         return pieces;
     }
 

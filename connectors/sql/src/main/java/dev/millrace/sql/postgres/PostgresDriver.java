@@ -1,7 +1,5 @@
 package dev.millrace.sql.postgres;
 
-import dev.millrace.sql.jdbc.Session;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.sdk.error.MillraceException;
@@ -9,6 +7,7 @@ import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sql.jdbc.Driver;
 import dev.millrace.sql.jdbc.RefusedException;
+import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.jdbc.silence.Peer;
 import dev.millrace.sql.jdbc.silence.WatchedSockets;

@@ -42,7 +42,8 @@ record PostgresQueries(Sessions sessions) implements QueryDialect {
     @Override
     public void begin(Session session, boolean writes) {
         autoCommit(session, false);
-        session.begin("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ" + (writes ? "" : "; " + PostgresActivity.MARK_AS_READER));
+        session.begin("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+                + (writes ? "" : "; " + PostgresActivity.MARK_AS_READER));
     }
 
     @Override

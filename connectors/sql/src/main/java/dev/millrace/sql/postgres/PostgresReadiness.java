@@ -21,8 +21,14 @@ record PostgresReadiness(Session session, Findings findings) {
                 .map(request -> request.table().name().schema())
                 .distinct()
                 .forEach(this::checkSchema);
-        requests.stream().map(request -> request.table().name()).findFirst().filter(first -> new PostgresState().possibleHome(session, first).isEmpty()).flatMap(first -> PostgresState.obstacle(session, first.schema())).ifPresent(findings.problems()::add);
-if (requests.stream().anyMatch(Findings::compares)
+        requests.stream()
+                .map(request -> request.table().name())
+                .findFirst()
+                .filter(first ->
+                        new PostgresState().possibleHome(session, first).isEmpty())
+                .flatMap(first -> PostgresState.obstacle(session, first.schema()))
+                .ifPresent(findings.problems()::add);
+        if (requests.stream().anyMatch(Findings::compares)
                 && !holds("has_database_privilege(current_database(), 'TEMPORARY')")) {
             findings.lacks(List.of("TEMPORARY"), "the database");
         }

@@ -34,7 +34,7 @@ final class PostgresScan implements Scan {
     private static final long SPLIT_BYTES = 16 << 20;
     // A filter may be answered from an index, and then every split repeats that search.
     private static final long MAX_FILTERED_SPLITS = 32;
-    
+
     private static final int ROW_BITS = 40;
 
     private final Supplier<Session> readers;

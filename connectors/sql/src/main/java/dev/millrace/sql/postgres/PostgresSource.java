@@ -1,9 +1,5 @@
 package dev.millrace.sql.postgres;
 
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
-import java.util.function.Function;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -33,6 +29,7 @@ import dev.millrace.sql.postgres.catalog.PostgresStructures;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,6 +37,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +58,7 @@ final class PostgresSource extends SqlSource {
     private final Map<TableName, Description> expected = new HashMap<>();
     private @Nullable String snapshot;
     /** The idle ones of those on which cursors ask outside the snapshot. */
-private final Deque<Session> present = new ConcurrentLinkedDeque<>();
+    private final Deque<Session> present = new ConcurrentLinkedDeque<>();
 
     /**
      * A selection that has been checked.
@@ -92,11 +91,11 @@ private final Deque<Session> present = new ConcurrentLinkedDeque<>();
 
     @Override
     public int lanes() {
-return sessions.lanes();
-}
+        return sessions.lanes();
+    }
 
-@Override
-public synchronized List<Entry> tables() {
+    @Override
+    public synchronized List<Entry> tables() {
         return CatalogTable.list(coordinator);
     }
 
@@ -202,9 +201,10 @@ public synchronized List<Entry> tables() {
 
     @Override
     public synchronized Optional<CursorColumn> cursor(Selection selection, Column column) {
-        
+
         Described source = requireNonNull(described.get(selection));
-        return Optional.of(new PostgresCursor(this,
+        return Optional.of(new PostgresCursor(
+                this,
                 CursorScale.of(selection.table(), column),
                 column.name(),
                 source.table() == null ? 0 : source.table().oid(),
@@ -279,18 +279,18 @@ public synchronized List<Entry> tables() {
     }
 
     /** Works outside the snapshot and any transaction. */
-<T> T now(Function<Session, T> work) {
-Session session = present.poll();
-if (session == null) {
-session = sessions.open();
-session.execute("SET default_transaction_read_only = on; SET " + LOCK_TIMEOUT);
-}
-T result = work.apply(session);
-present.push(session);
-return result;
-}
+    <T> T now(Function<Session, T> work) {
+        Session session = present.poll();
+        if (session == null) {
+            session = sessions.open();
+            session.execute("SET default_transaction_read_only = on; SET " + LOCK_TIMEOUT);
+        }
+        T result = work.apply(session);
+        present.push(session);
+        return result;
+    }
 
-/** The server process that holds the locks on the described tables. */
+    /** The server process that holds the locks on the described tables. */
     synchronized long lockHolder() {
         return coordinator.number("SELECT pg_backend_pid()");
     }

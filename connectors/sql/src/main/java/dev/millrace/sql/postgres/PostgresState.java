@@ -1,7 +1,6 @@
 package dev.millrace.sql.postgres;
 
 import dev.millrace.sdk.error.MillraceException;
-
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.state.StateDialect;
@@ -26,10 +25,10 @@ final class PostgresState implements StateDialect {
     public String chooseHome(Session session, TableName firstTable) {
         session.execute("SELECT pg_advisory_xact_lock(" + SET_UP_LOCK + ")");
         Optional<String> home = possibleHome(session, firstTable);
-if (home.isEmpty()) {
-obstacle(session, firstTable.schema()).ifPresent(problem -> {
-throw new MillraceException(problem);
-});
+        if (home.isEmpty()) {
+            obstacle(session, firstTable.schema()).ifPresent(problem -> {
+                throw new MillraceException(problem);
+            });
             PostgresTables.ensureSchema(session, firstTable.schema());
         }
         return home.orElse(firstTable.schema());
@@ -59,21 +58,23 @@ throw new MillraceException(problem);
                   AND a.datname = current_database() AND a.usename = current_user AND l.pid <> pg_backend_pid()""", token >>> 32, token & 0xFFFFFFFFL);
     }
 
-/** What keeps this role from having state, if another's is in the schema that it would use. */
-static Optional<String> obstacle(Session session, String schema) {
-return session.strings("""
+    /** What keeps this role from having state, if another's is in the schema that it would use. */
+    static Optional<String> obstacle(Session session, String schema) {
+        return session.strings("""
         SELECT format('Schema %s has Millrace''s tables, which this user may not write. Have their owner run: GRANT SELECT, INSERT, UPDATE, DELETE ON %s TO %I',
           nspname, string_agg(format('%I.%I', nspname, relname), ', ' ORDER BY relname), current_user)
         FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
         WHERE nspname = ? AND relname ~ '^_millrace_(state|parts|loaded|rejects|notes)$' AND NOT has_table_privilege(c.oid, 'UPDATE')
         GROUP BY nspname""", schema).stream().findFirst();
-}
+    }
 
-Optional<String> possibleHome(Session session, TableName firstTable) {
-return findHome(session, true).or(() -> session.strings("""
+    Optional<String> possibleHome(Session session, TableName firstTable) {
+        return findHome(session, true)
+                .or(() -> session.strings("""
         SELECT nspname FROM pg_namespace n
         WHERE nspname IN (current_schema(), ?) AND has_schema_privilege(oid, 'CREATE')
           AND NOT EXISTS (SELECT FROM pg_class WHERE relnamespace = n.oid AND relname = ?)
-        ORDER BY nspname = current_schema() DESC""", firstTable.schema(), StateTables.STATE).stream().findFirst());
-}
+        ORDER BY nspname = current_schema() DESC""", firstTable.schema(), StateTables.STATE).stream()
+                        .findFirst());
+    }
 }

@@ -1,7 +1,7 @@
 package dev.millrace.sql.postgres;
 
+import dev.millrace.sdk.internal.values.RowDigest;
 import dev.millrace.sdk.source.Emitter;
-import dev.millrace.sdk.source.RowDigest;
 import dev.millrace.sdk.source.RowHasher;
 import dev.millrace.sdk.source.Split;
 import java.util.BitSet;

@@ -13,7 +13,6 @@ import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sql.jdbc.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +69,7 @@ final class RowReader {
             if (stored != Cursor.StorageClass.NULL) {
                 CellReader.spell(cursor, index, stored, text);
             }
-            values.add(stored == Cursor.StorageClass.NULL ? null : Arrays.copyOf(text.array(), text.size()));
+            values.add(stored == Cursor.StorageClass.NULL ? null : text.toArray());
         }
         return RawRecord.ofBytes(request.selection().table().toString(), values);
     }

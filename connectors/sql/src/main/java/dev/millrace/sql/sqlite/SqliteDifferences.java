@@ -51,7 +51,7 @@ final class SqliteDifferences implements DifferenceDialect {
         try {
             List<Long> counts = statements.stream().map(session::execute).toList();
             if (session.number(violations) > before) {
-                throw new RefusedException("FOREIGN KEY constraint failed", false, RefusedException.UNKNOWN_ROW, null);
+                throw new RefusedException("FOREIGN KEY constraint failed");
             }
             return counts;
         } finally {

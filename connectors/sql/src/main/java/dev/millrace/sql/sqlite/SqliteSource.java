@@ -16,7 +16,6 @@ import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.SchemaChangedException;
 import dev.millrace.sdk.source.Selection;
-import dev.millrace.sdk.source.Split;
 import dev.millrace.sdk.structure.Catalog;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
@@ -30,7 +29,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,22 +138,7 @@ final class SqliteSource extends SqlSource {
                 && selection.filter() == null
                 && tables().contains(new Entry(selection.table(), "table", false));
         long rows = countable ? session.number("SELECT count(*) FROM " + relation(selection)) : 0;
-        return new Scan() {
-            @Override
-            public Stream<Split> splits() {
-                return Stream.of(new Split("1;all"));
-            }
-
-            @Override
-            public long estimatedRows() {
-                return rows;
-            }
-
-            @Override
-            public void read(Split split, Emitter emitter) {
-                readAll(request, condition, emitter);
-            }
-        };
+        return Scan.inOnePiece(rows, emitter -> readAll(request, condition, emitter));
     }
 
     /** The rows go into a table with the columns' affinities, and a union with the real one lends them its collations. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.Writable;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
@@ -16,7 +17,6 @@ import dev.millrace.sdk.target.Fit;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.StructureRules;
 import dev.millrace.sdk.target.Target;
-import dev.millrace.sdk.target.Writable;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;

@@ -1,8 +1,7 @@
 package dev.millrace.sql.state;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Claim;
@@ -17,7 +16,6 @@ import dev.millrace.sql.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One claim's entries in the state tables, changed inside the caller's transaction. */
@@ -196,6 +194,6 @@ public final class Ledger {
     }
 
     static long digest(String text) {
-        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getLeastSignificantBits();
+        return Digests.numberFor(text);
     }
 }

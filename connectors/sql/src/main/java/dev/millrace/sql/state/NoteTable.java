@@ -2,6 +2,7 @@ package dev.millrace.sql.state;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.sdk.internal.Lists;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Note;
 import dev.millrace.sql.jdbc.Session;
@@ -82,8 +83,7 @@ record NoteTable(String table, long holder) {
 
     private void among(String kind, Collection<String> names, BiConsumer<String, Object[]> statement) {
         List<String> all = List.copyOf(names);
-        for (int from = 0; from < all.size(); from += NAMES_PER_STATEMENT) {
-            List<String> some = all.subList(from, Math.min(all.size(), from + NAMES_PER_STATEMENT));
+        for (List<String> some : Lists.pages(all, NAMES_PER_STATEMENT)) {
             statement.accept(
                     ofKind() + " AND name IN (" + Sql.marks(some.size()) + ")",
                     Stream.concat(Stream.of(kind), some.stream()).toArray());

@@ -2,6 +2,7 @@ package dev.millrace.sql.state;
 
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.Lists;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Mode;
@@ -13,6 +14,7 @@ import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,12 +24,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One flow's rejects for one table, changed inside the caller's transaction. */
 final class RejectLog {
+    private static final String IN_ORDER = " ORDER BY run, origin, line, byte_offset, id";
     static final int IDS_PER_STATEMENT = 200;
 
     /** The status of a reject that a replay has settled, and that is kept only to be known again. */
@@ -171,8 +175,7 @@ final class RejectLog {
     /** What a replay rejects again takes the place of what it was given. */
     private void settle(Settlement settlement) {
         List<Long> ids = List.copyOf(settlement.runs().keySet());
-        for (int from = 0; from < ids.size(); from += IDS_PER_STATEMENT) {
-            List<Long> page = ids.subList(from, Math.min(ids.size(), from + IDS_PER_STATEMENT));
+        for (List<Long> page : Lists.pages(ids, IDS_PER_STATEMENT)) {
             List<String> runs =
                     page.stream().map(settlement.runs()::get).distinct().toList();
             long found = execute(
@@ -228,8 +231,7 @@ final class RejectLog {
     }
 
     void discard(List<Long> ids) {
-        for (int from = 0; from < ids.size(); from += IDS_PER_STATEMENT) {
-            List<Long> page = ids.subList(from, Math.min(ids.size(), from + IDS_PER_STATEMENT));
+        for (List<Long> page : Lists.pages(ids, IDS_PER_STATEMENT)) {
             execute("DELETE FROM " + ofFlow + SHOWN + " AND id IN (" + Sql.marks(page.size()) + ")", owner, page);
         }
     }
@@ -257,5 +259,44 @@ final class RejectLog {
     private long execute(String statement, List<?>... parameters) {
         return session.execute(
                 statement, Stream.of(parameters).flatMap(List::stream).toArray());
+    }
+
+    void stream(Consumer<StoredReject> consumer) {
+        // Only the ids are held for all rejects, since a raw record may be large.
+        List<Long> ids =
+                session.query("SELECT id FROM " + ofFlow + SHOWN + IN_ORDER, row -> row.getLong(1), owner.toArray());
+        Lists.pages(ids, IDS_PER_STATEMENT)
+                .forEach(page -> select(page, IN_ORDER).forEach(consumer));
+    }
+
+    List<StoredReject> withIds(List<Long> ids) {
+        return select(ids, " ORDER BY id");
+    }
+
+    private List<StoredReject> select(List<Long> ids, String order) {
+        return session.query(
+                "SELECT * FROM " + ofFlow + SHOWN + " AND id IN (" + Sql.marks(ids.size()) + ")" + order,
+                RejectLog::reject,
+                Stream.concat(owner.stream(), ids.stream()).toArray());
+    }
+
+    private static StoredReject reject(ResultSet row) throws SQLException {
+        RawRecord record = new RawRecord(
+                SqlStateStore.text(row, "origin"),
+                row.getLong("line"),
+                row.getObject("byte_offset") == null ? -1 : row.getLong("byte_offset"),
+                Objects.requireNonNullElse(row.getBytes("raw"), new byte[0]),
+                SqlStateStore.text(row, "terminator").replace(STORED_NUL, "\0"));
+        return new StoredReject(
+                row.getLong("id"),
+                row.getString("run"),
+                Instant.parse(row.getString("rejected_at")),
+                new Reject(
+                        record,
+                        row.getString("row_key"),
+                        row.getString("reason"),
+                        SqlStateStore.text(row, "replay_with")),
+                row.getBoolean("latest"),
+                StoredReject.Status.valueOf(row.getString("status")));
     }
 }

@@ -1,8 +1,6 @@
 package dev.millrace.sql.state;
 
-import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
@@ -32,13 +30,11 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The state tables of one database. */
 public final class SqlStateStore implements StateStore {
 
-    private static final String IN_ORDER = " ORDER BY run, origin, line, byte_offset, id";
     private static final String SAME_OWNER =
             "r.schema_name = s.schema_name AND r.table_name = s.table_name AND r.flow = s.flow";
 
@@ -87,28 +83,11 @@ public final class SqlStateStore implements StateStore {
 
     @Override
     public void rejects(String flow, TableName table, Consumer<StoredReject> consumer) {
-        StateTables tables = find().orElse(null);
-        if (tables == null) {
-            return;
-        }
-        try (Session session = sessions.open()) {
-            // Only the ids are held for all rejects, since a raw record may be large.
-            List<Long> ids = session.query(
-                    "SELECT id FROM " + tables.rejects() + StateTables.OF_FLOW + RejectLog.SHOWN + IN_ORDER,
-                    row -> row.getLong(1),
-                    flow,
-                    table.schema(),
-                    table.name());
-            for (int from = 0; from < ids.size(); from += RejectLog.IDS_PER_STATEMENT) {
-                List<Long> page = ids.subList(from, Math.min(ids.size(), from + RejectLog.IDS_PER_STATEMENT));
-                session.query(
-                                "SELECT * FROM " + tables.rejects() + " WHERE id IN (" + Sql.marks(page.size()) + ")"
-                                        + IN_ORDER,
-                                SqlStateStore::reject,
-                                page.toArray())
-                        .forEach(consumer);
+        find().ifPresent(tables -> {
+            try (Session session = sessions.open()) {
+                new RejectLog(session, tables, dialect, flow, table).stream(consumer);
             }
-        }
+        });
     }
 
     @Override
@@ -121,12 +100,8 @@ public final class SqlStateStore implements StateStore {
     @Override
     public List<StoredReject> rejects(String flow, TableName table, List<Long> ids) {
         return find().filter(tables -> !ids.isEmpty())
-                .map(tables -> sessions.with(session -> session.query(
-                        "SELECT * FROM " + tables.rejects() + StateTables.OF_FLOW + RejectLog.SHOWN + " AND id IN ("
-                                + Sql.marks(ids.size()) + ") ORDER BY id",
-                        SqlStateStore::reject,
-                        Stream.concat(Stream.of(flow, table.schema(), table.name()), ids.stream())
-                                .toArray())))
+                .map(tables ->
+                        sessions.with(session -> new RejectLog(session, tables, dialect, flow, table).withIds(ids)))
                 .orElse(List.of());
     }
 
@@ -268,14 +243,9 @@ public final class SqlStateStore implements StateStore {
 
     private synchronized boolean hasNotes(StateTables tables) {
         if (!hasNotes) {
-            try {
-                sessions.with(session -> session.any(tables.notes() + " WHERE 1 = 0"));
-                hasNotes = true;
-            } catch (TransientException lost) {
-                throw lost;
-            } catch (MillraceException missing) {
-                // Making it will say so, if that was not the reason.
-            }
+            // If it fails for another reason, making the table will say so.
+            hasNotes = Sql.tried(() -> sessions.with(session -> session.any(tables.notes() + " WHERE 1 = 0")))
+                    .isPresent();
         }
         return hasNotes;
     }
@@ -371,23 +341,7 @@ public final class SqlStateStore implements StateStore {
     }
 
     /** Some databases store empty text as NULL. */
-    private static String text(ResultSet row, String column) throws SQLException {
+    static String text(ResultSet row, String column) throws SQLException {
         return Objects.requireNonNullElse(row.getString(column), "");
-    }
-
-    private static StoredReject reject(ResultSet row) throws SQLException {
-        RawRecord record = new RawRecord(
-                text(row, "origin"),
-                row.getLong("line"),
-                row.getObject("byte_offset") == null ? -1 : row.getLong("byte_offset"),
-                Objects.requireNonNullElse(row.getBytes("raw"), new byte[0]),
-                text(row, "terminator").replace(RejectLog.STORED_NUL, "\0"));
-        return new StoredReject(
-                row.getLong("id"),
-                row.getString("run"),
-                Instant.parse(row.getString("rejected_at")),
-                new Reject(record, row.getString("row_key"), row.getString("reason"), text(row, "replay_with")),
-                row.getBoolean("latest"),
-                StoredReject.Status.valueOf(row.getString("status")));
     }
 }

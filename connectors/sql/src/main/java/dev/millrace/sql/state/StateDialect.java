@@ -2,6 +2,7 @@ package dev.millrace.sql.state;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.sdk.internal.Lists;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
@@ -78,9 +79,7 @@ public interface StateDialect {
     /** Inserts the rows whose key the table lacks, and returns their number. */
     default long addIfAbsent(Session session, String table, List<? extends List<? extends @Nullable Object>> rows) {
         long added = 0;
-        for (int from = 0; from < rows.size(); from += ROWS_PER_STATEMENT) {
-            List<? extends List<? extends @Nullable Object>> some =
-                    rows.subList(from, Math.min(rows.size(), from + ROWS_PER_STATEMENT));
+        for (List<? extends List<? extends @Nullable Object>> some : Lists.pages(rows, ROWS_PER_STATEMENT)) {
             added += session.execute(
                     insertIfAbsent(
                             table,

@@ -84,8 +84,22 @@ public abstract class Blueprint {
     protected abstract String type(Column column);
 
     /** Whether a failure is about the statement, and not about the server, as a full disk is. */
-    protected boolean blamesStatement(SQLException failure) {
-        return false;
+    protected abstract boolean blamesStatement(SQLException failure);
+
+    /** The standard's statements for the comments on the table and its columns. */
+    protected final List<Piece> comments() {
+        String name = Sql.name(table.name());
+        List<Piece> pieces = new ArrayList<>();
+        if (!structure.comment().isEmpty()) {
+            pieces.add(new Piece("comment", "", "COMMENT ON TABLE " + name + " IS " + quote(structure.comment())));
+        }
+        structure
+                .comments()
+                .forEach((column, text) -> pieces.add(new Piece(
+                        "comment",
+                        column,
+                        "COMMENT ON COLUMN " + name + "." + Sql.name(column) + " IS " + quote(text))));
+        return pieces;
     }
 
     /** Statements in as few round trips as they can take. */

@@ -1,11 +1,11 @@
 package dev.millrace.sql.target;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Operation;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Deletes;
@@ -15,6 +15,7 @@ import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sql.difference.DifferenceDialect;
 import dev.millrace.sql.difference.InPlace;
 import dev.millrace.sql.difference.Stage;
+import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.util.ArrayList;
@@ -23,7 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,21 +38,20 @@ final class ChangedTable {
     private final @Nullable Bulk keys;
     private final @Nullable Bulk direct;
 
-/** The statement that makes the stage, until that is first needed. */
-private @Nullable String staging;
+    /** The statement that makes the stage, until that is first needed. */
+    private @Nullable String staging;
 
     /** Only reads the catalogue, through {@code asking}, so that many can be made side by side. */
-ChangedTable(Session session, Session asking, TableDialect tables, DifferenceDialect dialect, LoadRequest request) {
+    ChangedTable(Session session, Session asking, TableDialect tables, DifferenceDialect dialect, LoadRequest request) {
         this.session = session;
 
         table = request.table();
         ExistingTable existing = requireNonNull(request.existing());
         if (Findings.alters(request) || !Set.copyOf(existing.table().key()).equals(Set.copyOf(table.key()))) {
-            throw InPlace.refusal("the table must be altered, or does not enforce the key");
+            throw new RefusedException("the table must be altered, or does not enforce the key");
         }
-        Stage stage = new Stage(TableName.of(TableName.RESERVED_PREFIX + "changes_"
-                + Long.toHexString(UUID.nameUUIDFromBytes(Sql.name(table.name()).getBytes(UTF_8))
-                        .getLeastSignificantBits())));
+        Stage stage = new Stage(TableName.of(
+                TableName.RESERVED_PREFIX + "changes_" + Long.toHexString(Digests.numberFor(Sql.name(table.name())))));
         Map<String, String> loose = tables.looseDeclarations(asking, existing, table.key());
         staging = table.columnNames().stream()
                 .map(name -> Sql.name(name) + " " + loose.get(name))
@@ -62,7 +61,8 @@ ChangedTable(Session session, Session asking, TableDialect tables, DifferenceDia
         rows = tables.bulk(asking, stage.name(), table.columns(), request);
         keys = table.key().isEmpty()
                 ? null
-                : tables.bulk(asking,
+                : tables.bulk(
+                        asking,
                         stage.name(),
                         table.key().stream()
                                 .map(name -> table.column(name).orElseThrow())
@@ -74,7 +74,7 @@ ChangedTable(Session session, Session asking, TableDialect tables, DifferenceDia
                 ? null
                 : tables.bulk(asking, table.name(), table.columns(), request);
         if (keys == null && direct == null) {
-            throw InPlace.refusal("the table has no key to stage its rows by");
+            throw new RefusedException("the table has no key to stage its rows by");
         }
     }
 
@@ -96,7 +96,7 @@ ChangedTable(Session session, Session asking, TableDialect tables, DifferenceDia
                 .filter(each -> each.operation() != Operation.DELETE)
                 .toList()) {
             if (batch.width() > DeletionColumn.loadedColumns(table)) {
-                throw InPlace.refusal("a row has moved without all its values");
+                throw new RefusedException("a row has moved without all its values");
             }
             (batch.operation() == Operation.INSERT && direct != null
                             ? inserts
@@ -136,19 +136,19 @@ ChangedTable(Session session, Session asking, TableDialect tables, DifferenceDia
     }
 
     private long stage(Bulk bulk, List<Batch> batches) {
-if (staging != null) {
-session.execute(staging);
-staging = null;
-}
-return send(bulk, batches);
-}
+        if (staging != null) {
+            session.execute(staging);
+            staging = null;
+        }
+        return send(bulk, batches);
+    }
 
-private long send(Bulk bulk, List<Batch> batches) {
+    private long send(Bulk bulk, List<Batch> batches) {
         try (Bulk.Channel channel = bulk.open(session)) {
             batches.forEach(batch -> channel.send(bulk.encode(batch), false));
             long sent = channel.finish();
             if (sent != batches.stream().mapToLong(Batch::size).sum()) {
-                throw InPlace.refusal("a trigger has dropped rows");
+                throw new RefusedException("a trigger has dropped rows");
             }
             return sent;
         }

@@ -2,7 +2,7 @@ package dev.millrace.sql.target;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.sdk.error.Futures;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.Staged;
 import java.util.ArrayList;

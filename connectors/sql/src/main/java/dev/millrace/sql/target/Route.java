@@ -27,13 +27,13 @@ enum Route {
         Table table = request.table();
         boolean onlyAdds = existing.empty()
                 || (request.mode() == Mode.APPEND && table.key().isEmpty());
-        boolean sameShape = request.widened().isEmpty()
-                && request.relaxed().isEmpty()
-                && existing.table().columnNames().containsAll(table.columnNames());
+
         boolean anyOrder = !request.linked() && !table.parents().contains(table.name());
         boolean duplicatesShow = table.key().isEmpty()
                 || request.repeatedKeys() == RepeatedKeys.IMPOSSIBLE
                 || table.key().equals(existing.table().key());
-        return onlyAdds && sameShape && anyOrder && duplicatesShow && !needsStage.getAsBoolean() ? DIRECT : DIFFERENCE;
+        return onlyAdds && !Findings.alters(request) && anyOrder && duplicatesShow && !needsStage.getAsBoolean()
+                ? DIRECT
+                : DIFFERENCE;
     }
 }

@@ -1,36 +1,35 @@
 package dev.millrace.sql.target;
 
-import java.util.function.Function;
-import dev.millrace.sdk.target.LoadRequest;
-import dev.millrace.sql.jdbc.Sessions;
-import dev.millrace.sdk.error.Futures;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.state.Checkpoint;
 import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.target.ChangeWriter;
+import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.ShortcutFailedException;
 import dev.millrace.sql.difference.DifferenceDialect;
+import dev.millrace.sql.difference.ParentsFirst;
 import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.state.Ledger;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Applies changes with a few statements for each table, on a connection that keeps their temporary stages. */
 final class SqlChangeWriter implements ChangeWriter {
     private static final int LEAST_FOR_LANES = 8;
 
-private final Database database;
+    private final Database database;
     private final DifferenceDialect dialect;
     private final Ledger ledger;
     private final Map<TableName, ChangedTable> tables = new HashMap<>();
@@ -55,9 +54,11 @@ private final Database database;
                 dialect.preferLookups(session);
             }
             meet(changes);
-Set<TableName> seen = new HashSet<>();
-            Deque<Changes> parentsFirst = new ArrayDeque<>();
-            changes.forEach(each -> order(each, byName, seen, parentsFirst));
+            Deque<Changes> parentsFirst = new ParentsFirst(
+                            byName.keySet(), parent -> requireNonNull(tables.get(parent)).children().stream())
+                    .order().stream()
+                            .map(name -> requireNonNull(byName.get(name)))
+                            .collect(Collectors.toCollection(ArrayDeque::new));
             Consumer<Deletes> delete = kind -> parentsFirst.descendingIterator().forEachRemaining(each -> {
                 if (each.request().deletes() == kind) {
                     deleted.put(each.request().table().name(), table(each).delete(each.batches()));
@@ -103,30 +104,28 @@ Set<TableName> seen = new HashSet<>();
         }
     }
 
-    private void order(Changes table, Map<TableName, Changes> all, Set<TableName> seen, Deque<Changes> parentsFirst) {
-        if (seen.add(table.request().table().name())) {
-            table(table).children().stream()
-                    .map(all::get)
-                    .filter(Objects::nonNull)
-                    .forEach(child -> order(child, all, seen, parentsFirst));
-            parentsFirst.push(table);
-        }
+    /** Reads the definitions of the tables that are new to it: over a slow link, on several sessions. */
+    private void meet(List<Changes> changes) {
+        List<LoadRequest> unknown = changes.stream()
+                .map(Changes::request)
+                .filter(request -> !tables.containsKey(request.table().name()))
+                .toList();
+        Sessions sessions = database.sessions();
+        int lanes = unknown.size() >= LEAST_FOR_LANES && sessions.isDistant()
+                ? Math.min(sessions.lanes(), unknown.size() / 2)
+                : 1;
+        Function<LoadRequest, ChangedTable> made = Futures.sideBySide(
+                lanes,
+                unknown,
+                request -> lanes == 1 ? describe(request, session) : sessions.with(own -> describe(request, own)));
+        unknown.forEach(request -> tables.put(request.table().name(), made.apply(request)));
     }
 
-    /** Reads the definitions of the tables that are new to it: over a slow link, on several sessions. */
-private void meet(List<Changes> changes) {
-List<LoadRequest> unknown = changes.stream().map(Changes::request).filter(request -> !tables.containsKey(request.table().name())).toList();
-Sessions sessions = database.sessions();
-int lanes = unknown.size() >= LEAST_FOR_LANES && sessions.isDistant() ? Math.min(sessions.lanes(), unknown.size() / 2) : 1;
-Function<LoadRequest, ChangedTable> made = Futures.sideBySide(lanes, unknown, request -> lanes == 1 ? describe(request, session) : sessions.with(own -> describe(request, own)));
-unknown.forEach(request -> tables.put(request.table().name(), made.apply(request)));
-}
+    private ChangedTable describe(LoadRequest request, Session asking) {
+        return new ChangedTable(session, asking, database.tables(), dialect, DeletionColumn.addTo(request));
+    }
 
-private ChangedTable describe(LoadRequest request, Session asking) {
-return new ChangedTable(session, asking, database.tables(), dialect, DeletionColumn.addTo(request));
-}
-
-private ChangedTable table(Changes changes) {
-return requireNonNull(tables.get(changes.request().table().name()));
-}
+    private ChangedTable table(Changes changes) {
+        return requireNonNull(tables.get(changes.request().table().name()));
+    }
 }

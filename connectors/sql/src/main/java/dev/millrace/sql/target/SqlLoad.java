@@ -219,8 +219,11 @@ final class SqlLoad implements Load {
 
     /** Where a new table is made, until it gets its own name. */
     TableName hidden() {
-        TableName name = stage.name();
-        return route == Route.RENAME ? name : new TableName(name.schema(), name.name() + "_table");
+        return route == Route.RENAME ? stage.name() : besideStage();
+    }
+
+    private TableName besideStage() {
+        return new TableName(stage.name().schema(), stage.name().name() + "_table");
     }
 
     /** The open transaction that holds all the rows, if one does. */
@@ -283,8 +286,7 @@ final class SqlLoad implements Load {
 
     /** A run that dies between making a table and renaming it leaves it behind. */
     void dropHidden(Session session) {
-        database.tables()
-                .drop(session, new TableName(stage.name().schema(), stage.name().name() + "_table"));
+        database.tables().drop(session, besideStage());
     }
 
     /** Where a definition commits by itself, a stop in the middle of it would leave a stage that no load knows of. */

@@ -15,6 +15,7 @@ import dev.millrace.sdk.target.Publication;
 import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.RepeatedKeys;
 import dev.millrace.sdk.target.Staged;
+import dev.millrace.sql.difference.Complaints;
 import dev.millrace.sql.difference.Reconciliation;
 import dev.millrace.sql.difference.Stage;
 import dev.millrace.sql.jdbc.RefusedException;
@@ -215,8 +216,7 @@ final class SqlPublication implements Publication {
         // Deletes and kept keys may be all that a stage has.
         if (load.stage().count(session) != rows
                 || (load.written().get() > 0 && !session.any(load.stage().sql()))) {
-            throw new MillraceException("The staged rows of "
-                    + load.request().table().name() + " were lost or changed, so nothing was published. Run again.");
+            throw Complaints.stageLost(load.request().table().name());
         }
     }
 

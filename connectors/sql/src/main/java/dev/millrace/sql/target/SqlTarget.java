@@ -20,12 +20,10 @@ import java.util.Optional;
 
 /** A database that commits rows, rejects and state in one transaction. */
 public final class SqlTarget implements Target {
-    
 
     private final Database database;
     private final SqlStateStore state;
     private final Crew crew;
-    
 
     public SqlTarget(Database database) {
         this.database = database;
@@ -67,16 +65,16 @@ public final class SqlTarget implements Target {
 
     @Override
     public boolean isDistant() {
-return database.sessions().isDistant();
-}
+        return database.sessions().isDistant();
+    }
 
-@Override
-public int lanes() {
-return database.sessions().lanes();
-}
+    @Override
+    public int lanes() {
+        return database.sessions().lanes();
+    }
 
-@Override
-public Forecast foresee(List<LoadRequest> requests) {
+    @Override
+    public Forecast foresee(List<LoadRequest> requests) {
         return new Foresight(database)
                 .of(requests.stream().map(DeletionColumn::addTo).toList());
     }

@@ -15,19 +15,15 @@ import dev.millrace.sdk.target.Target;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import dev.millrace.sql.jdbc.Sql;
-import dev.millrace.sql.structure.BareBlueprint;
 import dev.millrace.sql.structure.Blueprint;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** How one database describes, makes and changes tables. */
 public interface TableDialect {
     Target.Traits traits();
-
-    
 
     default Definitions definitions() {
         return Definitions.TRANSACTIONAL;
@@ -55,17 +51,13 @@ public interface TableDialect {
     }
 
     /** Notes what would stop or hamper some loads, and changes nothing. A file that is not there must not be connected to. */
-    default void check(Sessions sessions, List<LoadRequest> requests, Findings findings) {}
+    void check(Sessions sessions, List<LoadRequest> requests, Findings findings);
 
     /** The columns of a table that an INSERT must give a value. */
-    default List<String> demandedColumns(Session session, TableName table) {
-        return List.of();
-    }
+    List<String> demandedColumns(Session session, TableName table);
 
     /** As {@link Target#structureRules}. A file that is not there must not be connected to. */
-    default StructureRules structureRules(Sessions sessions) {
-        return new StructureRules(Set.of(), Set.of(), false);
-    }
+    StructureRules structureRules(Sessions sessions);
 
     /** The type of a new column of a request's table. */
     String declare(Column column, LoadRequest request);
@@ -97,9 +89,7 @@ public interface TableDialect {
     }
 
     /** How to make the table that a request describes. */
-    default Blueprint blueprint(LoadRequest request) {
-        return new BareBlueprint(request, column -> declare(column, request));
-    }
+    Blueprint blueprint(LoadRequest request);
 
     /** Gives hidden tables their own names, all at once, where they are {@link Definitions#RENAMED_LAST}. */
     default void reveal(Session session, Map<TableName, TableName> ownNames) {}

@@ -1,15 +1,14 @@
 package dev.millrace.engine.feed.handler;
 
-import java.util.stream.Collectors;
-import java.nio.ByteBuffer;
-
-import dev.millrace.sdk.code.Code;
-import dev.millrace.sdk.code.CodeLoader;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.code.Code;
+import dev.millrace.sdk.internal.code.CodeLoader;
 import dev.millrace.sdk.message.Handler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.stream.Collectors;
 
 /** A handler's source file or jar, compiled once and loaded anew for each run. */
 public record HandlerCode(Code code, Class<? extends Handler> kind) implements Handlers {
@@ -39,12 +38,12 @@ public record HandlerCode(Code code, Class<? extends Handler> kind) implements H
     }
 
     /** A jar is opened anew for each run anyway. */
-@Override
-public Object version() {
-return code.classes().values().stream().map(ByteBuffer::wrap).collect(Collectors.toSet());
-}
+    @Override
+    public Object version() {
+        return code.classes().values().stream().map(ByteBuffer::wrap).collect(Collectors.toSet());
+    }
 
-private static void close(CodeLoader loader) {
+    private static void close(CodeLoader loader) {
         try {
             loader.close();
         } catch (IOException failure) {

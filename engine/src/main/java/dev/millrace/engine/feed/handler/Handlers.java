@@ -11,9 +11,9 @@ public interface Handlers {
     Loaded load();
 
     /** Equal for handlers that are the same code. */
-Object version();
+    Object version();
 
-/** Text from the handler, without any secret that it was given. */
+    /** Text from the handler, without any secret that it was given. */
     default String hide(String text) {
         return text;
     }
@@ -28,11 +28,12 @@ Object version();
 
             @Override
             public Object version() {
-return Handlers.this.version();
-}
+                return Handlers.this.version();
+            }
 
-@Override
-public String hide(String text) { return secrets.apply(text);
+            @Override
+            public String hide(String text) {
+                return secrets.apply(text);
             }
         };
     }
@@ -40,15 +41,15 @@ public String hide(String text) { return secrets.apply(text);
     /** One object of the program that embeds the flow. */
     static Handlers of(Handler handler) {
         return new Handlers() {
-@Override
-public Loaded load() {
-return new Loaded(handler, () -> {});
-}
+            @Override
+            public Loaded load() {
+                return new Loaded(handler, () -> {});
+            }
 
-@Override
-public Object version() {
-return handler;
-}
-};
+            @Override
+            public Object version() {
+                return handler;
+            }
+        };
     }
 }

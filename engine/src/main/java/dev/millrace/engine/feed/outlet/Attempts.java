@@ -2,9 +2,9 @@ package dev.millrace.engine.feed.outlet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.sdk.code.CodeLoader;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.feed.Outlet;
+import dev.millrace.sdk.internal.code.CodeLoader;
 import dev.millrace.sdk.message.Handler;
 import dev.millrace.sdk.message.Message;
 import dev.millrace.sdk.message.Receipt;

@@ -4,16 +4,13 @@ import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.TableReport;
-import dev.millrace.sdk.schema.TableName;
+import dev.millrace.engine.run.Unreported;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** What a run of a feed remembers across its connections. Threads may share it. */
@@ -23,9 +20,9 @@ public final class FeedRun {
     private final Consumer<String> notices;
     private final Control control;
     private final Control stop = new Control(Pace.UNLIMITED);
-    private final Set<String> noticed = ConcurrentHashMap.newKeySet();
-    private final Map<TableName, TableReport> unreported = new LinkedHashMap<>();
-    private long reportedAt = System.nanoTime();
+    private final Notices once;
+    private final Unreported unreported = new Unreported();
+
     private long read;
     private volatile boolean connected;
 
@@ -33,6 +30,7 @@ public final class FeedRun {
         this.flow = flow;
         this.connectors = connectors;
         this.notices = notices;
+        once = new Notices(notices);
         control = new Control(flow.pace());
     }
 
@@ -65,9 +63,7 @@ public final class FeedRun {
 
     /** Says something once. */
     public void notice(String message) {
-        if (noticed.add(message)) {
-            notices.accept(message);
-        }
+        once.accept(message);
     }
 
     /** Says something that has just happened. */
@@ -90,7 +86,7 @@ public final class FeedRun {
     }
 
     synchronized void committed(List<TableReport> tables) {
-        tables.forEach(table -> unreported.merge(table.name(), table, TableReport::plus));
+        tables.forEach(unreported::add);
         read += tables.stream().mapToLong(table -> table.counts().read()).sum();
     }
 
@@ -101,10 +97,6 @@ public final class FeedRun {
 
     /** What has been done since the last report. */
     public synchronized Report report() {
-        long now = System.nanoTime();
-        Report report = new Report(List.copyOf(unreported.values()), Duration.ofNanos(now - reportedAt));
-        unreported.clear();
-        reportedAt = now;
-        return report;
+        return unreported.take();
     }
 }

@@ -59,7 +59,7 @@ final class Tables implements AutoCloseable {
                     + run.flow().target() + ". Write JSON Lines, with --to format=jsonl.");
         }
         askedForMode = rules.mode() != null;
-        flow = run.flow().with(rules.with(matchesRows() ? mode : Mode.APPEND));
+        flow = run.flow().with(rules.with(target.traits().matchesRows() ? mode : Mode.APPEND));
         planner = new Planner(flow, journal.claim().flow(), new NoRows(), target, true, run::notice);
         applier = newApplier();
     }
@@ -114,7 +114,7 @@ final class Tables implements AutoCloseable {
             List<TableReport> reports = applier.commit(NO_POSITION, run.control());
             planned.forEach(plan -> plan.alterations().forEach(run::notice));
             // A file is another one after each commit.
-            lasting = matchesRows() && planned.stream().noneMatch(TablePlan::alters);
+            lasting = target.traits().matchesRows() && planned.stream().noneMatch(TablePlan::alters);
             return reports;
         } finally {
             if (!lasting) {
@@ -147,7 +147,7 @@ final class Tables implements AutoCloseable {
         Published last = journal.own(plan.name()).map(TableState::published).orElse(null);
         requireOwn(plan, last);
         requireSameKey(plan);
-        if ((plan.existing() == null || last == null) && matchesRows()) {
+        if ((plan.existing() == null || last == null) && target.traits().matchesRows()) {
             // By itself: a new table may not commit together with state, and the shortcut does not record whose a table
             // is.
             plan.alterations().forEach(run::notice);
@@ -192,10 +192,6 @@ final class Tables implements AutoCloseable {
                             + " already has rows that this flow did not write, so it was left alone. Say what you want:"
                             + "\n  --mode mirror   insert, update and delete rows by key\n  --mode merge    the same, deleting nothing\n  --mode append   add the rows");
         }
-    }
-
-    private boolean matchesRows() {
-        return target.traits().modes().contains(Mode.MERGE);
     }
 
     private void renewApplier() {

@@ -3,12 +3,13 @@ package dev.millrace.engine.feed.poll;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.engine.feed.outlet.Dock;
-import dev.millrace.sdk.batch.Fields;
 import dev.millrace.sdk.batch.RawRecord;
-import dev.millrace.sdk.error.Futures;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.feed.Feed;
 import dev.millrace.sdk.feed.Outlet;
+import dev.millrace.sdk.internal.Digests;
+import dev.millrace.sdk.internal.Futures;
+import dev.millrace.sdk.internal.values.Fields;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.source.Queries;
 import dev.millrace.sdk.state.Note;
@@ -48,7 +49,7 @@ final class DeletingPoller implements Feed {
     private final Poll poll;
     private final String delete;
     private final Optional<Watermark> watermark;
-    private final MessageDigest sha = Note.newDigest();
+    private final MessageDigest sha = Digests.sha256();
     private @Nullable Undeleted undeleted;
     private CompletableFuture<?> deleting = CompletableFuture.completedFuture(true);
     private int appetite = FEWEST_ROWS;

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.engine.feed.outlet.Dock;
 import dev.millrace.sdk.batch.ByteSink;
-import dev.millrace.sdk.batch.Fields;
 import dev.millrace.sdk.batch.RawRecord;
 import dev.millrace.sdk.change.Change;
 import dev.millrace.sdk.connector.Options;
 import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.feed.Outlet;
+import dev.millrace.sdk.internal.Suggestions;
+import dev.millrace.sdk.internal.values.Fields;
 import dev.millrace.sdk.message.Row;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;

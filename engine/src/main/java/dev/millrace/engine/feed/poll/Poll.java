@@ -8,9 +8,9 @@ import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.feed.Feed;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.message.Values;
 import dev.millrace.sdk.source.Queries;
-import dev.millrace.sdk.state.Note;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -73,7 +73,7 @@ public record Poll(
 
     /** Keys that were delivered from other rows say nothing of these. */
     void requireSameTerms(Values values) {
-        String terms = Note.nameFor(String.join(
+        String terms = Digests.nameFor(String.join(
                 "\0",
                 source,
                 table,

@@ -1,7 +1,7 @@
 package dev.millrace.engine.feed.poll;
 
 import dev.millrace.sdk.batch.ByteSink;
-import dev.millrace.sdk.batch.Fields;
+import dev.millrace.sdk.internal.values.Fields;
 import dev.millrace.sdk.state.Note;
 import dev.millrace.sdk.state.Notes;
 import java.nio.ByteBuffer;

@@ -1,6 +1,7 @@
 package dev.millrace.engine.harvest.fetch;
 
 import dev.millrace.sdk.batch.Batch;
+import dev.millrace.sdk.internal.Lists;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.source.Lookup;
 import java.util.ArrayList;
@@ -30,8 +31,8 @@ record Asking(Tap tap, Lookup lookup, int[] columns, List<Kind> kinds) implement
                 together.add(place);
             }
         }
-        for (int from = 0; from < together.size(); from += lookup.mostKeys()) {
-            find(keys, together.subList(from, Math.min(together.size(), from + lookup.mostKeys())), brood);
+        for (List<Integer> page : Lists.pages(together, lookup.mostKeys())) {
+            find(keys, page, brood);
         }
     }
 

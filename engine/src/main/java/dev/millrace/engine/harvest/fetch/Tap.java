@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.harvest.model.Branch;
 import dev.millrace.engine.move.Control;
+import dev.millrace.engine.move.Enough;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.values.Equalities;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.source.Emitter;
-import dev.millrace.sdk.source.Equalities;
 import dev.millrace.sdk.source.Lookup;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
@@ -19,7 +20,6 @@ import dev.millrace.sdk.state.Reject;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
@@ -123,6 +123,4 @@ final class Tap {
             turns.release();
         }
     }
-
-    private static final class Enough extends CancellationException {}
 }

@@ -4,8 +4,8 @@ import dev.millrace.engine.harvest.fetch.Level;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.internal.values.JsonText;
 import dev.millrace.sdk.schema.Kind;
-import dev.millrace.sdk.text.JsonText;
 import dev.millrace.sdk.text.TextCodec;
 import java.util.stream.Stream;
 

@@ -9,7 +9,7 @@ import dev.millrace.engine.harvest.notation.Format;
 import dev.millrace.engine.harvest.notation.Stencil;
 import dev.millrace.engine.harvest.notation.Xsd;
 import dev.millrace.sdk.batch.Batch;
-import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.text.TextCodec;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -141,7 +141,7 @@ public record FileEach(Path folder, Format format) implements Destination {
                             .replaceFirst("^\\.", "%2E");
             return name.length() <= LONGEST_NAME
                     ? name
-                    : name.substring(0, LONGEST_NAME / 2) + "~" + Note.nameFor(name);
+                    : name.substring(0, LONGEST_NAME / 2) + "~" + Digests.nameFor(name);
         }
     }
 }

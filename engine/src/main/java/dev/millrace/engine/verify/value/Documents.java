@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.sdk.batch.ByteSink;
+import dev.millrace.sdk.internal.values.JsonText;
 import dev.millrace.sdk.text.Ascii;
-import dev.millrace.sdk.text.JsonText;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,20 +1,18 @@
 package dev.millrace.file.format.json;
 
-import dev.millrace.sdk.parser.BadInputException;
-import dev.millrace.file.encode.OldContent;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.millrace.file.encode.OldContent;
 import dev.millrace.file.encode.TextEncoder;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.internal.values.JsonText;
+import dev.millrace.sdk.parser.BadInputException;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
-import dev.millrace.sdk.text.JsonText;
 import dev.millrace.sdk.text.TextCodec;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,7 +22,7 @@ import java.util.stream.Stream;
 public final class JsonOutput implements TextEncoder {
     private static final int BYTES_PER_CELL = 16;
     private static final int HEAD_BYTES = 4096;
-private static final byte[] NULL = "null".getBytes(US_ASCII);
+    private static final byte[] NULL = "null".getBytes(US_ASCII);
 
     private final List<Column> columns;
     private final boolean lines;
@@ -41,7 +39,7 @@ private static final byte[] NULL = "null".getBytes(US_ASCII);
             key.put(index == 0 ? '{' : ',');
             JsonText.quote(columns.get(index).name(), key);
             key.put(':');
-            keys[index] = Arrays.copyOf(key.array(), key.size());
+            keys[index] = key.toArray();
         }
     }
 
@@ -122,11 +120,13 @@ private static final byte[] NULL = "null".getBytes(US_ASCII);
         }
     }
 
-/** For more lines after those of a file. */
-public static JsonOutput append(OldContent file, Table table) {
-if (file.read(content -> new String(content.read(0, HEAD_BYTES), US_ASCII).stripLeading().startsWith("["))) {
-throw new BadInputException("cannot be appended to: it holds a JSON array, and not an object on each line. Write to a new file.");
-}
-return new JsonOutput(table, true);
-}
+    /** For more lines after those of a file. */
+    public static JsonOutput append(OldContent file, Table table) {
+        if (file.read(content ->
+                new String(content.read(0, HEAD_BYTES), US_ASCII).stripLeading().startsWith("["))) {
+            throw new BadInputException(
+                    "cannot be appended to: it holds a JSON array, and not an object on each line. Write to a new file.");
+        }
+        return new JsonOutput(table, true);
+    }
 }

@@ -3,12 +3,11 @@ package dev.millrace.file.format.parquet;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.internal.values.JsonText;
 import dev.millrace.sdk.parser.BadInputException;
-import dev.millrace.sdk.text.JsonText;
 import dev.millrace.sdk.text.TextCodec;
 import dev.millrace.sdk.text.Utf8;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ final class Nesting {
         write(field);
         if (Utf8.length(out.array(), 0, out.size()) < 0) {
             values.addNull();
-            return Arrays.copyOf(out.array(), out.size());
+            return out.toArray();
         }
         values.addBytes(out.array(), 0, out.size());
         return null;

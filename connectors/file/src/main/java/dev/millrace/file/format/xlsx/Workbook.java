@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.file.decode.Archive;
 import dev.millrace.file.decode.Expansion;
-import dev.millrace.sdk.error.Suggestions;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Suggestions;
 import dev.millrace.sdk.parser.BadInputException;
 import dev.millrace.sdk.parser.Content;
 import java.io.Serializable;

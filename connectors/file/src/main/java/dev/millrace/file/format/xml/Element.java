@@ -3,10 +3,10 @@ package dev.millrace.file.format.xml;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.batch.ByteSink;
+import dev.millrace.sdk.internal.values.JsonText;
 import dev.millrace.sdk.parser.BadInputException;
 import dev.millrace.sdk.parser.Form;
 import dev.millrace.sdk.parser.Output;
-import dev.millrace.sdk.text.JsonText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,18 +1,16 @@
 package dev.millrace.sql.generic.catalog;
 
-import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.generic.value.Cell;
 import dev.millrace.sql.generic.value.SqlColumn;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
 import java.sql.DatabaseMetaData;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,17 +36,18 @@ public record Features(
 
     public static Features of(Session session) {
         String oneRow = ONE_ROW.stream()
-                .filter(form ->
-                        tried(() -> session.strings(form.replace("%s", "1"))).isPresent())
+                .filter(form -> Sql.tried(() -> session.strings(form.replace("%s", "1")))
+                        .isPresent())
                 .findFirst()
                 .orElse(null);
         boolean javaTime = oneRow == null
-                || tried(() -> session.query(
+                || Sql.tried(() -> session.query(
                                 oneRow.replace("%s", "CAST(? AS DATE)"),
                                 row -> row.getObject(1, LocalDate.class),
                                 LocalDate.EPOCH))
                         .isPresent();
-        String schema = tried(() -> session.call(connection -> Objects.requireNonNullElse(connection.getSchema(), "")))
+        String schema = Sql.tried(
+                        () -> session.call(connection -> Objects.requireNonNullElse(connection.getSchema(), "")))
                 .orElse("");
         return session.call(connection -> {
             DatabaseMetaData metadata = connection.getMetaData();
@@ -65,17 +64,6 @@ public record Features(
                     oneRow,
                     javaTime);
         });
-    }
-
-    /** The result of something that a database may not understand, or nothing if it does not. */
-    public static <T> Optional<T> tried(Supplier<T> work) {
-        try {
-            return Optional.of(work.get());
-        } catch (TransientException lost) {
-            throw lost;
-        } catch (MillraceException notUnderstood) {
-            return Optional.empty();
-        }
     }
 
     /** A query for one row of these values, if there is one. */

@@ -6,6 +6,7 @@ import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sql.generic.value.Queries;
 import dev.millrace.sql.generic.value.SqlColumn;
 import dev.millrace.sql.jdbc.Sessions;
+import dev.millrace.sql.jdbc.Sql;
 import java.sql.DatabaseMetaData;
 import java.sql.JDBCType;
 import java.sql.Types;
@@ -221,7 +222,7 @@ public final class TypeNames {
         return meanings.computeIfAbsent(
                 spelling,
                 unseen -> features.select("CAST(NULL AS " + spelling + ")")
-                        .flatMap(query -> Features.tried(() -> sessions.with(session -> Queries.over(
+                        .flatMap(query -> Sql.tried(() -> sessions.with(session -> Queries.over(
                                 session,
                                 query,
                                 result -> SqlColumn.allOf(result.getMetaData())

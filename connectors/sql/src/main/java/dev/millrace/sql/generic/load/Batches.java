@@ -57,8 +57,7 @@ final class Batches {
         for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
             if (warning instanceof DataTruncation
                     || String.valueOf(warning.getSQLState()).matches("(?!01003)(01|22)...")) {
-                throw new RefusedException(
-                        "the target warned: " + warning.getMessage(), false, RefusedException.UNKNOWN_ROW, null);
+                throw new RefusedException("the target warned: " + warning.getMessage());
             }
         }
     }

@@ -9,6 +9,7 @@ import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.RepeatedKeys;
+import dev.millrace.sql.difference.Complaints;
 import dev.millrace.sql.generic.value.Cell;
 import dev.millrace.sql.generic.value.Queries;
 import dev.millrace.sql.jdbc.Sql;
@@ -68,15 +69,11 @@ public final class Repeats {
                         + " FROM " + bench.stage + " s WHERE " + Bench.IS_ROW + " AND " + twin + " <> s." + LOCATOR
                         + ") ORDER BY " + keys + ", s." + LOCATOR + " DESC",
                 this::sort);
-        List<Refusal> refusals = bench.refusals(
-                merged,
-                place -> "the target cannot tell this row from a later one by " + String.join(", ", bench.key)
-                        + ", given the key's columns, types and collation");
+        List<Refusal> refusals = bench.refusals(merged, place -> Complaints.indistinct(bench.key));
         bench.unstage(merged);
         bench.unstage(superseded);
         if (!superseded.isEmpty() && !bench.request.hasChanges()) {
-            notices.accept("The source repeats keys of " + bench.name() + ", such as " + String.join("; ", examples)
-                    + ". The last row of each key was used. Earlier rows skipped: " + superseded.cardinality() + ".");
+            notices.accept(Complaints.repeatedKeys(bench.name(), examples, superseded.cardinality()));
         }
         return refusals;
     }

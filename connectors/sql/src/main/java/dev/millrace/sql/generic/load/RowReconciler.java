@@ -4,10 +4,11 @@ import static dev.millrace.sql.generic.load.StageColumns.LOCATOR;
 import static dev.millrace.sql.generic.load.StageColumns.OF_TARGET;
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Staged;
+import dev.millrace.sql.difference.Complaints;
+import dev.millrace.sql.difference.ParentsFirst;
 import dev.millrace.sql.difference.Reconciliation;
 import dev.millrace.sql.difference.Stage;
 import dev.millrace.sql.generic.catalog.Metadata;
@@ -17,13 +18,10 @@ import dev.millrace.sql.jdbc.RefusedException;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.state.StateTables;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,10 +67,11 @@ public final class RowReconciler implements Reconciliation {
     /** A table is compared only when its turn comes, since its parents' updates may cascade to it. */
     @Override
     public Map<TableName, Result> apply() {
-        Deque<TableName> parentsFirst = new ArrayDeque<>();
-        Set<TableName> seen = new HashSet<>();
-        references.keySet().forEach(table -> order(table, seen, parentsFirst));
-        for (TableName table : parentsFirst) {
+        for (TableName table : new ParentsFirst(
+                        references.keySet(),
+                        parent ->
+                                requireNonNull(references.get(parent)).stream().map(Reference::child))
+                .order()) {
             TableChange change = requireNonNull(pending.get(table)).get();
             changes.put(table, change);
             change.write();
@@ -90,14 +89,6 @@ public final class RowReconciler implements Reconciliation {
         Map<TableName, Result> results = new HashMap<>();
         changes.forEach((name, change) -> results.put(name, change.finish()));
         return results;
-    }
-
-    private void order(TableName table, Set<TableName> seen, Deque<TableName> parentsFirst) {
-        List<Reference> keys = references.get(table);
-        if (keys != null && seen.add(table)) {
-            keys.forEach(key -> order(key.child(), seen, parentsFirst));
-            parentsFirst.push(table);
-        }
     }
 
     /** Tries refused rows again for as long as that helps. */
@@ -177,7 +168,7 @@ public final class RowReconciler implements Reconciliation {
                     ? change.replace()
                     : change.deletes.reasons().stream().findFirst().orElse(null);
             if (refusal != null) {
-                throw cannotDelete(change, refusal.getMessage());
+                throw Complaints.cannotDelete(change.bench.name(), refusal.getMessage());
             }
         }
     }
@@ -197,15 +188,8 @@ public final class RowReconciler implements Reconciliation {
                     && session.any(parent.bench.joined() + " JOIN " + Sql.name(key.child()) + " c ON "
                             + Bench.equal("c", key.childColumns(), "t", key.parentColumns()) + " WHERE s." + LOCATOR
                             + " = " + OF_TARGET + stays)) {
-                throw cannotDelete(
-                        parent, "deleting them would cascade to rows of " + key.child() + " that this run must keep");
+                throw Complaints.wouldCascade(parent.bench.name(), key.child());
             }
         }
-    }
-
-    private static MillraceException cannotDelete(TableChange change, String reason) {
-        return new MillraceException(
-                "Rows of " + change.bench.name() + " are gone from the source but cannot be deleted: " + reason
-                        + ". Nothing was published. Sync the tables that refer to it in the same run, or use --mode merge.");
     }
 }

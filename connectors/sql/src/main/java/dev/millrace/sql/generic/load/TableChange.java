@@ -1,7 +1,5 @@
 package dev.millrace.sql.generic.load;
 
-import dev.millrace.sql.difference.Stage;
-
 import static dev.millrace.sql.generic.load.StageColumns.LOCATOR;
 import static dev.millrace.sql.generic.load.StageColumns.OF_TARGET;
 
@@ -11,7 +9,9 @@ import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sdk.target.Refusal;
 import dev.millrace.sdk.target.Staged;
+import dev.millrace.sql.difference.Complaints;
 import dev.millrace.sql.difference.Reconciliation;
+import dev.millrace.sql.difference.Stage;
 import dev.millrace.sql.jdbc.RefusedException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -60,8 +60,12 @@ final class TableChange {
         stagedRows = countStage();
         boolean whole = request.mode() == Mode.MIRROR && !request.hasChanges();
         String count = "SELECT COUNT(*) FROM " + bench.table + " t WHERE 1 = 1";
-long rows = whole ? bench.session.number(count) : keyed && bench.session.any(bench.table) ? 1 : 0;
-rowsBefore = !whole ? 0 : request.deletes() == Deletes.SOFT ? bench.session.number(count + Stage.andIsLive("t", request)) : rows;
+        long rows = whole ? bench.session.number(count) : keyed && bench.session.any(bench.table) ? 1 : 0;
+        rowsBefore = !whole
+                ? 0
+                : request.deletes() == Deletes.SOFT
+                        ? bench.session.number(count + Stage.andIsLive("t", request))
+                        : rows;
         boolean filled =
                 rows == 0 && bench.session.attempt(() -> copied = bench.insert(Bench.IS_ROW, Set.of())) == null;
         uncopied = filled ? stagedRows - copied : 0;
@@ -137,8 +141,7 @@ rowsBefore = !whole ? 0 : request.deletes() == Deletes.SOFT ? bench.session.numb
     Reconciliation.Result finish() {
         // Definitions commit, so a run that has been overtaken could have made the stage anew before it was fenced.
         if (countStage() != stagedRows) {
-            throw new MillraceException("The staged rows of " + bench.name()
-                    + " were lost or changed, so nothing was published. Run again.");
+            throw Complaints.stageLost(bench.name());
         }
         if (bench.request.deletes() == Deletes.SOFT) {
             comparison.markGone();

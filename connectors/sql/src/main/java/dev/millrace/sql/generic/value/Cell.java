@@ -3,12 +3,11 @@ package dev.millrace.sql.generic.value;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.text.TextCodec;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -161,11 +160,7 @@ public final class Cell {
         // As UTF-16, since UTF-8 would make one of all halves of a pair.
         ByteBuffer bytes = ByteBuffer.allocate(2 * all.length());
         bytes.asCharBuffer().put(all.toString());
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes.array()), 0, 16);
-        } catch (NoSuchAlgorithmException missing) {
-            throw new IllegalStateException("Every JVM has SHA-256", missing);
-        }
+        return HexFormat.of().formatHex(Digests.sha256().digest(bytes.array()), 0, 16);
     }
 
     private String canonical(Object value) {

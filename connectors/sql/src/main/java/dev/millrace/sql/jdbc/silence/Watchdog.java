@@ -1,6 +1,6 @@
 package dev.millrace.sql.jdbc.silence;
 
-import dev.millrace.sdk.connector.Daemons;
+import dev.millrace.sdk.internal.Daemons;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.millrace.sql.jdbc.silence;
 
-import dev.millrace.sdk.net.KeepAlive;
+import dev.millrace.sdk.internal.net.KeepAlive;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,6 +1,5 @@
 package dev.millrace.sql.mysql.binlog;
 
-import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.mysql.binlog.event.Dump;
 import dev.millrace.sql.mysql.binlog.event.Event;
@@ -62,9 +61,7 @@ final class Lookahead {
             dump.wantRowsOf(table -> false);
             while (dump.position().place().compareTo(end) < 0) {
                 Event event = dump.next();
-                if (event == null) {
-                    throw new TransientException("The source stopped sending its binlog.");
-                }
+
                 boolean passes = switch (event.kind()) {
                     case TABLE_MAP -> tables.test(new TableMap(event));
                     case QUERY -> statements.effects(event).stream().allMatch(effects);

@@ -70,7 +70,6 @@ public record Cascade(
         return found;
     }
 
-
     /** The ON DELETE and ON UPDATE of one foreign key in a table's definition. */
     static String rules(String definition, String constraint) {
         Matcher line = Pattern.compile("(?m)^  CONSTRAINT (?:" + Pattern.quote(Spelling.name(constraint)) + "|"

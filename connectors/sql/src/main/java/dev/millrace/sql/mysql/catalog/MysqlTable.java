@@ -175,8 +175,9 @@ public record MysqlTable(TableName name, String engine, long rows, long bytes) {
         return new TableName(Objects.requireNonNullElse(row.getString(index), ""), row.getString(index + 1));
     }
 
-/** The server's own CREATE TABLE. */
-public static String definition(Session session, TableName table) {
-return session.query("SHOW CREATE TABLE " + Spelling.name(table), row -> row.getString(2)).get(0);
-}
+    /** The server's own CREATE TABLE. */
+    public static String definition(Session session, TableName table) {
+        return session.query("SHOW CREATE TABLE " + Spelling.name(table), row -> row.getString(2))
+                .get(0);
+    }
 }

@@ -20,8 +20,7 @@ public final class QueryColumns {
     /** Describes everything that is selected from a relation, without reading any row. */
     public static List<Column> of(Session session, Server server, String from) {
         List<Column> columns = session.call(connection -> {
-            try (Statement statement = connection.createStatement()) {
-                statement.setEscapeProcessing(false);
+            try (Statement statement = Session.plainStatement(connection)) {
                 ResultSetMetaData result = statement
                         .executeQuery("SELECT * FROM " + from + " LIMIT 0")
                         .getMetaData();

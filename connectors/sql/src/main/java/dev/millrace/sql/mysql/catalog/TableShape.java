@@ -2,10 +2,9 @@ package dev.millrace.sql.mysql.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.sdk.error.MillraceException;
-import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
 import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -95,14 +94,7 @@ public record TableShape(TableName name, String engine, boolean versioned, List<
 
     /** Whether the user may see what {@link #storage} needs in order to notice a TRUNCATE. It takes PROCESS. */
     public static boolean seesTruncation(Session session, Server server) {
-        try {
-            session.any(innodbTables(server));
-            return true;
-        } catch (TransientException lost) {
-            throw lost;
-        } catch (MillraceException denied) {
-            return false;
-        }
+        return Sql.tried(() -> session.any(innodbTables(server))).isPresent();
     }
 
     /**

@@ -196,8 +196,7 @@ public final class MysqlBulk implements Bulk {
                 return;
             }
             long count = session.call(connection -> {
-                try (Statement plain = connection.createStatement()) {
-                    plain.setEscapeProcessing(false);
+                try (Statement plain = Session.plainStatement(connection)) {
                     if (!inserts) {
                         plain.unwrap(org.mariadb.jdbc.Statement.class)
                                 .setLocalInfileInputStream(
@@ -212,7 +211,7 @@ public final class MysqlBulk implements Bulk {
                 }
             });
             if (count != pendingRows) {
-                throw new RefusedException("the server left the row out", false, RefusedException.UNKNOWN_ROW, null);
+                throw new RefusedException("the server left the row out");
             }
             written += count;
             pending.resize(0);

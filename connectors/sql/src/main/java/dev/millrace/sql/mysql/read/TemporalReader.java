@@ -15,7 +15,6 @@ import dev.millrace.sql.mysql.catalog.Spelling;
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
-import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +70,7 @@ public final class TemporalReader {
 
     /** The text of the value that was last refused. */
     byte[] lastText() {
-        return Arrays.copyOf(text.array(), text.size());
+        return text.toArray();
     }
 
     /** Reads a length, and as much as that covers of: year, month, day, hour, minute, second and microseconds. */

@@ -54,8 +54,7 @@ public record CatalogColumn(Column column, String looseDeclaration, boolean port
     /** The columns of a query that returns no rows. Their types come without limits. */
     public static List<CatalogColumn> ofQuery(Session session, PostgresTypes types, String query) {
         List<Attribute> attributes = session.call(connection -> {
-            try (Statement statement = connection.createStatement()) {
-                statement.setEscapeProcessing(false);
+            try (Statement statement = Session.plainStatement(connection)) {
                 ResultSet results = statement.executeQuery(query);
                 List<Attribute> found = new ArrayList<>();
                 for (int index = 1; index <= results.getMetaData().getColumnCount(); index++) {

@@ -42,11 +42,13 @@ public record CatalogTable(TableName name, long oid, String kind) {
 
         private static final long SMALL_BYTES = 2 << 20;
 
-public boolean isKnown() { return bytes >= 0; }
+        public boolean isKnown() {
+            return bytes >= 0;
+        }
 
-public boolean isSmall() {
-return isKnown() && bytes < SMALL_BYTES;
-}
+        public boolean isSmall() {
+            return isKnown() && bytes < SMALL_BYTES;
+        }
     }
 
     /** Everything readable outside the system's schemas. A partition's rows come with its parent. */

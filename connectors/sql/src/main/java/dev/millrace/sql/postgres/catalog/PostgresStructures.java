@@ -3,6 +3,7 @@ package dev.millrace.sql.postgres.catalog;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.sdk.internal.Lists;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.structure.Catalog;
 import dev.millrace.sdk.structure.Caveat;
@@ -252,11 +253,9 @@ public final class PostgresStructures {
                 FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid
                 WHERE seqrelid = ANY (?::oid[]) AND has_table_privilege(seqrelid, 'SELECT') AND has_schema_privilege(relnamespace, 'USAGE')""", array(uses.keySet()));
         Map<Long, BigInteger> next = new HashMap<>();
-        for (int from = 0; from < queries.size(); from += SEQUENCES_PER_QUERY) {
+        for (List<String> page : Lists.pages(queries, SEQUENCES_PER_QUERY)) {
             session.query(
-                            String.join(
-                                    " UNION ALL ",
-                                    queries.subList(from, Math.min(queries.size(), from + SEQUENCES_PER_QUERY))),
+                            String.join(" UNION ALL ", page),
                             row -> Map.entry(row.getLong(1), new BigInteger(row.getString(2))))
                     .forEach(counter -> next.put(counter.getKey(), counter.getValue()));
         }

@@ -1,9 +1,9 @@
 package dev.millrace.sql.postgres.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sql.jdbc.Session;
 import java.util.ArrayList;
@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -184,7 +183,6 @@ public final class TableShape {
     }
 
     private static String digest(String text) {
-        return Long.toUnsignedString(
-                UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).getLeastSignificantBits(), Character.MAX_RADIX);
+        return Long.toUnsignedString(Digests.numberFor(text), Character.MAX_RADIX);
     }
 }

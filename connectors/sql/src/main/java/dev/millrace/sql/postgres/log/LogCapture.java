@@ -36,7 +36,7 @@ public final class LogCapture implements Capture {
     private final Sessions replication;
     private final String name;
     private final Slot slot;
-private final Consumer<String> notices;
+    private final Consumer<String> notices;
     private final Function<Source, Borrower> borrowers;
     private final Map<TableName, TableShape> planned = new ConcurrentHashMap<>();
     private final AtomicLong acknowledged = new AtomicLong();
@@ -61,7 +61,7 @@ private final Consumer<String> notices;
         this.replication = replication;
         this.name = name;
         this.borrowers = borrowers;
-this.notices = notices;
+        this.notices = notices;
         slot = new Slot(sessions, replication, name, notices);
     }
 

@@ -1,7 +1,5 @@
 package dev.millrace.sql.postgres.log;
 
-import java.util.function.Consumer;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.schema.TableName;
@@ -11,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
@@ -72,16 +71,19 @@ record Publication(Session session, String name) {
     }
 
     /** Returns whether it did. One that another role owns costs nothing, and is left. */
-boolean drop(Consumer<String> notices) {
-String statement = "DROP PUBLICATION " + name;
-List<Boolean> owned = session.query("SELECT pg_has_role(pubowner, 'USAGE') FROM pg_publication WHERE pubname = ?", row -> row.getBoolean(1), name);
-if (owned.contains(true)) {
-session.execute(statement);
-} else if (!owned.isEmpty()) {
-notices.accept("The publication is left, and holds no log back. Have its owner run: " + statement);
-}
-return owned.contains(true);
-}
+    boolean drop(Consumer<String> notices) {
+        String statement = "DROP PUBLICATION " + name;
+        List<Boolean> owned = session.query(
+                "SELECT pg_has_role(pubowner, 'USAGE') FROM pg_publication WHERE pubname = ?",
+                row -> row.getBoolean(1),
+                name);
+        if (owned.contains(true)) {
+            session.execute(statement);
+        } else if (!owned.isEmpty()) {
+            notices.accept("The publication is left, and holds no log back. Have its owner run: " + statement);
+        }
+        return owned.contains(true);
+    }
 
     private static String list(List<TableName> tables) {
         return tables.stream().map(table -> "ONLY " + Sql.name(table)).collect(joining(", "));

@@ -46,7 +46,9 @@ record Requirements(Session session, String name) {
                     && parts.entrySet().stream()
                             .allMatch(table -> members.contains(table.getKey())
                                     || table.getValue().get(0).owned());
-            if (!allowed && !parts.isEmpty()) { problems.add( "The source's user may not publish these tables, which takes owning them and CREATE on the database. Have their owner run: "
+            if (!allowed && !parts.isEmpty()) {
+                problems.add(
+                        "The source's user may not publish these tables, which takes owning them and CREATE on the database. Have their owner run: "
                                 + String.join("; ", repairs));
             }
         }

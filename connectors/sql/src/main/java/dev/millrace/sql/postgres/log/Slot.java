@@ -1,7 +1,10 @@
 package dev.millrace.sql.postgres.log;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.sdk.change.LostPositionException;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sessions;
 import java.time.Duration;
@@ -144,12 +147,12 @@ record Slot(Sessions sessions, Sessions replication, String name, Consumer<Strin
         try (Session session = replication.open()) {
             session.discard();
             long process = session.number("SELECT pg_backend_pid()");
-            CompletableFuture<List<String>> made = CompletableFuture.supplyAsync(
+            CompletableFuture<List<String>> made = Futures.start(
+                    "millrace-slot",
                     () -> session.query(
                                     "CREATE_REPLICATION_SLOT " + definition,
                                     row -> List.of(row.getString(2), String.valueOf(row.getString(3))))
-                            .get(0),
-                    task -> new Thread(task, "millrace-slot").start());
+                            .get(0));
             List<String> slot = await(made, process, borrower.lockHolder());
             borrower.adopt().accept(slot.get(1));
             return LogPosition.lsn(slot.get(0));
@@ -180,7 +183,7 @@ record Slot(Sessions sessions, Sessions replication, String name, Consumer<Strin
                 }
             }
         } catch (ExecutionException wrapper) {
-            throw wrapper.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(wrapper);
+            throw Futures.unchecked(requireNonNull(wrapper.getCause()));
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new CancellationException();

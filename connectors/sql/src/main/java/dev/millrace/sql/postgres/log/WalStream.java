@@ -2,8 +2,8 @@ package dev.millrace.sql.postgres.log;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.sdk.connector.Daemons;
 import dev.millrace.sdk.error.TransientException;
+import dev.millrace.sdk.internal.Daemons;
 import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import java.nio.ByteBuffer;

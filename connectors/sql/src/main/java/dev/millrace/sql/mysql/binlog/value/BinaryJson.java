@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.sdk.batch.ByteSink;
 import dev.millrace.sdk.error.MillraceException;
+import dev.millrace.sdk.internal.values.JsonText;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.text.Ascii;
-import dev.millrace.sdk.text.JsonText;
 import dev.millrace.sql.mysql.binlog.event.Bytes;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,5 +1,0 @@
-/** Compiles and loads a user's own classes. */
-@NullMarked
-package dev.millrace.sdk.code;
-
-import org.jspecify.annotations.NullMarked;

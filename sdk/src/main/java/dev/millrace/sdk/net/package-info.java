@@ -1,5 +1,0 @@
-/** What clients and servers on a network share. */
-@NullMarked
-package dev.millrace.sdk.net;
-
-import org.jspecify.annotations.NullMarked;

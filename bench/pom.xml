@@ -47,7 +47,7 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-engine</artifactId>
+      <artifactId>millrace-agent</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>

@@ -7,10 +7,12 @@ import dev.millrace.testkit.scratch.ScratchDatabase;
 import dev.millrace.testkit.scratch.ScratchServer;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -280,5 +282,32 @@ class PostgresLogTest extends CommandTest {
     private void assertSame(String table) {
         String query = "SELECT t::text FROM " + table + " t ORDER BY id";
         assertThat(target.rows(query)).isEqualTo(source.rows(query));
+    }
+
+    @Test
+    void theManualsAccountsAreEnoughOnceTheOwnerHasMadeThePublication() throws IOException {
+        String suffix = "_" + UUID.randomUUID().toString().substring(0, 8);
+        List<String> accounts = Pattern.compile("(?s)```sql(.*?)```")
+                .matcher(Files.readString(Path.of("../docs/production.md")))
+                .results()
+                .map(block -> block.group(1).replaceAll("millrace_\\w+", "$0" + suffix))
+                .toList();
+        source.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)")
+                .execute(accounts.get(0));
+        ScratchDatabase copy = ScratchDatabase.postgres().execute(accounts.get(1));
+        String reader = source.endpoint().replaceFirst("//.*@", "//millrace_reader" + suffix + ":change%20me@");
+        String writer = copy.endpoint().replaceFirst("//.*@", "//millrace_writer" + suffix + ":change%20me@");
+
+        source.execute(sync(reader, writer, "--changes=log", "--dry-run").err().replaceFirst("(?s).*owner run: ", ""));
+        sync(reader, writer, "--changes=log").counts(1, 1, 0, 0, 0);
+        source.execute("UPDATE t SET id = 2");
+        sync(reader, writer, "--changes=log").exits(0);
+        run("verify", reader, writer).exits(0);
+
+        assertThat(run("teardown", reader, writer)
+                        .exits(0)
+                        .says("DROP PUBLICATION")
+                        .out())
+                .contains("Removed replication slot");
     }
 }

@@ -1,16 +1,14 @@
 package dev.millrace.app.cli;
 
-import java.util.concurrent.CompletableFuture;
-import dev.millrace.sdk.internal.Futures;
-
 import dev.millrace.agent.config.Configuration;
 import dev.millrace.app.terminal.Terminal;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
 import dev.millrace.engine.open.Plugins;
-import dev.millrace.engine.flow.Notices;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Futures;
 import dev.millrace.sdk.internal.Suggestions;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -22,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -68,14 +67,17 @@ public final class Millrace implements Callable<Integer> {
     /** Runs a command line and returns its exit status. */
     public static int execute(Terminal terminal, String... arguments) {
         // Building a command by reflection is slow, so only the one that is named is built, while connectors are found.
-Class<?> named = arguments.length == 0 ? null : COMMANDS.get(arguments[0]);
-CompletableFuture<List<CommandLine>> commands = Futures.start("millrace-flags", () -> (named == null ? COMMANDS.values() : List.of(named)).stream().map(CommandLine::new).toList());
-terminal.hidePasswordsIn(List.of(arguments));
+        Class<?> named = arguments.length == 0 ? null : COMMANDS.get(arguments[0]);
+        CompletableFuture<List<CommandLine>> commands = Futures.start(
+                "millrace-flags",
+                () -> (named == null ? COMMANDS.values() : List.of(named))
+                        .stream().map(CommandLine::new).toList());
+        terminal.hidePasswordsIn(List.of(arguments));
         Millrace millrace = new Millrace(terminal);
         Plugins.INSTALLED.problems().forEach(problem -> terminal.say("warning: " + problem));
         millrace.connectors.preload(List.of(arguments));
         CommandLine line = new CommandLine(millrace);
-Futures.join(commands).forEach(line::addSubcommand);
+        Futures.join(commands).forEach(line::addSubcommand);
         line.setOut(terminal.out())
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

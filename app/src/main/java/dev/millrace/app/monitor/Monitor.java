@@ -8,8 +8,8 @@ import dev.millrace.agent.AgentListener;
 import dev.millrace.agent.Steering;
 import dev.millrace.agent.Task;
 import dev.millrace.agent.TaskStatus;
-import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.flow.Notices;
+import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.Retries;
 import dev.millrace.sdk.error.MillraceException;
@@ -284,7 +284,7 @@ public final class Monitor implements AgentListener, AutoCloseable {
         try {
             work.run();
         } catch (RuntimeException failure) {
-            warnings.accept("warning: " + (MillraceException.describe(failure)));
+            warnings.accept("warning: " + MillraceException.describe(failure));
         }
     }
 }

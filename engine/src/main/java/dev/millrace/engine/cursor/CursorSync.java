@@ -1,10 +1,10 @@
 package dev.millrace.engine.cursor;
 
 import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
-import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Outlook;
 import dev.millrace.engine.run.Progress;
 import dev.millrace.engine.run.Replication;

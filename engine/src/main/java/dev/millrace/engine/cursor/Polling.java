@@ -1,11 +1,11 @@
 package dev.millrace.engine.cursor;
 
 import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.run.Following;
-import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.Retries;
 import dev.millrace.engine.run.TableReport;

@@ -1,13 +1,5 @@
 package dev.millrace.engine.open;
 
-import java.util.HashSet;
-import dev.millrace.sdk.source.Selection;
-import dev.millrace.sdk.schema.TableName;
-import dev.millrace.sdk.schema.Typing;
-import dev.millrace.sdk.schema.DataType;
-import java.util.Set;
-import dev.millrace.sdk.schema.Column;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.engine.flow.Flow;
@@ -18,12 +10,19 @@ import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.internal.Daemons;
 import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.internal.code.CodeName;
+import dev.millrace.sdk.schema.Column;
+import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.source.Selection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The connectors that are available. */
@@ -49,15 +48,18 @@ public record Connectors(List<Connector> all) {
 
     /** Starts loading, on a spare thread, the connectors that some of these words are endpoints of. */
     public void preload(List<String> words) {
-        Daemons.start(
-                "millrace-preload",
-                () -> {
-all.stream().filter(connector -> words.stream().map(Endpoint::new).anyMatch(connector::handles))
-                        .forEach(Connector::preload);
-// The first use of a record's own hashCode and equals takes some 20 ms.
-Selection any = Selection.of(TableName.of(""));
-Set<?> unused = new HashSet<>(List.of(any, Selection.of(any.table()), new Column("", DataType.TEXT, Typing.UNKNOWN), new Column("", DataType.TEXT, Typing.UNKNOWN)));
-});
+        Daemons.start("millrace-preload", () -> {
+            all.stream()
+                    .filter(connector -> words.stream().map(Endpoint::new).anyMatch(connector::handles))
+                    .forEach(Connector::preload);
+            // The first use of a record's own hashCode and equals takes some 20 ms.
+            Selection any = Selection.of(TableName.of(""));
+            Set<?> unused = new HashSet<>(List.of(
+                    any,
+                    Selection.of(any.table()),
+                    new Column("", DataType.TEXT, Typing.UNKNOWN),
+                    new Column("", DataType.TEXT, Typing.UNKNOWN)));
+        });
     }
 
     /** A target with an option that it has not been given, if it takes that one. */

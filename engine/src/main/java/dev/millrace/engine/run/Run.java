@@ -1,8 +1,7 @@
 package dev.millrace.engine.run;
 
-import dev.millrace.engine.flow.Notices;
-
 import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.flow.Workers;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.plan.TablePlan;
@@ -185,4 +184,3 @@ final class Run {
         }
     }
 }
-

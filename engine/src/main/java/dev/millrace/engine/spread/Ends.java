@@ -3,9 +3,9 @@ package dev.millrace.engine.spread;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
-import dev.millrace.engine.flow.Notices;
 import dev.millrace.sdk.source.Source;
 import dev.millrace.sdk.target.Target;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.millrace.engine.verify;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.plan.TablePlan;
-import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Progress;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.TableReport;

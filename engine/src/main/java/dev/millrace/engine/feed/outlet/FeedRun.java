@@ -1,10 +1,10 @@
 package dev.millrace.engine.feed.outlet;
 
 import dev.millrace.engine.flow.Flow;
+import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.flow.Pace;
 import dev.millrace.engine.move.Control;
 import dev.millrace.engine.open.Connectors;
-import dev.millrace.engine.flow.Notices;
 import dev.millrace.engine.run.Report;
 import dev.millrace.engine.run.TableReport;
 import dev.millrace.engine.run.Unreported;

@@ -127,9 +127,7 @@ async function fullRefresh(flow, refresh) {
 }
 
 async function removeFlow(flow) {
-  const held = ["log", "triggers"].includes(flow.changes)
-    ? " Its slot or triggers are removed from the source."
-    : "";
+  const held = ["log", "triggers"].includes(flow.changes) ? " Its slot or triggers are removed from the source." : "";
   if (
     await confirmed(
       `Remove ${flow.name}?`,

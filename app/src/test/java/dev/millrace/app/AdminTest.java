@@ -88,7 +88,7 @@ class AdminTest extends CommandTest {
         run("teardown", source, target).exits(0);
         assertThat(leftovers(source)).isEqualTo("0");
         assertThat(run("teardown", source, target).exits(0).out()).startsWith("Nothing was removed");
-        assertThat(run("status", target).exits(0).out()).contains("none: read whole");
+        assertThat(run("status", target).exits(0).out()).contains("to be loaded");
 
         source.execute("DELETE FROM items WHERE id = 1");
         sync(source, target, "--changes", way.mechanism()).counts(2, 1, 1, 1, 0);

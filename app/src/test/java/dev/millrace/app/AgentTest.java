@@ -322,6 +322,7 @@ class AgentTest extends MessageTest {
 
         run("verify", config, "--name", "copy").exits(0);
         file("a.csv", "id", "2");
+        run("verify", config, "--repair", "--mode", "merge").exits(2).says("--mode does not apply");
         run("verify", config).exits(4);
     }
 }

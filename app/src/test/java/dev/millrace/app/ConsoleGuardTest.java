@@ -219,8 +219,14 @@ class ConsoleGuardTest extends CodeTest {
     void aPasswordInItsEnvironmentGoesToNoAddressThatAPageNames() throws Exception {
         try (RunningConsole console = RunningConsole.start(folder, List.of("PGPASSWORD=its-own"), "console")) {
             for (String path : List.of("/api/connections", "/api/connections/test")) {
-                console.post(path, "{'name':'db','url':'postgres://app@127.0.0.1:1/db','options':{}}")
-                        .is(400, "PGPASSWORD");
+                for (String url : List.of(
+                        "app@127.0.0.1:1/db",
+                        "app:@127.0.0.1:1/db",
+                        "127.0.0.1:1/db?password=",
+                        "127.0.0.1:1/db?sslpassword=x")) {
+                    console.post(path, "{'name':'db','url':'postgres://" + url + "','options':{}}")
+                            .is(400, "PGPASSWORD");
+                }
             }
             console.post("/api/connections", "{'name':'db','url':'postgres://app:typed@127.0.0.1:1/db','options':{}}")
                     .is(200);

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +59,9 @@ class ReferenceTest {
                 "# Reference\n\nEvery flag and option, generated from what the program declares. All commands also take `--help` and `--verbose`.\n");
         Map<String, String> first = new HashMap<>();
         Millrace.model().getSubcommands().values().forEach(command -> describe(command, first, page));
-        for (Connector connector : Connectors.installed().all()) {
+        for (Connector connector : Connectors.installed().all().stream()
+                .sorted(Comparator.comparing(Connector::name))
+                .toList()) {
             if (connector.getClass().getName().matches("dev.millrace.(sql|file|bus|code|engine|agent).*")) {
                 page.append("\n## The connector ")
                         .append(connector.name())

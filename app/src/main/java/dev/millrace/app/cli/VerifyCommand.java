@@ -10,6 +10,7 @@ import dev.millrace.engine.run.Report;
 import dev.millrace.engine.verify.Method;
 import dev.millrace.engine.verify.Verdict;
 import dev.millrace.engine.verify.Verification;
+import dev.millrace.sdk.error.UsageException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -19,8 +20,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "verify",
@@ -42,6 +46,9 @@ import picocli.CommandLine.ParentCommand;
 final class VerifyCommand implements Callable<Integer> {
     @ParentCommand
     Millrace millrace;
+
+    @Spec
+    CommandSpec spec;
 
     @Mixin
     FlowFlags flags;
@@ -71,6 +78,15 @@ final class VerifyCommand implements Callable<Integer> {
         if (flags.target != null || !Configuration.isOne(flags.source.endpoint)) {
             return verify(flags.flow(Pace.UNLIMITED, false));
         }
+        spec.commandLine().getParseResult().matchedOptions().stream()
+                .map(OptionSpec::longestName)
+                .filter(flag -> !flag.matches("--(name|repair|limit|server-hashes|json|verbose)"))
+                .findFirst()
+                .ifPresent(flag -> {
+                    throw new UsageException(
+                            flag
+                                    + " does not apply: the file says what the task is. To compare something else, name a source and a target.");
+                });
         String task = Place.one(millrace, flags.source.endpoint, flags.targetFlags, flags.name)
                 .flow();
         List<Flow> flows = millrace.configuration(Path.of(flags.source.endpoint), false).tasks().stream()

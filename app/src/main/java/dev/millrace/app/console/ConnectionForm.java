@@ -122,7 +122,8 @@ record ConnectionForm(String name, String url, Map<String, String> options) {
 
     /** Whether it would log in with a password that it was not given. */
     boolean lacksPassword() {
-        return url.equals(shown(url)) && options.getOrDefault("password", "").isEmpty();
+        return !url.matches("\\w+://[^:/?#@]*:[^/?#@]+@[^@]*")
+                && options.getOrDefault("password", "").isBlank();
     }
 
     static UsageException retype(String what) {

@@ -17,9 +17,11 @@ import dev.millrace.engine.feed.Feeds;
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.flow.Upkeep;
 import dev.millrace.engine.run.Progress;
+import dev.millrace.engine.stream.Bookmark;
 import dev.millrace.sdk.change.Backlog;
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.state.Counts;
+import io.javalin.http.ConflictResponse;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,6 +87,7 @@ final class Flows {
                 problem == null ? null : hiding.apply(problem.getMessage()),
                 "tables",
                 health.findings().tables().stream()
+                        .filter(table -> !Bookmark.isPlace(table.table()))
                         .map(table -> Json.object(
                                 "name",
                                 table.table(),
@@ -132,6 +135,10 @@ final class Flows {
         String name = task.name();
         workspace.change(text -> Configuration.GROUPS.stream()
                 .reduce(text, (edited, group) -> edited.with(group, name, null), (one, other) -> other));
+        if (workspace.tasks().stream().anyMatch(running -> running.task().name().equals(name))) {
+            throw new ConflictResponse(
+                    "The file has been edited, and no longer has " + name + ". Load it again first.");
+        }
         monitor.forget(name);
         return Json.object(
                 "name", name, "warnings", tearDown(task).stream().map(hiding).toList());

@@ -68,6 +68,7 @@ record Prober(Connectors connectors) {
                 continue;
             }
             tables.addAll(own.tables());
+            Optional.ofNullable(own.changes()).ifPresent(tables::add);
             receipts = stored.target().receipts(own.name()).orElse(receipts);
             Standing standing = own.bookmark()
                     .filter(bookmark -> bookmark.mechanism() == flow.upkeep().mechanism())

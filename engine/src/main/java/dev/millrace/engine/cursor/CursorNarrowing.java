@@ -91,7 +91,10 @@ final class CursorNarrowing implements Narrowing {
     /** Linked tables go together, since a child may be committed with its parent after the parent was looked at. */
     @Override
     public List<TablePlan> review(Source source, Target target, List<TablePlan> plans) {
-        lanes = Lanes.of(source, target, flow.pace(), plans.size()).source();
+        // A follower's quick looks come too often to be worth new connections.
+        lanes = thorough && source.isDistant()
+                ? Lanes.of(source, target, flow.pace(), plans.size()).source()
+                : 1;
         tracked = plans.isEmpty() ? Map.of() : Choice.of(flow, source, target, plans, lanes, notices);
         reviewed = standings(tracked.values(), states(target));
         if (thorough) {
@@ -104,13 +107,7 @@ final class CursorNarrowing implements Narrowing {
                 .map(linked -> linked.stream().map(TablePlan::name).toList())
                 .toList();
         groups.stream()
-                .filter(
-                        Futures.sideBySide(
-                                        thorough ? 1 : lanes,
-                                        groups,
-                                        linked -> thorough
-                                                || linked.stream()
-                                                        .anyMatch(table -> hasNews(table, reviewed.get(table))))::apply)
+                .filter(linked -> thorough || linked.stream().anyMatch(table -> hasNews(table, reviewed.get(table))))
                 .forEach(begun::addAll);
         return plans.stream().filter(plan -> begun.contains(plan.name())).toList();
     }

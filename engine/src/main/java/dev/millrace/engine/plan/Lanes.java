@@ -1,7 +1,7 @@
 package dev.millrace.engine.plan;
 
 import dev.millrace.engine.flow.Pace;
-import dev.millrace.sdk.connector.Reach;
+import dev.millrace.sdk.source.Reach;
 
 /** How many tables each end is asked about at once. It is one, unless waiting for the network would be most of the work. */
 public record Lanes(int source, int target) {

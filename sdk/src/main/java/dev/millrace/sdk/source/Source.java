@@ -1,6 +1,5 @@
 package dev.millrace.sdk.source;
 
-import dev.millrace.sdk.connector.Reach;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.Table;

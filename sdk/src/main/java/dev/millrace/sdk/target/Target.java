@@ -2,10 +2,10 @@ package dev.millrace.sdk.target;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.sdk.connector.Reach;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.NativeType;
 import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.source.Reach;
 import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.StateStore;

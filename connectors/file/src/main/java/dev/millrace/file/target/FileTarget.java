@@ -83,7 +83,6 @@ public final class FileTarget implements Target {
         Optional<ExistingTable> found = (loading ? file : file.asPublished()).inspect();
         if (found.isEmpty() && !loading && isFolder) {
             siblings(table)
-                    .filter(Files::exists)
                     .findFirst()
                     .ifPresent(other -> context.notice(
                             "The folder has " + other.getFileName() + ". If that is meant, add --to format="
@@ -145,7 +144,11 @@ public final class FileTarget implements Target {
                 continue;
             }
             siblings(table)
-                    .filter(other -> Stamp.of(other).map(Stamp::identity).equals(Optional.of(last.identity())))
+                    .filter(other -> Stamp.of(other).map(Stamp::identity).equals(Optional.of(last.identity()))
+                            // A copy of the folder has other times.
+                            || (isFolder
+                                    && request.existing() == null
+                                    && !FileName.of(other).format().equals(Optional.of(style.format()))))
                     .filter(other -> !Locations.resolve(other).equals(file.path()))
                     .findFirst()
                     .ifPresent(other -> {
@@ -156,9 +159,11 @@ public final class FileTarget implements Target {
         }
     }
 
-    /** The files that a table could have here. */
+    /** The files here that are named after a table. */
     private Stream<Path> siblings(TableName table) {
-        return Style.suffixes().map(suffix -> FileNames.fileOf(folder, table.name(), suffix));
+        return Style.suffixes()
+                .map(suffix -> FileNames.fileOf(folder, table.name(), suffix))
+                .filter(Files::isRegularFile);
     }
 
     private void makeFolder() {

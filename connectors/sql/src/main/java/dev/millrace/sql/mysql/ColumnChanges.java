@@ -9,6 +9,7 @@ import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.schema.Typing;
+import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.LoadRequest;
 import dev.millrace.sql.jdbc.Session;
@@ -32,8 +33,8 @@ final class ColumnChanges {
     private ColumnChanges() {}
 
     /** Nothing tells whether the values were rewritten, and doing it twice would spoil them. */
-    static void requireFinished(TableName table, String definition) {
-        Matcher mark = UNFINISHED.matcher(definition);
+    static void requireFinished(Session session, TableName table) {
+        Matcher mark = UNFINISHED.matcher(MysqlTable.definition(session, table));
         if (mark.find()) {
             throw new MillraceException("A run was cut off while it widened column " + mark.group(2) + " of " + table
                     + " to text, so its values may be spelled as MySQL does, such as 1 for true. Check them, and then: ALTER TABLE "
@@ -69,8 +70,12 @@ final class ColumnChanges {
                 flag ? DataType.of(Kind.BOOLEAN) : stored.scale() == 30 ? DataType.of(Kind.DECIMAL) : old.type();
         String respell = "UPDATE " + Sql.name(table.name()) + " SET " + name + " = "
                 + new MysqlDifferences(server).textOf(old.typed(meant, Typing.DECLARED), name);
-        // A whole mirror mends whatever differs.
-        if (request.mode() == Mode.MIRROR && !request.hasChanges() && request.scope() == null) {
+        // A whole mirror mends whatever differs, except in rows that it keeps as deleted.
+        if (request.mode() == Mode.MIRROR
+                && !request.hasChanges()
+                && request.scope() == null
+                && table.column(Deletes.COLUMN).isEmpty()
+                && request.deletes() != Deletes.SOFT) {
             return List.of(modify, respell);
         }
         String mark = RESPELLING

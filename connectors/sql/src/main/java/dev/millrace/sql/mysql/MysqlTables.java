@@ -90,12 +90,17 @@ final class MysqlTables implements TableDialect {
                         + " ENGINE = InnoDB.");
             }
             // MariaDB's catalogue hides constraints from a user who may only read.
-            String definition = MysqlTable.definition(session, found.name());
-            ColumnChanges.requireFinished(table, definition);
-            Matcher mark = MARK.matcher(definition);
+            Matcher mark = MARK.matcher(MysqlTable.definition(session, found.name()));
             String identity = mark.find() ? mark.group(1) : "unmarked";
             return new ExistingTable(found.describe(session, server), !session.any(Sql.name(found.name())), identity);
         });
+    }
+
+    @Override
+    public void prepare(Session session, LoadRequest request) {
+        if (request.existing() != null) {
+            ColumnChanges.requireFinished(session, request.table().name());
+        }
     }
 
     @Override

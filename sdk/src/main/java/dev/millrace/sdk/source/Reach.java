@@ -1,4 +1,4 @@
-package dev.millrace.sdk.connector;
+package dev.millrace.sdk.source;
 
 /** How far away an end is. Over a slow link, work on many tables goes side by side so that the waits overlap. Threads may share it. */
 public interface Reach {

@@ -2,11 +2,9 @@ package dev.millrace.bus.send;
 
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.Letter;
-import dev.millrace.bus.broker.RefusedLetterException;
 import dev.millrace.bus.receipts.ReceiptBook;
 import dev.millrace.sdk.connector.Context;
 import dev.millrace.sdk.connector.Options;
-import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.schema.Column;
@@ -19,7 +17,6 @@ import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Note;
-import dev.millrace.sdk.state.Notes;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.ExistingTable;
@@ -36,10 +33,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A queue that is given rows as messages. It has no transactions, so they commit to its state and are sent from there. */
 public final class QueueTarget implements Target {
@@ -48,22 +42,18 @@ public final class QueueTarget implements Target {
 
     private final Broker broker;
     private final Options options;
-    private final Context context;
     private final StateStore state;
     private final boolean receipts;
     private final long maxBytes;
-    private @Nullable Stationery stationery;
-    private Broker.@Nullable Reader replies;
-    private boolean prepared;
-    private boolean compacted;
+    private final Dispatcher dispatcher;
 
     public QueueTarget(Broker broker, Options options, long maxBytes, StateStore state, Context context) {
         this.broker = broker;
         this.options = options;
         this.maxBytes = maxBytes;
         this.state = state;
-        this.context = context;
         receipts = options.flag(SendOptions.RECEIPTS).orElseThrow();
+        dispatcher = new Dispatcher(broker, options, context);
     }
 
     @Override
@@ -91,9 +81,9 @@ public final class QueueTarget implements Target {
 
     @Override
     public synchronized void attend(Claim claim) {
-        send(claim);
+        dispatcher.send(state.notes(claim));
         if (receipts) {
-            collect(new ReceiptBook(state.notes(claim)), false);
+            dispatcher.collect(new ReceiptBook(state.notes(claim)), false);
         }
     }
 
@@ -108,20 +98,15 @@ public final class QueueTarget implements Target {
         if (book.queue().isEmpty()) {
             return Optional.empty();
         }
-        try {
-            replies = null;
-            collect(book, true);
-        } catch (MillraceException failure) {
-            context.notice("warning: The latest receipts were not collected. " + failure.getMessage());
-        }
+        dispatcher.collectAll(book);
         return Optional.of(book.summary());
     }
 
     @Override
     public synchronized Load begin(LoadRequest request) {
         Composer composer = compose(request, receipts ? new ReceiptBook(state.notes(request.claim())).openQueue() : "");
-        send(request.claim());
-        if (compacted && composer.makesItsOwnKeys()) {
+        dispatcher.send(state.notes(request.claim()));
+        if (dispatcher.isCompacted() && composer.makesItsOwnKeys()) {
             requireDistinctKeys(request);
         }
         Spool.clear(state.notes(request.claim()), request.table().name());
@@ -192,7 +177,7 @@ public final class QueueTarget implements Target {
         if (!request.structure().defaults().isEmpty()) {
             throw new OutOfStepException(table.name(), "its older rows have a value in a new column");
         }
-        Composer composer = new Composer(table, options, stationery(), broker.queue(), replyTo);
+        Composer composer = new Composer(table, options, dispatcher.stationery(), broker.queue(), replyTo);
         if (request.mode() == Mode.MIRROR && !table.key().isEmpty() && composer.needsWholeRows()) {
             throw new UsageException(
                     "A delete has only its key, so a mirror's messages cannot take their topic, key, id or body from other columns."
@@ -219,72 +204,5 @@ public final class QueueTarget implements Target {
         return letter.body().length > maxBytes
                 ? Optional.of("its message would have more than the " + maxBytes + " bytes of max-message-bytes")
                 : broker.objection(letter);
-    }
-
-    /** The key and the broker are tried before anything is spooled for them. */
-    private void send(Claim claim) {
-        if (!prepared) {
-            stationery();
-            broker.prepare();
-            compacted = broker.isCompacted();
-            prepared = true;
-        }
-        Notes notes = state.notes(claim);
-        if (receipts && replies == null) {
-            ReceiptBook book = new ReceiptBook(notes);
-            book.openQueue();
-            collect(book, false);
-        }
-        try {
-            Spool.send(notes, this::send);
-        } catch (RefusedLetterException refused) {
-            Letter letter = refused.letter();
-            throw new MillraceException(
-                    "The message " + letter.name() + " " + letter.key() + " was refused, and those after it wait. "
-                            + refused.getMessage() + " To give it up instead, set the target's option discard="
-                            + letter.delivery() + ".",
-                    refused);
-        }
-    }
-
-    private void send(List<Letter> letters) {
-        Set<String> discarded = options.text(SendOptions.DISCARD).stream()
-                .flatMap(list -> Stream.of(list.split(",")))
-                .map(String::strip)
-                .filter(name -> !name.isEmpty())
-                .collect(Collectors.toSet());
-        for (List<Letter> left = letters; !left.isEmpty(); ) {
-            try {
-                broker.publish(left);
-                return;
-            } catch (RefusedLetterException refused) {
-                Letter letter = refused.letter();
-                Function<Letter, String> by = Stream.<Function<Letter, String>>of(
-                                Letter::delivery, Letter::route, Letter::destination)
-                        .filter(part -> discarded.contains(part.apply(letter)))
-                        .findFirst()
-                        .orElseThrow(() -> refused);
-                left = refused.unsent().stream()
-                        .filter(other -> !by.apply(other).equals(by.apply(letter)))
-                        .toList();
-                context.notice("Gave up " + (refused.unsent().size() - left.size()) + " for discard=" + by.apply(letter)
-                        + ".");
-            }
-        }
-    }
-
-    private void collect(ReceiptBook book, boolean all) {
-        String queue = book.queue().orElseThrow();
-        if (replies == null) {
-            replies = broker.read(queue, Digests.nameFor(queue).substring(0, 16), book.position());
-        }
-        book.collect(replies, all, stationery().envelopes(), context::notice);
-    }
-
-    private Stationery stationery() {
-        if (stationery == null) {
-            stationery = new Stationery(options);
-        }
-        return stationery;
     }
 }

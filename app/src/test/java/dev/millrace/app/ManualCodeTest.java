@@ -17,9 +17,11 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Compiles the Java in the manual. */
+/** Compiles the Java in the manual, and checks the configurations of its page on the agent. */
 class ManualCodeTest extends CommandTest {
+    private static final Path DOCS = Path.of("../docs");
     private static final String IMPORTS = Stream.of(
                     "java.time",
                     "java.util",
@@ -77,14 +79,34 @@ class ManualCodeTest extends CommandTest {
         assertThat(status).as(complaints.toString(UTF_8)).isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"yaml", "xml"})
+    void theAgentsFileHasNoMistakes(String language) throws Exception {
+        file("Billing.java", blocks("java", DOCS.resolve("handlers.md")).get(0));
+        Path config = file(
+                "millrace." + language,
+                blocks(language, DOCS.resolve("agent.md")).get(0));
+        List<String> environment = List.of("env", "SHOP_PASSWORD=secret", "MILLRACE_KEY=" + MessageTest.KEY);
+
+        Child.start(folder, environment, List.of(), "run", config, "--check")
+                .finish()
+                .exits(0)
+                .says("no mistakes");
+    }
+
     static List<String> excerpts() throws IOException {
         List<String> excerpts = new ArrayList<>();
-        for (File page : new File("../docs").listFiles((docs, name) -> name.endsWith(".md"))) {
-            Pattern.compile("(?s)```java\\n(.*?)```")
-                    .matcher(Files.readString(page.toPath()))
-                    .results()
-                    .forEach(block -> excerpts.add(block.group(1)));
+        for (File page : DOCS.toFile().listFiles((docs, name) -> name.endsWith(".md"))) {
+            excerpts.addAll(blocks("java", page.toPath()));
         }
         return excerpts;
+    }
+
+    private static List<String> blocks(String language, Path page) throws IOException {
+        return Pattern.compile("(?s)```" + language + "\\n(.*?)```")
+                .matcher(Files.readString(page))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.app.monitor;
 
 import dev.millrace.app.show.Json;
+import dev.millrace.app.show.JsonSummary;
 import dev.millrace.code.protocol.Packet;
 import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
@@ -9,8 +10,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something in a task's history. Several in a row that are alike make one.
@@ -95,26 +98,9 @@ public record Event(Kind kind, Instant time, Instant until, long times, Counts c
     }
 
     public Object json(UnaryOperator<String> shown) {
-        return Json.object(
-                "kind",
-                kind,
-                "time",
-                time,
-                "until",
-                until,
-                "times",
-                times,
-                "read",
-                counts.read(),
-                "written",
-                counts.written(),
-                "deleted",
-                counts.deleted(),
-                "skipped",
-                counts.skipped(),
-                "rejected",
-                counts.rejected(),
-                "text",
-                shown.apply(text));
+        Map<String, @Nullable Object> fields = Json.object("kind", kind, "time", time, "until", until, "times", times);
+        fields.putAll(JsonSummary.of(counts));
+        fields.put("text", shown.apply(text));
+        return fields;
     }
 }

@@ -56,11 +56,8 @@ public final class JsonSummary {
                 .toList();
     }
 
-    private static Object of(TableReport table) {
-        Counts counts = table.counts();
-        Map<String, @Nullable Object> fields = Json.object(
-                "name",
-                table.name(),
+    public static Map<String, @Nullable Object> of(Counts counts) {
+        return Json.object(
                 "read",
                 counts.read(),
                 "written",
@@ -71,6 +68,11 @@ public final class JsonSummary {
                 counts.skipped(),
                 "rejected",
                 counts.rejected());
+    }
+
+    private static Object of(TableReport table) {
+        Map<String, @Nullable Object> fields = Json.object("name", table.name());
+        fields.putAll(of(table.counts()));
         Optional.ofNullable(table.failure())
                 .ifPresent(failure ->
                         fields.put("error", Objects.requireNonNullElse(failure.getMessage(), "interrupted")));

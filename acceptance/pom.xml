@@ -25,6 +25,10 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+    </dependency>
     <!-- Has the distribution built first, and brings the databases' drivers. -->
     <dependency>
       <groupId>dev.millrace</groupId>

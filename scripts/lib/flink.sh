@@ -29,13 +29,21 @@ launch_flink() {
     "${flink_settings[@]}" > "$folder/config.yaml"
   : > "$folder/log"
   flink_process flink org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint
-  for name in flink-1 flink-2; do
-    flink_process "$name" org.apache.flink.runtime.taskexecutor.TaskManagerRunner
-  done
+  for name in flink-1 flink-2; do flink_worker "$name"; done
   until (($(grep -c 'Successful registration at resource manager' "$folder/log") == 2)); do
     kill -0 "${broker_pids[flink]}" 2> /dev/null || { stop_flink; return 1; }
     sleep 0.1
   done
+}
+
+flink_worker() {
+  flink_process "$1" org.apache.flink.runtime.taskexecutor.TaskManagerRunner
+}
+
+crash_flink_worker() {
+  local name=flink-$((1 + RANDOM % 2))
+  kill_broker "$name"
+  flink_worker "$name"
 }
 
 # flink_process NAME CLASS: it runs in the cluster's folder, and with none of the caller's variables, as on another machine.

@@ -13,25 +13,43 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Files that keep arriving in a folder, appended to a table without a key. */
+/** Files that keep arriving in a folder, appended to a table without a key: directly, or by a sharer through a queue. */
 final class DropFolder implements Plot {
     private static final int ROWS = 50;
 
     private final Path folder;
     private final Stage.End target;
+    private final List<List<String>> commands;
+    private final String column;
     private final AtomicInteger files = new AtomicInteger();
     private ScheduledExecutorService dropper = Executors.newSingleThreadScheduledExecutor();
 
-    DropFolder(Stage stage, String to) throws IOException {
+    /** Takes no queue if there is to be none. */
+    DropFolder(Stage stage, @Nullable String through, String to) throws IOException {
         folder = Files.createDirectory(stage.note("drop"));
         target = stage.target(to);
+        if (through == null) {
+            column = "n";
+            commands = List.of(
+                    Plots.follow(folder + "/", target.endpoint(), "--into=drops", "--mode=append", "--from=settle=0"));
+        } else {
+            String queue = stage.queue(through);
+            column = "value";
+            commands = List.of(
+                    Plots.follow(
+                            "handler:" + Plots.copy("Lines.java", stage),
+                            queue,
+                            "--name=lines",
+                            "--from=$folder=" + folder),
+                    Plots.follow(queue, target.endpoint(), "--into=drops", "--mode=append"));
+        }
     }
 
     @Override
     public List<List<String>> commands() {
-        return List.of(
-                Plots.follow(folder + "/", target.endpoint(), "--into=drops", "--mode=append", "--from=settle=0"));
+        return commands;
     }
 
     @Override
@@ -48,7 +66,7 @@ final class DropFolder implements Plot {
 
     @Override
     public boolean givesWay() {
-        return false;
+        return commands.size() > 1;
     }
 
     @Override
@@ -63,7 +81,7 @@ final class DropFolder implements Plot {
 
     @Override
     public List<String> actual() {
-        return target.database().rows("SELECT n FROM drops");
+        return target.database().rows("SELECT " + column + " FROM drops");
     }
 
     private void drop() {

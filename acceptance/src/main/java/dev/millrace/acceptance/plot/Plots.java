@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 
-/** Every kind of flow, named as {@code how:source>target} or {@code how:source>queue>target}. */
+/** Every kind of flow, named as {@code how:source>target} or {@code how:source>queue>target}, and perhaps {@code @flink}. */
 public final class Plots {
     public static final List<String> ALL = List.of(
             "log:postgres>postgres",
@@ -46,13 +46,28 @@ public final class Plots {
             "merge:csv>sqlite",
             "append:csv>postgres",
             "append:csv>mariadb",
-            "append:csv>csv");
+            "append:csv>csv",
+            "sharer:csv>embedded>postgres",
+            "sharer:csv>rabbitmq>mariadb",
+            "mirror:router>postgres",
+            "mirror:harvest>postgres",
+            "mirror:h2>postgres",
+            "mirror:postgres>h2",
+            "append:csv>h2",
+            "log:postgres>h2",
+            "mirror:postgres>postgres@flink",
+            "append:csv>postgres@flink",
+            "merge:csv>mariadb@flink",
+            "log:postgres>postgres@flink");
 
     private Plots() {}
 
     /** Sets one up. Any name of that form will do, listed or not. */
     public static Plot of(String name, Stage stage, Random random) throws IOException {
-        String[] parts = name.split("[:>]");
+        if (name.endsWith("@flink")) {
+            stage.useCluster();
+        }
+        String[] parts = name.replace("@flink", "").split("[:>]");
         String how = parts[0];
         String from = parts[1];
         String queue = parts.length > 3 ? parts[2] : null;
@@ -63,7 +78,7 @@ public final class Plots {
             case "cursor-append" -> new Tokens(stage, random, Tokens.Way.CURSOR, from, queue, to);
             case "poller" -> new Tokens(stage, random, Tokens.Way.POLLER, from, queue, to);
             case "outbox" -> new Tokens(stage, random, Tokens.Way.OUTBOX, from, queue, to);
-            case "drop" -> new DropFolder(stage, to);
+            case "drop", "sharer" -> new DropFolder(stage, queue, to);
             default -> new Load(stage, random, from, to, how);
         };
     }

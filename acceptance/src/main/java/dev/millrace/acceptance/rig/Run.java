@@ -16,9 +16,15 @@ public final class Run {
     private final Process process;
     private final Path log;
 
-    public Run(ProcessBuilder builder, Path log) throws IOException {
+    public Run(ProcessBuilder builder, Path log) {
         this.log = log;
-        process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        try {
+            process = builder.redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     public long pid() {

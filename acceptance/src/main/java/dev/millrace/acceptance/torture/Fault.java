@@ -23,8 +23,10 @@ enum Fault {
     HALF_OPEN(1),
     /** The server ends every session. */
     EVICTION(2),
-    /** A database server or a broker is killed, and starts again. */
+    /** A database server, a broker, the router or all of Flink is killed, and starts again. */
     RESTART(2),
+    /** So is one TaskManager. */
+    LOST_WORKER(6),
     /** No room is left for files, SQLite databases and the embedded queue. */
     FULL_DISK(3),
     /** None is left for the database servers, which are restarted once there is. */
@@ -49,17 +51,21 @@ enum Fault {
     }
 
     /** Whether even a follower may end by it, with an error. */
-    boolean mayEndAFollower() {
-        return this == FULL_DISK || this == FULL_SERVER;
+    boolean mayEndAFollower(Stage stage) {
+        return this == FULL_DISK
+                || this == FULL_SERVER
+                || (this == RESTART && stage.cluster().isPresent());
     }
 
     boolean canHappenOn(Stage stage) {
         return switch (this) {
             case KILL, PAUSE, ALTERATION -> true;
             case BEFORE_COMMIT, AFTER_COMMIT -> !stage.committing().isEmpty();
-            case CUT, HALF_OPEN -> !stage.proxies().isEmpty();
+            case CUT -> !stage.proxies().isEmpty();
+            case HALF_OPEN -> stage.mayFallSilent();
             case EVICTION -> !stage.databases().isEmpty();
-            case RESTART -> !stage.servers().isEmpty();
+            case RESTART -> !stage.crashes().isEmpty();
+            case LOST_WORKER -> stage.cluster().isPresent();
             case FULL_DISK -> stage.hasFiles() && stage.rig().localDisk().canFill();
             case FULL_SERVER -> stage.mayFillServers();
         };

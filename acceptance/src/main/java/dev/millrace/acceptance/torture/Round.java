@@ -63,7 +63,7 @@ final class Round implements AutoCloseable {
     /** Returns whether the fault met the flow. A command may end first. */
     boolean suffer(Fault fault) throws IOException {
         // A command that has not reached both its ends yet does not wait for them.
-        troupe.excuse(!plot.follows() || fault.mayEndAFollower());
+        troupe.excuse(!plot.follows() || fault.mayEndAFollower(stage));
         plot.stir();
         if (plot.follows()) {
             awaitMovement();
@@ -74,7 +74,7 @@ final class Round implements AutoCloseable {
             case BEFORE_COMMIT, AFTER_COMMIT, CUT, HALF_OPEN -> breakConnections(fault);
             default -> awaitAMoment() && strike(fault);
         };
-        if (plot.follows() && (fault.mayEndAFollower() || random.nextBoolean())) {
+        if (plot.follows() && (fault.mayEndAFollower(stage) || random.nextBoolean())) {
             awaitMovement();
         }
         compare();
@@ -102,7 +102,8 @@ final class Round implements AutoCloseable {
             }
             case PAUSE -> pause(role);
             case EVICTION -> any(stage.databases()).disconnectOthers();
-            case RESTART -> any(stage.servers()).crash();
+            case RESTART -> any(stage.crashes()).run();
+            case LOST_WORKER -> stage.cluster().orElseThrow().crashWorker();
             case FULL_DISK -> fill(stage.rig().localDisk(), List.of());
             case FULL_SERVER -> fill(stage.rig().serversDisk(), stage.rig().databaseServers());
             default -> {

@@ -132,6 +132,11 @@ public final class ScratchServer implements AutoCloseable {
         tell("crash");
     }
 
+    /** Kills one of Flink's TaskManagers, and starts another. */
+    public void crashWorker() {
+        tell("worker");
+    }
+
     /** Crashes the server, and keeps a copy of its files. */
     public void save() {
         tell("save");

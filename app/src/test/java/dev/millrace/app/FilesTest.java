@@ -228,6 +228,7 @@ class FilesTest extends CommandTest {
                 Child child = Child.start(folder, follow)) {
             slow.append("id\n1\n2").flush();
             Files.writeString(drop.resolve("b.json"), "[{\"id\":9");
+            Files.writeString(drop.resolve("notes.dat"), "id\n7\n");
             Files.writeString(drop.resolve("c.csv"), "id\n3\n");
             awaitIds.accept("3");
             slow.append("0\n").close();
@@ -243,12 +244,14 @@ class FilesTest extends CommandTest {
             target.execute("DROP VIEW items; ALTER TABLE away RENAME TO items");
             awaitIds.accept("1 3 4 20 30");
             child.signal("TERM");
-            child.finish().says("b.json", "cut short");
+            child.finish().says("b.json", "cut short", "Loaded c.csv.");
+            assertThat(Files.readString(child.err())).containsOnlyOnce("going by the extension: notes.dat.");
         }
         Files.writeString(drop.resolve("d.csv"), "id\n5\n");
         try (Child restarted = Child.start(folder, follow)) {
             awaitIds.accept("1 3 4 5 20 30");
         }
+        sync(drop, target, "--into", "items", "--mode", "append").exits(0).says("going by the extension: notes.dat.");
     }
 
     @Test

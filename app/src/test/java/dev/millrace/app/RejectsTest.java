@@ -112,6 +112,10 @@ class RejectsTest extends CommandTest {
         sync(file("items.csv", "id,name", "1,é", "日,a", "3,日"), target).counts(3, 1, 0, 0, 2);
 
         assertThat(run("rejects", "list", target).out()).contains("日,a", "3,日");
+        assertThat(run("rejects", "list", target, "--json").out())
+                .startsWith("{\"tables\":[{\"flow\":")
+                .contains("\"name\":\"items\"", "\"count\":1", "\"place\":\"line 3 of ", "\"record\":\"日,a\"")
+                .hasLineCount(1);
     }
 
     @Test

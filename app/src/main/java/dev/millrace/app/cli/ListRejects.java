@@ -1,5 +1,6 @@
 package dev.millrace.app.cli;
 
+import dev.millrace.app.show.Json;
 import dev.millrace.app.show.RecordText;
 import dev.millrace.app.terminal.Figures;
 import dev.millrace.app.terminal.Terminal;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.UnaryOperator;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -43,10 +45,18 @@ final class ListRejects implements Callable<Integer> {
             description = "The most to show for each reason. Default: ${DEFAULT-VALUE}.")
     long limit = 10;
 
+    @Option(names = "--json", description = "Print the result as one JSON object.")
+    boolean json;
+
     /** The rejects that have one reason, apart from their values. */
     private static final class Group {
-        final List<String> examples = new ArrayList<>();
+        final String reason;
+        final List<StoredReject> examples = new ArrayList<>();
         long count;
+
+        Group(String reason) {
+            this.reason = reason;
+        }
     }
 
     @Override
@@ -55,46 +65,74 @@ final class ListRejects implements Callable<Integer> {
             throw new UsageException("--limit must be 0 or more.");
         }
         PrintWriter out = parent.millrace.terminal.out();
-        List<TableState> shown = new ArrayList<>();
+        List<Object> tables = new ArrayList<>();
         flags.forEach(
                 parent.millrace,
                 known -> known.states().forEach(state -> {
-                    show(known.store(), state, out);
-                    shown.add(state);
+                    List<Group> groups = group(known.store(), state);
+                    tables.add(toJson(state, groups));
+                    if (!json) {
+                        show(state, groups, out);
+                    }
                 }));
-        if (shown.isEmpty()) {
+        if (json) {
+            Json.print(Json.object("tables", tables), out);
+        } else if (tables.isEmpty()) {
             out.println("No rejects.");
         }
         return Exit.DONE;
     }
 
-    private void show(StateStore store, TableState state, PrintWriter out) {
+    /** The commonest first. */
+    private List<Group> group(StateStore store, TableState state) {
         Map<String, Group> groups = new LinkedHashMap<>();
         store.rejects(state.flow(), state.table(), stored -> {
             if (flags.wants(stored)) {
                 Group group =
-                        groups.computeIfAbsent(Reasons.kindOf(stored.reject().reason()), unseen -> new Group());
+                        groups.computeIfAbsent(Reasons.kindOf(stored.reject().reason()), Group::new);
                 if (group.count++ < limit) {
-                    group.examples.add(describe(stored));
+                    group.examples.add(stored);
                 }
             }
         });
-        long total = groups.values().stream().mapToLong(group -> group.count).sum();
+        return groups.values().stream()
+                .sorted(Comparator.comparingLong(group -> -group.count))
+                .toList();
+    }
+
+    private void show(TableState state, List<Group> groups, PrintWriter out) {
+        long total = groups.stream().mapToLong(group -> group.count).sum();
         out.println(Terminal.printable((Journal.isPlace(state.table())
                         ? Figures.count(total, "dead letter")
                         : state.table() + ": " + Figures.count(total, "reject"))
                 + " (flow " + state.flow() + ")"));
-        groups.entrySet().stream()
-                .sorted(Comparator.comparingLong(entry -> -entry.getValue().count))
-                .forEach(entry -> {
-                    Group group = entry.getValue();
-                    out.println("  " + Figures.count(group.count) + " x " + Terminal.printable(entry.getKey()));
-                    group.examples.forEach(out::println);
-                    if (group.count > limit && limit > 0) {
-                        out.println("    ... and " + Figures.count(group.count - limit)
-                                + " more; raise --limit to see them.");
-                    }
-                });
+        for (Group group : groups) {
+            out.println("  " + Figures.count(group.count) + " x " + Terminal.printable(group.reason));
+            group.examples.forEach(stored -> out.println(describe(stored)));
+            if (group.count > limit && limit > 0) {
+                out.println("    ... and " + Figures.count(group.count - limit) + " more; raise --limit to see them.");
+            }
+        }
+    }
+
+    private static Object toJson(TableState state, List<Group> groups) {
+        return Json.object(
+                "flow",
+                state.flow(),
+                "name",
+                Journal.isPlace(state.table()) ? null : state.table(),
+                "reasons",
+                groups.stream()
+                        .map(group -> Json.object(
+                                "reason",
+                                group.reason,
+                                "count",
+                                group.count,
+                                "records",
+                                group.examples.stream()
+                                        .map(stored -> RecordText.of(stored).json(UnaryOperator.identity()))
+                                        .toList()))
+                        .toList());
     }
 
     private static String describe(StoredReject stored) {

@@ -1,9 +1,8 @@
 package dev.millrace.app.show;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.app.terminal.Terminal;
 import dev.millrace.engine.run.Caveats;
+import dev.millrace.sdk.internal.Lists;
 import dev.millrace.sdk.structure.Caveat;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,8 +58,6 @@ public final class CaveatList {
     }
 
     private static String abridged(List<String> places) {
-        int more = places.size() - NAMES_SHOWN;
-        return places.stream().limit(NAMES_SHOWN).collect(joining(", "))
-                + (more > 0 ? " and " + more + " more, which --json lists" : "");
+        return Lists.abridge(places, NAMES_SHOWN) + (places.size() > NAMES_SHOWN ? ", which --json lists" : "");
     }
 }

@@ -1,10 +1,10 @@
 package dev.millrace.engine.cursor;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.millrace.engine.move.Control;
 import dev.millrace.sdk.internal.Futures;
+import dev.millrace.sdk.internal.Lists;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.CursorScale;
 import dev.millrace.sdk.source.OpenWork;
@@ -99,8 +99,7 @@ final class Settling {
         if (!names.isEmpty()) {
             notices.accept("The position of "
                     + Choice.list(held.stream().map(Tracking::name).toList()) + " waits for "
-                    + names.stream().limit(MOST_NAMED).collect(joining(" and "))
-                    + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "")
+                    + Lists.abridge(names, MOST_NAMED)
                     + ". Until then newer rows are "
                     + (appends ? "held back." : "delivered, and read again by every run."));
         }

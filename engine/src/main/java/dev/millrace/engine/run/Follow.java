@@ -1,5 +1,7 @@
 package dev.millrace.engine.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.engine.flow.Flow;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.engine.open.Opener;
@@ -59,6 +61,7 @@ public final class Follow implements Following {
         do {
             setbacks.offerWhatIsDue();
             Optional<Watch.Arrival> arrival = watch.poll();
+            watch.remark().ifPresent(notices);
             if (arrival.isPresent()) {
                 load(arrival.get(), first, listener);
                 first = false;
@@ -97,6 +100,9 @@ public final class Follow implements Following {
             throw mistake;
         } else if (failures.isEmpty()) {
             setbacks.loaded(arrival);
+            if (!arrival.names().isEmpty() && requireNonNull(report).total().isEventful()) {
+                notices.accept("Loaded " + arrival.names() + ".");
+            }
         } else {
             setbacks.failed(arrival, false);
         }

@@ -12,6 +12,11 @@ public interface Watch {
     /** Whether something has been seen that is not ready yet, so that it is worth polling again soon. */
     boolean isExpecting();
 
+    /** What the last poll has found that the user should know, and has not been told. */
+    default Optional<String> remark() {
+        return Optional.empty();
+    }
+
     /** Content that one run loads. */
     interface Arrival {
         /** Opens it as a source, as often as a run needs. */
@@ -19,6 +24,11 @@ public interface Watch {
 
         /** The same content in parts, so that a bad one need not hold up the rest; none if it cannot be divided. */
         List<Arrival> halves();
+
+        /** What it is called in the log, such as its files' names. Empty if it has no name. */
+        default String names() {
+            return "";
+        }
 
         /** Has it offered again. Otherwise it is not until it changes. */
         void offerAgain();

@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Watches a location for files that are complete. A file is once it has gone unchanged for a while and no process has it
@@ -40,6 +41,8 @@ public final class DropFolder implements Watch {
     private final Duration settle;
     private final Map<Path, Sighting> sightings = new HashMap<>();
     private final Map<Path, Stamp> taken = new HashMap<>();
+    private final Set<Path> passedOver = new HashSet<>();
+    private final Set<Path> excused = new HashSet<>();
 
     private record Sighting(Stamp stamp, long since) {}
 
@@ -62,8 +65,9 @@ public final class DropFolder implements Watch {
     @Override
     public Optional<Arrival> poll() {
         Map<Path, Stamp> present = new LinkedHashMap<>();
+        passedOver.clear();
         // A file starts with no bytes, and gets them later.
-        location.files(name -> Finder.isMeant(name, options)).stream()
+        location.files(options, passedOver::add).stream()
                 .filter(Files::isRegularFile)
                 .forEach(path -> Stamp.of(path)
                         .filter(stamp -> whole || stamp.size() > 0)
@@ -89,6 +93,12 @@ public final class DropFolder implements Watch {
     public boolean isExpecting() {
         return sightings.entrySet().stream()
                 .anyMatch(file -> !file.getValue().stamp().equals(taken.get(file.getKey())));
+    }
+
+    @Override
+    public Optional<String> remark() {
+        excused.retainAll(passedOver);
+        return location.excuse(passedOver.stream().filter(excused::add).toList());
     }
 
     /** Goes by our own clock, since a copy may keep an old time of modification. */
@@ -138,6 +148,11 @@ public final class DropFolder implements Watch {
                     : List.of(
                             only(paths.subList(0, paths.size() / 2)),
                             only(paths.subList(paths.size() / 2, paths.size())));
+        }
+
+        @Override
+        public String names() {
+            return Location.names(files.keySet());
         }
 
         private Arrival only(List<Path> paths) {

@@ -18,6 +18,7 @@ import dev.millrace.sdk.source.ScanRequest;
 import dev.millrace.sdk.source.Selection;
 import dev.millrace.sdk.source.Source;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -110,7 +111,9 @@ public final class FileSource implements Source {
                     location, Map.of(), finder -> finder.ofPipe(location, pipes), options, sizes, context);
         }
         Map<Path, Stamp> stamps = new LinkedHashMap<>();
-        location.files(name -> Finder.isMeant(name, options)).forEach(path -> stamps.put(path, Stamp.require(path)));
+        List<Path> passedOver = new ArrayList<>();
+        location.files(options, passedOver::add).forEach(path -> stamps.put(path, Stamp.require(path)));
+        location.excuse(passedOver).ifPresent(context::notice);
         return open(location, stamps, options, sizes, context);
     }
 

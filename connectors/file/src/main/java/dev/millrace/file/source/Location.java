@@ -4,18 +4,20 @@ import dev.millrace.file.disk.FileNames;
 import dev.millrace.file.disk.Locations;
 import dev.millrace.sdk.connector.Endpoint;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.internal.Lists;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -23,6 +25,8 @@ import java.util.regex.PatternSyntaxException;
 /** The files that a source endpoint means: one, a folder's, or a glob's. */
 public final class Location {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+    private static final int MOST_NAMED = 5;
 
     private final Path base;
     private final String pattern;
@@ -89,8 +93,8 @@ public final class Location {
         return Objects.toString(Locations.resolve(base).getFileName(), "files");
     }
 
-    /** The files in order of name, without hidden, unfinished or our own ones. */
-    List<Path> files(Predicate<FileName> inFolder) {
+    /** The files in order of name, without hidden, unfinished or our own ones. The consumer gets a folder's files that have the wrong extension. */
+    List<Path> files(SourceOptions options, Consumer<Path> passedOver) {
         if (!isGlob() && !isFolder()) {
             return List.of(base);
         }
@@ -98,8 +102,10 @@ public final class Location {
         PathMatcher matcher = matcher();
         int depth = pattern.contains("**") ? Integer.MAX_VALUE : pattern.split("/").length;
         collect(base, depth, new HashSet<>(), file -> {
-            if (isGlob() ? matcher.matches(base.relativize(file)) : inFolder.test(FileName.of(file))) {
+            if (isGlob() ? matcher.matches(base.relativize(file)) : Finder.isMeant(FileName.of(file), options)) {
                 files.add(file);
+            } else if (!isGlob()) {
+                passedOver.accept(file);
             }
         });
         files.sort(Comparator.comparing(Path::toString));
@@ -109,9 +115,21 @@ public final class Location {
         return files;
     }
 
+    /** What to tell the user of files that were passed over, if there are any. */
+    Optional<String> excuse(Collection<Path> passedOver) {
+        return passedOver.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Left out of " + this + ", going by the extension: " + names(passedOver)
+                        + ". To read such a file, name it or use a glob.");
+    }
+
+    static String names(Collection<Path> files) {
+        return Lists.abridge(files.stream().map(Path::getFileName).sorted().toList(), MOST_NAMED);
+    }
+
     /** The file that was written last, or its path if there is none. */
     public Path newest(SourceOptions options) {
-        return files(name -> Finder.isMeant(name, options)).stream()
+        return files(options, file -> {}).stream()
                 .max(Comparator.comparingLong(file -> file.toFile().lastModified()))
                 .orElse(base);
     }

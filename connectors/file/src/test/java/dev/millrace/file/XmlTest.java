@@ -49,6 +49,20 @@ class XmlTest {
     }
 
     @Test
+    void theRootMayHaveTheNameOfItsRecords() {
+        String both = "<i>\n<i><a>1</a></i>\n<i><a>2</a></i>\n</i>\n";
+        for (Read read :
+                List.of(xml(both), xml(both).with("element", "i"), xml(both).splitEvery(1))) {
+            assertThat(read.run().column(0)).containsExactly("1", "2");
+        }
+        assertThatThrownBy(() -> xml("<i><i a='1'/><i a='2'/><a>3</a></i><i a='4'/></i>")
+                        .splitEvery(1)
+                        .run())
+                .hasMessageContaining("no start tag");
+        assertThatThrownBy(() -> xml("<i><i a='1'/><i a='2'/>").run()).hasMessageContaining("cut short");
+    }
+
+    @Test
     void aMalformedRecordCostsOnlyItself() {
         Read read = xml("<r>\n<i><a>1</a></i>\n<i><a>R & D</a></i>\n<i><a>2</b></i>\n<i><a>3</a></i></r>")
                 .run();

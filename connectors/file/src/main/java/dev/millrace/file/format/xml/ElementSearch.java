@@ -50,7 +50,7 @@ final class ElementSearch {
         }
         end = (int) (start - input.offset()) + input.position();
         if (chosen.isPresent()) {
-            return chosen.get().equals(root) ? alone : new XmlLayout(root, chosen.get(), start);
+            return chosen.get().equals(root) && !startsWith(root) ? alone : new XmlLayout(root, chosen.get(), start);
         }
         Optional<String> record = repeating();
         if (childless) {
@@ -59,6 +59,16 @@ final class ElementSearch {
         record.ifPresent(name -> notices.accept(
                 "took each <" + name + "> as a record. To take another element, use --from element=NAME."));
         return record.map(name -> new XmlLayout(root, name, start)).orElse(alone);
+    }
+
+    /** Whether the root's first child has this name. */
+    private boolean startsWith(String name) {
+        while (advance() && markup.type() != Markup.Type.CLOSE) {
+            if (markup.opens()) {
+                return markup.name(input.bytes()).equals(name);
+            }
+        }
+        return false;
     }
 
     /** Moves to the next text or markup, or returns false at the end. */

@@ -1,5 +1,7 @@
 package dev.millrace.file.format.xml;
 
+import java.util.Arrays;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -28,6 +30,7 @@ final class XmlParser implements Parser {
     private @Nullable Output output;
     private @Nullable RejectedRecord rejected;
     private boolean closed;
+    private long rootEnd = -1;
     private final long start;
     private final Set<String> leftOut = new HashSet<>();
     // Whether the last tag was a record's, as it may have been before this piece; or else the element that it ended.
@@ -63,6 +66,11 @@ final class XmlParser implements Parser {
             }
             long offset = input.offset();
             input.consume(end - from);
+            // Where the root is named as its records are, only what follows an end tag shows that it was not the
+            // root's.
+            if (rootEnd >= 0 && (isRecord || markup.opens() || markup.type() == Markup.Type.CLOSE)) {
+                throw unopened(rootEnd);
+            }
             if (!isRecord) {
                 pass(text, offset);
             } else if (!take(text, from, end, offset)) {
@@ -85,7 +93,10 @@ final class XmlParser implements Parser {
             throw XmlLayout.hasEntities();
         }
         if (markup.type() == Markup.Type.CLOSE && markup.isNamed(text, record)) {
-            throw new BadInputException(offset, "has an end tag but no start tag. Repair the tag before it.");
+            if (!Arrays.equals(root, record)) {
+                throw unopened(offset);
+            }
+            rootEnd = offset;
         }
         if (tag) {
             noteLeftOut(afterRecord && markup.opens() ? markup.name(text) : "");
@@ -93,6 +104,10 @@ final class XmlParser implements Parser {
             ended = markup.type() == Markup.Type.OPEN ? "" : markup.name(text);
             closed = root.length == 0 || (markup.type() == Markup.Type.CLOSE && markup.isNamed(text, root));
         }
+    }
+
+    private static BadInputException unopened(long offset) {
+        return new BadInputException(offset, "has an end tag but no start tag. Repair the tag before it.");
     }
 
     /** An element beside the records may be one that is misspelt, or of another kind. */

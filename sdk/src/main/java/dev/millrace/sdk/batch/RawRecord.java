@@ -44,14 +44,20 @@ public record RawRecord(
 
     /** Values as one CSV line, in which only NULL is empty. */
     public static String line(List<@Nullable String> values) {
-        return values.stream().map(RawRecord::field).collect(joining(","));
+        return values.size() == 1
+                ? field(values.get(0))
+                : values.stream().map(RawRecord::field).collect(joining(","));
     }
 
     private static String field(@Nullable String value) {
         if (value == null) {
             return "";
         }
-        boolean plain = !value.isEmpty() && value.chars().noneMatch(letter -> ",\"\r\n".indexOf(letter) >= 0);
+        boolean plain = !value.isEmpty();
+        for (int at = 0; plain && at < value.length(); at++) {
+            char letter = value.charAt(at);
+            plain = letter != ',' && letter != '"' && letter != '\r' && letter != '\n';
+        }
         return plain ? value : '"' + value.replace("\"", "\"\"") + '"';
     }
 }

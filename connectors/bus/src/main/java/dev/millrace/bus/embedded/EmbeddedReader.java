@@ -1,5 +1,7 @@
 package dev.millrace.bus.embedded;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.bus.broker.Arrival;
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.Letter;
@@ -96,34 +98,39 @@ final class EmbeddedReader implements Broker.Reader {
         }
     }
 
+    /** Each call to the driver is dear, so the texts come as one, parted by a byte that UTF-8 never has. */
     private List<Arrival> read() {
         return file.with(
-                "SELECT seq, coalesce(id, ''), coalesce(delivery, ''), coalesce(key, ''), coalesce(name, ''), body"
+                "SELECT seq, CAST(coalesce(id, '') || x'ff' || coalesce(delivery, '') || x'ff' || coalesce(key, '') || x'ff' || coalesce(name, '') AS BLOB), body"
                         + " FROM _millrace_letters WHERE queue = ? AND seq > ? ORDER BY seq LIMIT " + MOST_LETTERS,
                 statement -> {
                     List<Arrival> arrivals = new ArrayList<>();
                     long bytes = 0;
                     for (ResultSet row = statement.executeQuery(); bytes < MOST_BYTES && row.next(); ) {
                         polled = row.getLong(1);
-                        byte[] body = Objects.requireNonNullElse(row.getBytes(6), new byte[0]);
+                        byte[] body = Objects.requireNonNullElse(row.getBytes(3), new byte[0]);
+                        String[] texts = split(row.getBytes(2));
                         arrivals.add(new Arrival(
-                                new Letter(
-                                        "",
-                                        "",
-                                        row.getString(2),
-                                        row.getString(3),
-                                        row.getString(4),
-                                        row.getString(5),
-                                        body),
-                                0,
-                                polled,
-                                0));
+                                new Letter("", "", texts[0], texts[1], texts[2], texts[3], body), 0, polled, 0));
                         bytes += body.length;
                     }
                     return arrivals;
                 },
                 queue,
                 polled);
+    }
+
+    private static String[] split(byte[] joined) {
+        String[] texts = new String[4];
+        for (int index = 0, start = 0; index < texts.length; index++) {
+            int end = start;
+            while (end < joined.length && joined[end] != (byte) 0xFF) {
+                end++;
+            }
+            texts[index] = new String(joined, start, end - start, UTF_8);
+            start = end + 1;
+        }
+        return texts;
     }
 
     private long sentAt(long number) {

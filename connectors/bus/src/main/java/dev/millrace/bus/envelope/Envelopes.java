@@ -45,6 +45,7 @@ public final class Envelopes {
     private final String cipher;
     private final Map<String, Lock> locks = new LinkedHashMap<>();
     private final ByteSink sealed = new ByteSink(1024);
+    private Header latest = new Header("", "", "", "", "", "", "", "");
 
     /** A message's content, and the fingerprint of the key that it had. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -128,7 +129,8 @@ public final class Envelopes {
             ByteBuffer in = ByteBuffer.wrap(envelope).position(MAGIC.length);
             String used = Fields.text(in);
             String fingerprint = Fields.text(in);
-            Header header = Header.read(in);
+            Header header = Header.read(in, latest);
+            latest = header;
             if (!used.equals(cipher)) {
                 throw new BadMessageException("its encryption is " + (used.matches("[\\w-]{1,20}") ? used : "unknown")
                         + ", and this flow takes only " + cipher);

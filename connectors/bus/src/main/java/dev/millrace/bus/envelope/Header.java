@@ -28,15 +28,21 @@ public record Header(
         Fields.put(replyTo, out);
     }
 
-    static Header read(ByteBuffer in) {
+    /** Shares the texts that are as in an earlier one, since many are kept at once. */
+    static Header read(ByteBuffer in, Header earlier) {
         return new Header(
                 Fields.text(in),
+                text(in, earlier.id),
+                text(in, earlier.topic),
+                text(in, earlier.type),
                 Fields.text(in),
-                Fields.text(in),
-                Fields.text(in),
-                Fields.text(in),
-                Fields.text(in),
-                Fields.text(in),
-                Fields.text(in));
+                text(in, earlier.name),
+                text(in, earlier.schema),
+                text(in, earlier.replyTo));
+    }
+
+    private static String text(ByteBuffer in, String likely) {
+        String text = Fields.text(in);
+        return text.equals(likely) ? likely : text;
     }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** A queue's reader, and what has been taken from it since the last commit. For one thread. */
@@ -37,6 +38,7 @@ final class Reading {
     private final Set<String> skipped;
     private final Outlet outlet;
     private final Broker.Reader reader;
+    private final Intake intake;
     private final Seen seen;
     private final boolean hasPositions;
     private final List<Arrival> taken = new ArrayList<>();
@@ -65,21 +67,22 @@ final class Reading {
                             + " so none is taken. Mend what made the flow fail, and then raise the source's option max-returns.");
         }
         reader = broker.read(queue, flow, position);
+        intake = new Intake(reader, letter -> unpacker.look(letter, !outlet.takesMessages()));
         hasPositions = !reader.position(List.of()).isEmpty();
         outlet.notes().get(OWED, OWED).map(Letter::unpack).ifPresent(this::pay);
     }
 
     void catchUp() {
         reader.markEnd();
-        until(reader::isAtEnd);
+        until(intake::isAtEnd);
     }
 
     /** While more is at hand it goes into the same commit, so a quiet queue is delivered at once and a busy one in bulk. */
     void until(BooleanSupplier done) {
         while (!outlet.isStopping() && !done.getAsBoolean()) {
-            List<Arrival> arrivals = reader.poll(taken.isEmpty() ? SLICE : Duration.ofMillis(2));
-            take(arrivals);
-            if (arrivals.isEmpty()) {
+            Intake.Lot lot = intake.next(taken.isEmpty() ? SLICE : Duration.ofMillis(2));
+            take(lot.arrivals(), lot.items());
+            if (lot.arrivals().isEmpty()) {
                 commit();
             }
         }
@@ -90,14 +93,12 @@ final class Reading {
         }
     }
 
-    private void take(List<Arrival> arrivals) {
+    private void take(List<Arrival> arrivals, List<Item> items) {
         if (!arrivals.isEmpty() && arrivals.get(0).returns() > Math.max(returns, 1)) {
             returns = arrivals.get(0).returns();
             outlet.notes().write(List.of(Note.of(Outlet.POSITION, RETURNS, Integer.toString(returns))));
         }
-        List<Item> items = arrivals.stream()
-                .map(arrival -> unpacker.look(arrival.letter(), !outlet.takesMessages()))
-                .toList();
+
         for (int index = 0; index < items.size() && !outlet.isStopping(); index++) {
             if (index == 0 || taken.isEmpty()) {
                 seen.expect(IntStream.range(index, items.size())
@@ -107,7 +108,7 @@ final class Reading {
                 return;
             }
             if (outlet.wantsCommit() || taken.size() >= MOST_TAKEN || takenBytes >= MOST_TAKEN_BYTES) {
-                commit();
+                commit(intake::during);
             }
         }
     }
@@ -164,6 +165,10 @@ final class Reading {
     }
 
     private void commit() {
+        commit(Runnable::run);
+    }
+
+    private void commit(Consumer<Runnable> manner) {
         List<Arrival> arrivals = List.copyOf(taken);
         taken.clear();
         takenBytes = 0;
@@ -181,7 +186,7 @@ final class Reading {
             notes.add(new Note(OWED, OWED, Letter.pack(owed)));
         }
         try {
-            outlet.commit(notes);
+            manner.accept(() -> outlet.commit(notes));
         } catch (OutOfStepException incomplete) {
             isolate(arrivals, incomplete);
             return;

@@ -133,4 +133,9 @@ record GenericState(Features features, TypeNames types) implements StateDialect 
     public String limit(int rows) {
         return "";
     }
+
+    @Override
+    public String replacingNotes() {
+        return "";
+    }
 }

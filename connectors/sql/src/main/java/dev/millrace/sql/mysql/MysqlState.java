@@ -90,4 +90,9 @@ record MysqlState(Server server) implements StateDialect {
             }
         }
     }
+
+    @Override
+    public String replacingNotes() {
+        return " ON DUPLICATE KEY UPDATE content = VALUES(content), written_at = VALUES(written_at)";
+    }
 }

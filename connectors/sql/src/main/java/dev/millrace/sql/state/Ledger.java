@@ -147,7 +147,7 @@ public final class Ledger {
             rejects(session).publish(checkpoint);
         }
         recordContent(session, checkpoint);
-        new NoteTable(tables, claim.flow(), claim.table()).write(session, checkpoint.notes());
+        new NoteTable(tables, claim.flow(), claim.table()).write(session, dialect, checkpoint.notes());
         execute(session, "DELETE FROM " + tables.parts(), "");
     }
 

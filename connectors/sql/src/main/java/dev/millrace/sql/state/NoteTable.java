@@ -11,6 +11,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,6 +24,8 @@ import java.util.stream.Stream;
 /** One flow's notes, read and changed in the caller's session. */
 record NoteTable(String table, long holder) {
     private static final int NAMES_PER_STATEMENT = 500;
+    private static final int NOTES_PER_STATEMENT = 100;
+    private static final int SMALL_BYTES = 4096;
 
     NoteTable(StateTables tables, String flow, TableName place) {
         this(tables.notes(), Ledger.digest(flow + '\0' + place.schema()));
@@ -57,19 +60,43 @@ record NoteTable(String table, long holder) {
         });
     }
 
-    void write(Session session, List<Note> changes) {
+    void write(Session session, StateDialect dialect, List<Note> changes) {
         Map<String, Map<String, Note>> latest = new TreeMap<>();
         changes.forEach(note ->
                 latest.computeIfAbsent(note.kind(), kind -> new TreeMap<>()).put(note.name(), note));
+        String replacing = dialect.replacingNotes();
         latest.forEach((kind, notes) -> {
-            among(kind, notes.keySet(), (rows, parameters) -> session.execute("DELETE FROM " + rows, parameters));
-            session.executeAll(
-                    "INSERT INTO " + table + " VALUES (" + Sql.marks(5) + ")",
+            among(
+                    kind,
                     notes.values().stream()
-                            .filter(note -> note.content() != null)
-                            .map(this::row)
-                            .toList());
+                            .filter(note -> note.content() == null || replacing.isEmpty())
+                            .map(Note::name)
+                            .toList(),
+                    (rows, parameters) -> session.execute("DELETE FROM " + rows, parameters));
+            List<Note> kept = notes.values().stream()
+                    .filter(note -> note.content() != null)
+                    .toList();
+            // A statement costs more than a small note, and many large ones would not fit a packet.
+            boolean small = !replacing.isEmpty()
+                    && kept.stream().allMatch(note -> requireNonNull(note.content()).length <= SMALL_BYTES);
+            int together = small ? kept.size() - kept.size() % NOTES_PER_STATEMENT : 0;
+            insert(session, kept.subList(0, together), NOTES_PER_STATEMENT, replacing);
+            insert(session, kept.subList(together, kept.size()), 1, replacing);
         });
+    }
+
+    private void insert(Session session, List<Note> notes, int perStatement, String replacing) {
+        if (!notes.isEmpty()) {
+            session.executeAll(
+                    "INSERT INTO " + table + " VALUES "
+                            + String.join(", ", Collections.nCopies(perStatement, "(" + Sql.marks(5) + ")"))
+                            + replacing,
+                    Lists.pages(notes, perStatement).stream()
+                            .map(page -> page.stream()
+                                    .flatMap(note -> row(note).stream())
+                                    .toList())
+                            .toList());
+        }
     }
 
     List<Object> row(Note note) {

@@ -48,7 +48,7 @@ record SqlNotes(
     @Override
     public void write(List<Note> changes) {
         if (!changes.isEmpty()) {
-            change((table, session) -> table.write(session, changes));
+            change((table, session) -> table.write(session, dialect, changes));
         }
     }
 

@@ -91,6 +91,11 @@ public interface StateDialect {
         return added;
     }
 
+    /** What follows an INSERT of notes so that it replaces those that are there. Empty if the database has no such clause. */
+    default String replacingNotes() {
+        return " ON CONFLICT (holder, kind, name) DO UPDATE SET content = excluded.content, written_at = excluded.written_at";
+    }
+
     /** What follows the columns of a state table. */
     default String tableOptions() {
         return "";

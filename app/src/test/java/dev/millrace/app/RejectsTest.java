@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -184,5 +186,25 @@ class RejectsTest extends CommandTest {
                 database(engine).execute("CREATE TABLE items (id int, n int DEFAULT 42, absent int DEFAULT 7)");
         sync(file("items.csv", "id,n", "1,"), target).exits(0);
         assertThat(target.rows(ALL)).containsExactly("1|<null>|7");
+    }
+
+    @OnEachEngine
+    void refusalsAmongManyTinyFilesKeepTheirOwnFileAndLine(Engine engine) throws IOException {
+        ScratchDatabase target = database(engine)
+                .execute(
+                        "CREATE TABLE items (id int PRIMARY KEY, n int CHECK (n >= 0)); INSERT INTO items VALUES (77, 0), (999, 0)");
+        Path drop = Files.createDirectory(folder.resolve("drop"));
+        for (int id = 1; id <= 200; id++) {
+            Files.writeString(
+                    drop.resolve(id + ".csv"),
+                    "id,n\n" + id + "," + (id == 77 ? "many" : id % 90 == 0 ? "-1" : "1") + "\n");
+        }
+        sync(drop, target, "--into", "items", "--mode", "mirror").counts(200, 197, 1, 0, 3);
+        assertThat(target.rows("SELECT n FROM items WHERE id = 77")).containsExactly("0");
+        assertThat(run("rejects", "list", target).out())
+                .contains(
+                        "line 2 of " + drop.resolve("77.csv"),
+                        "line 2 of " + drop.resolve("90.csv"),
+                        "line 2 of " + drop.resolve("180.csv"));
     }
 }

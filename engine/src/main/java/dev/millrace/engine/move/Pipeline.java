@@ -201,17 +201,16 @@ public final class Pipeline {
 
     private void write(Conveyor conveyor) {
         try (Writer writer = load.writer()) {
-            List<Part> parts = new ArrayList<>();
+            SplitWriter splits = new SplitWriter(writer);
             long lastCommit = System.nanoTime();
             for (Conveyor.Lane lane = conveyor.nextToWrite(); lane != null; lane = conveyor.nextToWrite()) {
-                parts.add(new SplitWriter(writer).write(lane));
-                if (writer.wantsCommit() || System.nanoTime() - lastCommit > COMMIT_INTERVAL_NANOS) {
-                    writer.commit(List.copyOf(parts));
-                    parts.clear();
+                boolean settled = splits.write(lane);
+                if ((settled && writer.wantsCommit()) || System.nanoTime() - lastCommit > COMMIT_INTERVAL_NANOS) {
+                    splits.commit();
                     lastCommit = System.nanoTime();
                 }
             }
-            writer.commit(parts);
+            splits.commit();
         }
     }
 
@@ -239,16 +238,20 @@ public final class Pipeline {
         return rejects;
     }
 
-    /** Writes one split, and keeps its rejects in the same transaction. */
+    /** Writes splits, and keeps their rejects in the same transaction. */
     private final class SplitWriter {
         // Rejects are stored in groups, since finding a raw record again may mean reading its split again.
         private static final int REJECTS_PER_GROUP = 1000;
         private static final long REJECT_BYTES_PER_GROUP = 8 << 20;
 
+        // Splits smaller than this go to the target together, since each flush is a round trip or more.
+        private static final long LEAST_BYTES_PER_FLUSH = 128 << 10;
+
         private final Writer writer;
+        private final List<Part> parts = new ArrayList<>();
         private final List<Rejected> pending = new ArrayList<>();
         private long pendingBytes;
-        private long read;
+        private long gatheredBytes;
         private long rejected;
         private long keyless;
         private boolean onlyKeys;
@@ -257,9 +260,17 @@ public final class Pipeline {
             this.writer = writer;
         }
 
-        Part write(Conveyor.Lane lane) {
+        /** Returns whether the target has reported on all rows so far. */
+        boolean write(Conveyor.Lane lane) {
+            long read = 0;
+            long rejectedBefore = rejected;
             for (Parcel parcel = lane.take(); parcel != null; parcel = lane.take()) {
-                onlyKeys = parcel.hasOnlyKeys();
+                if (parcel.hasOnlyKeys() != onlyKeys) {
+                    settle();
+                    gatheredBytes = LEAST_BYTES_PER_FLUSH;
+                    onlyKeys = parcel.hasOnlyKeys();
+                }
+                gatheredBytes += parcel.rows().length();
                 parcel.rejected().forEach(this::add);
                 if (parcel.rows().size() > 0) {
                     refuse(writer.write(parcel.rows(), parcel.batch()));
@@ -270,9 +281,29 @@ public final class Pipeline {
                     settle();
                 }
             }
+            parts.add(new Part(lane.split().position(), read, 0, 0));
+            // Finding a refusal may have sent rows already, whose locks must not wait for the next split.
+            if (gatheredBytes < LEAST_BYTES_PER_FLUSH && pending.isEmpty() && rejected == rejectedBefore) {
+                return false;
+            }
             settle();
+            gatheredBytes = 0;
+            return true;
+        }
+
+        /** Parts that commit together are resumed together, so the last one can count the rejects of all. */
+        void commit() {
+            settle();
+            if (!parts.isEmpty()) {
+                Part last = parts.remove(parts.size() - 1);
+                parts.add(new Part(last.position(), last.read(), rejected, keyless));
+            }
             tally.addKeyless(keyless);
-            return new Part(lane.split().position(), read, rejected, keyless);
+            writer.commit(List.copyOf(parts));
+            parts.clear();
+            gatheredBytes = 0;
+            rejected = 0;
+            keyless = 0;
         }
 
         private void refuse(List<Refusal> refusals) {
@@ -290,6 +321,7 @@ public final class Pipeline {
 
         private void settle() {
             refuse(writer.flush());
+
             if (pending.isEmpty()) {
                 return;
             }

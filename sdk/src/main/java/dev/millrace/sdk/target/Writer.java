@@ -19,7 +19,7 @@ public interface Writer extends AutoCloseable {
      */
     List<Refusal> write(Rows rows, @Nullable Batch batch);
 
-    /** Returns the refusals among all rows not yet reported on. Called before {@link #keep}, and at the end of a split. */
+    /** Returns the refusals among all rows not yet reported on. Called before {@link #keep} and {@link #commit}, and at the end of any split but a tiny one. */
     default List<Refusal> flush() {
         return List.of();
     }

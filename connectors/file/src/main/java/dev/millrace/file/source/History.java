@@ -8,6 +8,7 @@ import dev.millrace.sdk.parser.Content;
 import dev.millrace.sdk.parser.ParserFactory;
 import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -25,7 +26,8 @@ final class History {
     private static final int BLOCK_BYTES = 64 << 10;
 
     private final Set<String> entries;
-    private final NavigableMap<Long, List<Known>> bySize = new TreeMap<>();
+    // By size, and then by checksums.
+    private final NavigableMap<Long, Map<Long, List<Known>>> bySize = new TreeMap<>();
 
     /**
      * Some content of a known size.
@@ -58,7 +60,9 @@ final class History {
     }
 
     private void add(long size, Known content) {
-        bySize.computeIfAbsent(size, unseen -> new ArrayList<>(1)).add(content);
+        bySize.computeIfAbsent(size, unseen -> new HashMap<>())
+                .computeIfAbsent(content.checksums(), unseen -> new ArrayList<>(1))
+                .add(content);
     }
 
     /** Notes a file that this run has, so that another which only adds to it is read from where it ends. */
@@ -92,7 +96,7 @@ final class History {
         String part = partOf(file);
         Fingerprint whole = file.fingerprint();
         Optional<Known> same =
-                find(bySize.getOrDefault(whole.size(), List.of()), whole, part).filter(Known::earlier);
+                find(bySize.getOrDefault(whole.size(), Map.of()), whole, part).filter(Known::earlier);
         if (same.isPresent()) {
             return new Overlap(whole.size(), same.get().records().getAsLong(), true);
         }
@@ -107,12 +111,13 @@ final class History {
         return stored.bytes() == 0 ? stored : new Overlap(file.textOffset(stored.bytes()), stored.records(), false);
     }
 
-    private static Overlap longestStart(Content content, NavigableMap<Long, List<Known>> candidates, String part) {
+    private static Overlap longestStart(
+            Content content, NavigableMap<Long, Map<Long, List<Known>>> candidates, String part) {
         Fingerprint start = new Fingerprint();
         Map.Entry<Long, Known> longest = null;
         long offset = 0;
         byte[] block = {};
-        for (Map.Entry<Long, List<Known>> candidate : candidates.entrySet()) {
+        for (Map.Entry<Long, Map<Long, List<Known>>> candidate : candidates.entrySet()) {
             while (start.size() < candidate.getKey()) {
                 if (start.size() == offset + block.length) {
                     offset = start.size();
@@ -128,13 +133,9 @@ final class History {
                 : new Overlap(longest.getKey(), longest.getValue().records().getAsLong(), false);
     }
 
-    private static Optional<Known> find(List<Known> ofSize, Fingerprint content, String part) {
-        long checksums = content.checksums();
-        for (Known known : ofSize) {
-            if (known.checksums() == checksums && known.part().equals(part)) {
-                return Optional.of(known);
-            }
-        }
-        return Optional.empty();
+    private static Optional<Known> find(Map<Long, List<Known>> ofSize, Fingerprint content, String part) {
+        return ofSize.getOrDefault(content.checksums(), List.of()).stream()
+                .filter(known -> known.part().equals(part))
+                .findFirst();
     }
 }

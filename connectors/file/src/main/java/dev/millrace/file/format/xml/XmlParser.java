@@ -1,7 +1,5 @@
 package dev.millrace.file.format.xml;
 
-import java.util.Arrays;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +12,7 @@ import dev.millrace.sdk.parser.Parser;
 import dev.millrace.sdk.parser.RejectedRecord;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.text.Utf8;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -182,4 +182,18 @@ class PostgresTest extends CommandTest {
         target.execute(sync(rows, other, "--into", "u").exits(1).err().replaceFirst("(?s).*run: ", ""));
         sync(rows, other, "--into", "u").counts(1, 1, 0, 0, 0);
     }
+
+    @Test
+    void aRefreshKnowsWhichCollationsTakeTwoKeysForOne() {
+        ScratchDatabase source = ScratchDatabase.postgres()
+                .execute("CREATE TABLE t (k text PRIMARY KEY, n int); INSERT INTO t VALUES ('a', 1), ('A', 2)");
+        String table = "CREATE TABLE t (k text %s PRIMARY KEY, n int); INSERT INTO t VALUES ('a', 0), ('gone', 0)";
+        ScratchDatabase exact = ScratchDatabase.postgres().execute(table.formatted(""));
+        sync(source, exact, "--mode", "mirror").counts(2, 2, 1, 0, 0);
+        ScratchDatabase blind = ScratchDatabase.postgres()
+                .execute("CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false);"
+                        + table.formatted("COLLATE blind"));
+        sync(source, blind, "--mode", "mirror").exits(3).says("cannot tell this row");
+        assertThat(blind.rows("SELECT * FROM t WHERE k = 'a'")).hasSize(1);
+    }
 }

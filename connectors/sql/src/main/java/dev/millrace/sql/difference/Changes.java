@@ -11,6 +11,7 @@ import dev.millrace.sql.jdbc.Sql;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A temporary table of the staged rows that the target lacks or has otherwise, and the statements that apply them. */
 final class Changes {
@@ -118,7 +119,16 @@ final class Changes {
     void makeSearchable() {
         if (!searchable) {
             searchable = true;
-            bench.dialect().prepareSearch(session, bench.stage().scratch("changes"), List.of(NUMBER));
+            bench.dialect()
+                    .prepareSearch(
+                            session,
+                            bench.stage().scratch("changes"),
+                            List.of(NUMBER),
+                            Stream.concat(
+                                            Stream.of(IS_NEW),
+                                            IntStream.range(0, bench.key().size())
+                                                    .mapToObj(index -> STORED_KEY + index))
+                                    .toList());
         }
     }
 

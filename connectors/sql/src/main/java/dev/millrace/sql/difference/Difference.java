@@ -55,7 +55,8 @@ final class Difference {
                 : 0;
 
         if (isKeyed()) {
-            bench.dialect().prepareSearch(session, bench.stage().name(), bench.key());
+            bench.dialect()
+                    .prepareSearch(session, bench.stage().name(), bench.key(), List.of(Stage.KEEP, Stage.LOCATOR));
             if (request.hasChanges()) {
                 refusals.addAll(Duplicates.settleChanges(bench));
             }

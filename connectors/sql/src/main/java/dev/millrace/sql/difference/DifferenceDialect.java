@@ -84,8 +84,8 @@ public interface DifferenceDialect {
         return false;
     }
 
-    /** Helps the database to search a working table by these columns. */
-    void prepareSearch(Session session, TableName table, List<String> columns);
+    /** Helps the database to search a working table by these columns, and to judge conditions on the {@code filters}. */
+    void prepareSearch(Session session, TableName table, List<String> columns, List<String> filters);
 
     /** Runs statements with foreign keys checked only after the last, and returns the rows that each changed. */
     List<Long> executeTogether(Session session, List<String> statements, List<Relation> changed);

@@ -38,7 +38,7 @@ final class InScope {
                 "number",
                 "k0");
         Session session = bench.session();
-        bench.dialect().prepareSearch(session, bench.stage().scratch("scope"), List.of("number"));
+        bench.dialect().prepareSearch(session, bench.stage().scratch("scope"), List.of("number"), List.of("k0"));
         long count = session.number("SELECT count(*) FROM " + table);
         for (long first = 1; first <= count; first += VALUES_PER_QUESTION) {
             String page = " WHERE number >= " + first + " AND number < " + (first + VALUES_PER_QUESTION);

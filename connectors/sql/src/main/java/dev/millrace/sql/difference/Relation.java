@@ -13,6 +13,7 @@ import java.util.Set;
  * @param sql how to name exactly its own rows in a FROM, UPDATE or DELETE
  * @param conflictRule what follows INSERT or UPDATE so that a conflict is an error, whatever the table says
  * @param frozen columns that an UPDATE sets only if it must, such as those that take a value only when inserted
+ * @param exact text columns that are known to be equal only if their bytes are
  * @param references the foreign keys that point at it
  * @param deferred its own foreign keys that the database will not check before the commit
  * @param own all its own foreign keys, where {@link DifferenceDialect#executeTogether} needs them
@@ -21,6 +22,7 @@ public record Relation(
         String sql,
         String conflictRule,
         Set<String> frozen,
+        Set<String> exact,
         List<ForeignKey> references,
         List<ForeignKey> deferred,
         List<ForeignKey> own) {

@@ -50,6 +50,7 @@ record Workbench(
     /** The key's columns that a collation could take for equal though they are spelled differently. */
     List<Column> collatedKey() {
         return key().stream()
+                .filter(name -> !relation.exact().contains(name))
                 .map(name -> table().column(name).orElseThrow())
                 .filter(column ->
                         column.type().kind() == Kind.TEXT || column.type().kind() == Kind.NATIVE)

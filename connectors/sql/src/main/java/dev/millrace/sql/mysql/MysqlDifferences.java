@@ -122,7 +122,7 @@ record MysqlDifferences(Server server) implements DifferenceDialect {
     }
 
     @Override
-    public void prepareSearch(Session session, TableName table, List<String> columns) {
+    public void prepareSearch(Session session, TableName table, List<String> columns, List<String> filters) {
         // Stages and temporary tables have their indexes already.
     }
 
@@ -160,7 +160,13 @@ record MysqlDifferences(Server server) implements DifferenceDialect {
     public Relation relation(Session session, TableName table) {
         MysqlTable found = MysqlTable.find(session, table).orElseThrow();
         return new Relation(
-                Sql.name(table), "", Set.of(), found.references(session), List.of(), found.foreignKeys(session));
+                Sql.name(table),
+                "",
+                Set.of(),
+                found.exactColumns(session),
+                found.references(session),
+                List.of(),
+                found.foreignKeys(session));
     }
 
     @Override

@@ -9,9 +9,11 @@ import dev.millrace.sql.jdbc.Session;
 import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.postgres.catalog.CatalogTable;
 import dev.millrace.sql.postgres.catalog.PostgresTypes;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Compares and changes rows in PostgreSQL. */
 final class PostgresDifferences implements DifferenceDialect {
@@ -51,11 +53,13 @@ final class PostgresDifferences implements DifferenceDialect {
 
     /** A stage is joined whole, by hash, so only a temporary table, which is searched row by row, gets an index. */
     @Override
-    public void prepareSearch(Session session, TableName table, List<String> columns) {
+    public void prepareSearch(Session session, TableName table, List<String> columns, List<String> filters) {
         if (table.schema().isEmpty()) {
             session.execute("CREATE INDEX ON " + Sql.name(table) + " (" + Sql.names(columns) + ")");
         }
-        session.execute("ANALYZE " + Sql.name(table));
+        // The time that all columns would take grows with the square of their number.
+        session.execute("ANALYZE " + Sql.name(table) + " ("
+                + Sql.names(Stream.concat(columns.stream(), filters.stream()).toList()) + ")");
     }
 
     /** Foreign keys are checked at the end of a statement, deferrable or not, so the statements become one. */
@@ -73,9 +77,12 @@ final class PostgresDifferences implements DifferenceDialect {
     @Override
     public Relation relation(Session session, TableName table) {
         CatalogTable found = CatalogTable.find(session, table).orElseThrow();
-        List<String> frozen = session.strings(
-                "SELECT attname FROM pg_attribute WHERE attrelid = ? AND attidentity = 'a'", found.oid());
-        return new Relation(found.ownRows(), "", Set.copyOf(frozen), found.references(session), List.of(), List.of());
+        Set<String> frozen = new HashSet<>();
+        Set<String> exact = new HashSet<>();
+        session.query("""
+                SELECT attname, attidentity = 'a' FROM pg_attribute LEFT JOIN pg_collation c ON c.oid = attcollation WHERE attrelid = ?
+                  AND (attidentity = 'a' OR atttypid IN ('pg_catalog.text'::regtype, 'pg_catalog.varchar'::regtype) AND collisdeterministic)""", row -> (row.getBoolean(2) ? frozen : exact).add(row.getString(1)), found.oid());
+        return new Relation(found.ownRows(), "", frozen, exact, found.references(session), List.of(), List.of());
     }
 
     @Override

@@ -37,7 +37,7 @@ final class SqliteDifferences implements DifferenceDialect {
     }
 
     @Override
-    public void prepareSearch(Session session, TableName table, List<String> columns) {
+    public void prepareSearch(Session session, TableName table, List<String> columns, List<String> filters) {
         session.execute("CREATE INDEX " + Sql.name(table.name() + "_index") + " ON " + Sql.name(table) + " ("
                 + Sql.names(columns) + ")");
     }
@@ -67,6 +67,7 @@ final class SqliteDifferences implements DifferenceDialect {
                 // Setting a foreign key's column has it checked, even to the same value, which would refuse any change
                 // to an orphan.
                 Set.copyOf(session.strings("SELECT \"from\" FROM pragma_foreign_key_list(?)", table.name())),
+                Set.of(),
                 SqliteCatalog.references(session, table),
                 SqliteCatalog.deferredKeys(session, table),
                 List.of());

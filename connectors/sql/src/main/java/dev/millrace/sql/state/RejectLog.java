@@ -232,7 +232,7 @@ final class RejectLog {
 
     void discard(List<Long> ids) {
         for (List<Long> page : Lists.pages(ids, IDS_PER_STATEMENT)) {
-            execute("DELETE FROM " + ofFlow + SHOWN + " AND id IN (" + Sql.marks(page.size()) + ")", owner, page);
+            execute("DELETE FROM " + ofFlow + SHOWN + having(page), owner, page);
         }
     }
 
@@ -244,6 +244,12 @@ final class RejectLog {
                 ids.stream()
                         .map(id -> Collections.<@Nullable Object>singletonList(id))
                         .toList());
+    }
+
+    /** With the ids as parameters. A planner without statistics takes the flow's index, and would read all its rejects but for the range. */
+    private static String having(List<Long> ids) {
+        return " AND id BETWEEN " + Collections.min(ids) + " AND " + Collections.max(ids) + " AND id IN ("
+                + Sql.marks(ids.size()) + ")";
     }
 
     private String latest() {
@@ -275,7 +281,7 @@ final class RejectLog {
 
     private List<StoredReject> select(List<Long> ids, String order) {
         return session.query(
-                "SELECT * FROM " + ofFlow + SHOWN + " AND id IN (" + Sql.marks(ids.size()) + ")" + order,
+                "SELECT * FROM " + ofFlow + SHOWN + having(ids) + order,
                 RejectLog::reject,
                 Stream.concat(owner.stream(), ids.stream()).toArray());
     }

@@ -121,6 +121,14 @@ public record MysqlTable(TableName name, String engine, long rows, long bytes) {
                 .toList();
     }
 
+    /** The text columns whose collation compares bytes, and heeds spaces at the end. */
+    public Set<String> exactColumns(Session session) {
+        return Set.copyOf(session.strings(
+                "SELECT column_name FROM information_schema.columns" + OF_TABLE
+                        + " AND data_type = 'varchar' AND collation_name IN ('utf8mb4_nopad_bin', 'utf8mb4_0900_bin')",
+                name.name()));
+    }
+
     /** Its own foreign keys. */
     public List<Relation.ForeignKey> foreignKeys(Session session) {
         return keys(session, OF_TABLE + " AND referenced_table_name IS NOT NULL", link -> false);

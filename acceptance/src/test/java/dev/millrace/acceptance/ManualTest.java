@@ -106,6 +106,30 @@ class ManualTest {
     }
 
     @Test
+    void theAccountsThatItShowsAreEnough() throws IOException {
+        ScratchDatabase source = postgres.database().execute(SHOP).execute(sql("production.md", 0));
+        ScratchDatabase target = postgres.database().execute(sql("production.md", 1));
+        ScratchDatabase logged = mariadb.database().execute(SHOP);
+        logged.execute("CREATE USER follower IDENTIFIED BY 'change me';"
+                + sql("binlog.md", 0)
+                        .replace("TO millrace", "TO follower")
+                        .replace("shop.", logged.row("SELECT database()") + ".")
+                        .replaceAll("--.*", "")
+                        .strip());
+        Installation.SHARED
+                .run(
+                        folder,
+                        "millrace sync \"$1\" \"$2\"; millrace sync \"$3\" sqlite:copy.db --changes log",
+                        as("millrace_reader", source),
+                        as("millrace_writer", target),
+                        as("follower", logged))
+                .exits(0);
+        assertThat(target.row("SELECT amount FROM orders")).isEqualTo("10");
+        assertThat(ScratchDatabase.sqlite(folder.resolve("copy.db")).row("SELECT amount FROM orders"))
+                .isEqualTo("10");
+    }
+
+    @Test
     void everyCommandThatCannotRunHereHasOnlyFlagsThatExist() throws IOException {
         Map<String, Set<String>> flags = new HashMap<>();
         paragraphs()
@@ -186,6 +210,19 @@ grep -q Serving $log || { kill $!; wait $! || true; }; cat $log""".formatted(com
                 .replace("kafka://broker#shop", broker)
                 .replace("millrace router ", "millrace router --port 8083 ")
                 .replace("8083", Integer.toString(port));
+    }
+
+    private static String sql(String page, int block) throws IOException {
+        return Pattern.compile("(?s)```sql\\n(.*?)```")
+                .matcher(Files.readString(ROOT.resolve("docs").resolve(page)))
+                .results()
+                .toList()
+                .get(block)
+                .group(1);
+    }
+
+    private static String as(String user, ScratchDatabase database) {
+        return database.endpoint().replaceFirst("//.*@", "//" + user + ":change%20me@");
     }
 
     private static boolean canRun(String command) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -15,11 +16,12 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Compiles the Java in the manual, and checks the configurations of its page on the agent. */
+/** Compiles the Java in the manual, and checks its configurations and models. */
 class ManualCodeTest extends CommandTest {
     private static final Path DOCS = Path.of("../docs");
     private static final String IMPORTS = Stream.of(
@@ -89,6 +91,50 @@ class ManualCodeTest extends CommandTest {
         List<String> environment = List.of("env", "SHOP_PASSWORD=secret", "MILLRACE_KEY=" + MessageTest.KEY);
 
         Child.start(folder, environment, List.of(), "run", config, "--check")
+                .finish()
+                .exits(0)
+                .says("no mistakes");
+    }
+
+    @Test
+    void theHarvestsModelGivesTheDocumentThatIsShown() throws Exception {
+        Path page = DOCS.resolve("harvests.md");
+        ScratchDatabase.sqlite(folder.resolve("shop.db"))
+                .execute(
+                        "CREATE TABLE customer (id int PRIMARY KEY, name text); INSERT INTO customer VALUES (1, 'Ann')");
+        file("Orders.java", """
+                import java.util.*;
+                public class Orders implements AutoCloseable {
+                    Map<String, Object> row = Map.of("id", 11, "customer_id", 1, "total", 9.75, "paid", 1, "currency", "EUR");
+                    List<Object> next;
+                    public Orders(String connection, String user, String password) {}
+                    public Map<String, Object> database() { return Map.of("database_product_name", "Orders"); }
+                    public List<String> tables() { return List.of("orders"); }
+                    public List<String> columns(String table) { return List.copyOf(row.keySet()); }
+                    public Map<String, Object> column(String table, String name) {
+                        return Map.of("data_type", name.equals("total") ? 8 : name.equals("currency") ? 12 : 4);
+                    }
+                    public void query(String table, List<String> columns, Map<String, String> parameters) {
+                        next = columns.stream().map(row::get).toList();
+                    }
+                    public boolean read() { return next != null; }
+                    public List<Object> getValues() { List<Object> values = next; next = null; return values; }
+                    public void close() {}
+                }""");
+        List<String> environment = List.of("env", "ORDERS_PASSWORD=secret", "MILLRACE_KEY=" + MessageTest.KEY);
+        Path model = file("customers.yaml", blocks("yaml", page).get(0));
+        String document = Child.start(folder, environment, List.of(), "harvest", model, "--out", "-")
+                .finish()
+                .exits(0)
+                .out();
+        assertThat(Files.readAllLines(page)).contains("    " + document.strip());
+        Child.start(
+                        folder,
+                        environment,
+                        List.of(),
+                        "run",
+                        file("millrace.yaml", blocks("yaml", page).get(1)),
+                        "--check")
                 .finish()
                 .exits(0)
                 .says("no mistakes");

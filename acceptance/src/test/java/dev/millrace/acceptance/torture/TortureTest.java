@@ -41,7 +41,10 @@ class TortureTest {
         "outbox:postgres>embedded>postgres, KILL AFTER_COMMIT CUT FULL_DISK",
         "drop:csv>postgres, KILL AFTER_COMMIT",
         "mirror:postgres>postgres, PAUSE CUT HALF_OPEN",
-        "append:csv>csv, KILL FULL_DISK"
+        "append:csv>csv, KILL FULL_DISK",
+        "sharer:csv>embedded>postgres, KILL",
+        "mirror:router>postgres, RESTART",
+        "mirror:postgres>h2, CUT"
     })
     void aFlowComesThroughItsFaults(String flow, String faults) throws IOException {
         Schedule schedule = new Schedule(rig, line -> {});

@@ -1,10 +1,13 @@
 package dev.millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class EmbeddedQueueTest extends BrokerTest {
@@ -57,5 +60,23 @@ class EmbeddedQueueTest extends BrokerTest {
         source.execute("UPDATE t SET body = 'y' WHERE id % 9000 = 1; DELETE FROM t WHERE id = 18000");
         send(source, embedded()).counts(17_999, 2, 1, 17_997, 0);
         assertThat(queueFile().row("SELECT count(*) FROM _millrace_letters")).isEqualTo("18004");
+    }
+
+    @Test
+    void aReaderThatDoesNotFollowEndsThoughMessagesKeepComing() throws Exception {
+        String add =
+                "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 60) INSERT INTO _millrace_letters (queue, sent_at, body) SELECT 'events', 1, CAST('{\"n\":1}' AS BLOB) FROM n";
+        ScratchDatabase target = database(Engine.SQLITE);
+        Object[] read = {embedded(), target, "--from", "format=json", "--mode", "append", "--max-rate", "50"};
+        sync(read).exits(0);
+        queueFile().execute(add);
+        CompletableFuture<Result> reading = CompletableFuture.supplyAsync(() -> sync(read));
+        await().atMost(Duration.ofSeconds(30))
+                .pollInterval(Duration.ofMillis(500))
+                .until(() -> {
+                    queueFile().execute(add);
+                    return reading.isDone();
+                });
+        assertThat(reading.get().exits(0).total("written")).isGreaterThanOrEqualTo(60);
     }
 }

@@ -59,6 +59,13 @@ class XmlTest {
                         .splitEvery(1)
                         .run())
                 .hasMessageContaining("no start tag");
+        assertThat(xml("<i><meta>x</meta><i a='1'/><i a='2'/></i>")
+                        .with("element", "i")
+                        .run()
+                        .column(0))
+                .containsExactly("1", "2");
+        assertThat(xml("<i a='1'><i a='2'/></i>").with("element", "i").run().column(0))
+                .containsExactly("1");
         assertThatThrownBy(() -> xml("<i><i a='1'/><i a='2'/>").run()).hasMessageContaining("cut short");
     }
 

@@ -255,6 +255,7 @@ public final class Pipeline {
         private long rejected;
         private long keyless;
         private boolean onlyKeys;
+        private boolean flushed;
 
         SplitWriter(Writer writer) {
             this.writer = writer;
@@ -263,11 +264,10 @@ public final class Pipeline {
         /** Returns whether the target has reported on all rows so far. */
         boolean write(Conveyor.Lane lane) {
             long read = 0;
-            long rejectedBefore = rejected;
+            flushed = false;
             for (Parcel parcel = lane.take(); parcel != null; parcel = lane.take()) {
                 if (parcel.hasOnlyKeys() != onlyKeys) {
                     settle();
-                    gatheredBytes = LEAST_BYTES_PER_FLUSH;
                     onlyKeys = parcel.hasOnlyKeys();
                 }
                 gatheredBytes += parcel.rows().length();
@@ -282,8 +282,8 @@ public final class Pipeline {
                 }
             }
             parts.add(new Part(lane.split().position(), read, 0, 0));
-            // Finding a refusal may have sent rows already, whose locks must not wait for the next split.
-            if (gatheredBytes < LEAST_BYTES_PER_FLUSH && pending.isEmpty() && rejected == rejectedBefore) {
+            // A flush or a refusal has sent rows already, whose locks must not wait for the next split.
+            if (gatheredBytes < LEAST_BYTES_PER_FLUSH && pending.isEmpty() && !flushed) {
                 return false;
             }
             settle();
@@ -321,7 +321,7 @@ public final class Pipeline {
 
         private void settle() {
             refuse(writer.flush());
-
+            flushed = true;
             if (pending.isEmpty()) {
                 return;
             }

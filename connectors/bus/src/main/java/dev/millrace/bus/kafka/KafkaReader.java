@@ -119,6 +119,7 @@ final class KafkaReader implements Broker.Reader {
                     before = arrivals.size();
                     for (ConsumerRecord<byte[], byte[]> record :
                             consumer.poll(before == 0 ? patience : Duration.ZERO)) {
+                        unacknowledged++;
                         arrivals.add(arrival(record));
                         bytes += Long.SIZE
                                 + arrivals.get(arrivals.size() - 1).letter().body().length;
@@ -133,7 +134,6 @@ final class KafkaReader implements Broker.Reader {
                         + ", as when retention has passed it");
             }
         });
-        unacknowledged += arrivals.size();
         return arrivals;
     }
 

@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** A reader's messages, opened, in lots. It can get the next ones ready while the last are being committed. For one thread. */
@@ -21,6 +22,7 @@ final class Intake {
     private final Function<Letter, Item> opener;
     private final Deque<Lot> ahead = new ArrayDeque<>();
     private long bytesAhead;
+    private CompletableFuture<Boolean> reading = CompletableFuture.completedFuture(true);
 
     /** Some messages, and what each has turned out to be. */
     record Lot(List<Arrival> arrivals, List<Item> items) {
@@ -49,11 +51,11 @@ final class Intake {
         return ahead.isEmpty() && reader.isAtEnd();
     }
 
-    /** Reads on in another thread during some work, which must leave the broker and the opener alone. */
-    void during(Runnable work) {
+    /** Reads on in another thread, until it has enough, during some work that leaves the broker and the opener alone. Call {@link #requireSound} next. */
+    void during(Runnable work, BooleanSupplier enough) {
         AtomicBoolean done = new AtomicBoolean();
-        CompletableFuture<Boolean> reading = Futures.start("millrace-intake", () -> {
-            while (!done.get() && bytesAhead < MOST_BYTES_AHEAD) {
+        reading = Futures.start("millrace-intake", () -> {
+            while (!done.get() && bytesAhead < MOST_BYTES_AHEAD && !enough.getAsBoolean()) {
                 Lot lot = poll(Duration.ZERO);
                 if (lot.arrivals().isEmpty()) {
                     break;
@@ -69,6 +71,10 @@ final class Intake {
             done.set(true);
             Futures.settle(reading);
         }
+    }
+
+    /** Throws what reading ahead has failed with. Messages may have gone missing then, so no later one may be committed. */
+    void requireSound() {
         Futures.join(reading);
     }
 

@@ -42,6 +42,7 @@ final class Reading {
     private final Seen seen;
     private final boolean hasPositions;
     private final List<Arrival> taken = new ArrayList<>();
+    private BooleanSupplier polledAll = () -> true;
     private long takenBytes;
     private String position;
     private int returns;
@@ -74,11 +75,16 @@ final class Reading {
 
     void catchUp() {
         reader.markEnd();
-        until(intake::isAtEnd);
+        until(intake::isAtEnd, reader::isAtEnd);
+    }
+
+    void until(BooleanSupplier done) {
+        until(done, done);
     }
 
     /** While more is at hand it goes into the same commit, so a quiet queue is delivered at once and a busy one in bulk. */
-    void until(BooleanSupplier done) {
+    private void until(BooleanSupplier done, BooleanSupplier polledAll) {
+        this.polledAll = polledAll;
         while (!outlet.isStopping() && !done.getAsBoolean()) {
             Intake.Lot lot = intake.next(taken.isEmpty() ? SLICE : Duration.ofMillis(2));
             take(lot.arrivals(), lot.items());
@@ -108,7 +114,7 @@ final class Reading {
                 return;
             }
             if (outlet.wantsCommit() || taken.size() >= MOST_TAKEN || takenBytes >= MOST_TAKEN_BYTES) {
-                commit(intake::during);
+                commit(work -> intake.during(work, polledAll));
             }
         }
     }
@@ -188,6 +194,7 @@ final class Reading {
         try {
             manner.accept(() -> outlet.commit(notes));
         } catch (OutOfStepException incomplete) {
+            intake.requireSound();
             isolate(arrivals, incomplete);
             return;
         }
@@ -196,6 +203,7 @@ final class Reading {
         if (!owed.isEmpty()) {
             pay(owed);
         }
+        intake.requireSound();
     }
 
     /** Halves the messages until the one that cannot be completed is alone. */

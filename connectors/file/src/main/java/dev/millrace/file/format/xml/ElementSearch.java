@@ -1,5 +1,6 @@
 package dev.millrace.file.format.xml;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.sdk.parser.BadInputException;
@@ -15,10 +16,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Finds a document's root, and the element that repeats in its first part. */
 final class ElementSearch {
     private static final int HEAD_BYTES = 4 << 20;
+    private static final Pattern ATTRIBUTE = Pattern.compile("\\s(?!xmlns|xsi:)[^\\s=\"']++\\s*+=");
 
     private final Input input;
     private final Markup markup = new Markup();
@@ -40,6 +43,9 @@ final class ElementSearch {
             throw new BadInputException("has no XML element, so the export may have failed.");
         }
         String root = markup.name(input.bytes());
+        boolean hasAttributes = ATTRIBUTE
+                .matcher(new String(input.bytes(), input.position(), end - input.position(), UTF_8))
+                .find();
         XmlLayout alone = new XmlLayout("", root, input.offset());
         long start = input.offset() + end - input.position();
         if (markup.type() == Markup.Type.EMPTY) {
@@ -50,7 +56,9 @@ final class ElementSearch {
         }
         end = (int) (start - input.offset()) + input.position();
         if (chosen.isPresent()) {
-            return chosen.get().equals(root) && !startsWith(root) ? alone : new XmlLayout(root, chosen.get(), start);
+            return chosen.get().equals(root) && (hasAttributes || !repeats(root))
+                    ? alone
+                    : new XmlLayout(root, chosen.get(), start);
         }
         Optional<String> record = repeating();
         if (childless) {
@@ -61,14 +69,13 @@ final class ElementSearch {
         return record.map(name -> new XmlLayout(root, name, start)).orElse(alone);
     }
 
-    /** Whether the root's first child has this name. */
-    private boolean startsWith(String name) {
-        while (advance() && markup.type() != Markup.Type.CLOSE) {
-            if (markup.opens()) {
-                return markup.name(input.bytes()).equals(name);
-            }
+    /** Whether this is the element that would be detected. */
+    private boolean repeats(String name) {
+        try {
+            return repeating().equals(Optional.of(name));
+        } catch (BadInputException unclear) {
+            return false;
         }
-        return false;
     }
 
     /** Moves to the next text or markup, or returns false at the end. */

@@ -181,6 +181,32 @@ class QueueTest extends MessageTest {
     }
 
     @Test
+    void aReplayedDeadLetterDoesNotBringBackARowThatWasDeletedAfterIt() {
+        String big = "repeat('x', 2000)";
+        ScratchDatabase source = ScratchDatabase.postgres().execute("CREATE TABLE t (id int PRIMARY KEY, v text)");
+        ScratchDatabase target = database(Engine.SQLITE);
+        for (String change : List.of(
+                "INSERT INTO t VALUES (1, " + big + "), (2, " + big + "), (3, 'small'), (4, 'small')",
+                "DELETE FROM t WHERE id IN (1, 3)",
+                "INSERT INTO t VALUES (3, " + big + ")")) {
+            send(source.execute(change), embedded()).exits(0);
+            receive(embedded(), target, "--from", "max-message-bytes=1000");
+        }
+
+        for (int round = 0; round < 2; round++) {
+            run("rejects", "replay", target).exits(0);
+            receive(embedded(), target).exits(3);
+            assertThat(target.rows("SELECT id FROM t ORDER BY 1")).containsExactly("2", "3", "4");
+        }
+        assertThat(run("rejects", "list", target).out())
+                .contains("1 dead letter", "a later message has deleted its row");
+        run("rejects", "discard", target).exits(0);
+        receive(embedded(), target).exits(0);
+        assertThat(target.rows("SELECT name FROM _millrace_notes WHERE kind = 'deleted'"))
+                .isEmpty();
+    }
+
+    @Test
     void anUnknownKeyStopsTheFlowUntilItIsAddedOrItsMessageIsSkipped() {
         Path rows = file("t.csv", "id", "1");
         send(rows, embedded(), "--mode", "append").exits(0);

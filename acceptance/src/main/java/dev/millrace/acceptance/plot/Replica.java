@@ -19,6 +19,7 @@ final class Replica implements Plot {
     private final List<String> tables;
     private final String total;
     private final boolean showsWholeTransactions;
+    private boolean mayShowEmptyTables;
 
     /** Takes no queue if there is to be none. */
     Replica(Stage stage, Random random, String mechanism, String from, @Nullable String through, String to)
@@ -31,6 +32,7 @@ final class Replica implements Plot {
         total = this.source.row(Bank.TOTAL);
         tables = mechanism.startsWith("--cursor") ? Bank.TABLES : TABLES;
         showsWholeTransactions = mechanism.endsWith("log") && through == null;
+        mayShowEmptyTables = to.equals("h2");
         if (mechanism.endsWith("log") && this.source.isMysql()) {
             // It can leave a torn event in the binlog, at which a flow rightly stops.
             stage.spareServers();
@@ -61,7 +63,9 @@ final class Replica implements Plot {
     @Override
     public String glance() {
         String sums = target.row(Bank.TOTAL + ", (SELECT sum(balance * id) FROM checking)");
-        if (showsWholeTransactions && !sums.startsWith(total + "|")) {
+        // Through JDBC a new table is made just ahead of its first rows. Elsewhere it is missing until then.
+        mayShowEmptyTables &= sums.startsWith("<null>|");
+        if (showsWholeTransactions && !mayShowEmptyTables && !sums.startsWith(total + "|")) {
             throw new AssertionError(
                     "A reader saw part of a transaction: " + sums + ", where the total is always " + total);
         }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where a {@link Feed}'s records go: to tables, or to a subscriber. For one thread. */
@@ -51,6 +52,12 @@ public interface Outlet {
 
     /** Keeps a record as a dead letter, with the next commit. */
     void bury(RawRecord record, String reason);
+
+    /** Tells of a delete that is being given, so that no older dead letter brings its row back. The name is one row's alone. */
+    void noteDelete(Supplier<String> row);
+
+    /** Whether a dead letter is being revived, and this row of its has been deleted since. */
+    boolean isDeletedSince(Supplier<String> row);
 
     /** Counts a record that has been delivered before. */
     void skip();

@@ -27,11 +27,13 @@ public record Reject(RawRecord record, @Nullable String key, String reason, Stri
     /** Where the record is, and why it was rejected. */
     @Override
     public String toString() {
-        String place = record.line() > 0
-                ? "line " + record.line() + " of " + record.origin()
-                : record.offset() >= 0
-                        ? "byte " + record.offset() + " of " + record.origin()
-                        : isDeadLetter() ? record.origin().strip() : key == null ? "a row" : "key " + key;
+        String place = isDeadLetter()
+                ? record.origin().strip()
+                : record.line() > 0
+                        ? "line " + record.line() + " of " + record.origin()
+                        : record.offset() >= 0
+                                ? "byte " + record.offset() + " of " + record.origin()
+                                : key == null ? "a row" : "key " + key;
         return place + ": " + reason;
     }
 }

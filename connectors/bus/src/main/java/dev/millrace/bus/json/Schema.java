@@ -1,6 +1,8 @@
 package dev.millrace.bus.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.millrace.bus.envelope.BadMessageException;
 import dev.millrace.sdk.batch.ByteSink;
@@ -15,6 +17,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,5 +85,13 @@ public record Schema(Table table, Map<String, Integer> places, List<TextCodec> c
             values.set(place, text);
         });
         return values;
+    }
+
+    /** What all messages about one row have in common, given values that include its key. */
+    public String rowName(List<byte @Nullable []> values) {
+        return table.key().stream()
+                .map(column -> requireNonNull(values.get(requireNonNull(places.get(column)))))
+                .map(HexFormat.of()::formatHex)
+                .collect(joining(" ", table.name() + " ", ""));
     }
 }

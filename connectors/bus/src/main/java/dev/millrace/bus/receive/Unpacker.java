@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -192,6 +193,12 @@ final class Unpacker {
             if (values.get(requireNonNull(schema.places().get(key))) == null) {
                 throw new BadMessageException("it has no value for its key column " + key);
             }
+        }
+        Supplier<String> row = () -> schema.rowName(values);
+        if (change == Change.DELETE) {
+            outlet.noteDelete(row);
+        } else if (outlet.isDeletedSince(row)) {
+            throw new BadMessageException("a later message has deleted its row");
         }
         ChangeSink.TableSink rows = outlet.table(schema.table());
         if (change == Change.UPDATE) {

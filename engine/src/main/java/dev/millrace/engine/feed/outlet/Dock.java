@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The engine's side of a feed, for as long as one claim lasts. */
@@ -48,7 +49,10 @@ public final class Dock implements Outlet, AutoCloseable {
     private final Journal journal;
     private final @Nullable Attempts attempts;
     private final Runnable afterCommit;
+    private final Mode mode;
+    private final Deletions deletions;
     private Tables tables;
+    private @Nullable Reject reviving;
     private long given;
     private long handled;
     private long skipped;
@@ -64,6 +68,8 @@ public final class Dock implements Outlet, AutoCloseable {
         this.journal = journal;
         this.attempts = attempts;
         this.afterCommit = afterCommit;
+        this.mode = mode;
+        deletions = new Deletions(journal);
         tables = new Tables(run, mode, target, journal);
     }
 
@@ -112,6 +118,18 @@ public final class Dock implements Outlet, AutoCloseable {
     }
 
     @Override
+    public void noteDelete(Supplier<String> row) {
+        if (mode == Mode.MIRROR) {
+            deletions.add(row);
+        }
+    }
+
+    @Override
+    public boolean isDeletedSince(Supplier<String> row) {
+        return reviving != null && deletions.cameAfter(reviving, row.get());
+    }
+
+    @Override
     public void skip() {
         count();
         skipped++;
@@ -139,12 +157,14 @@ public final class Dock implements Outlet, AutoCloseable {
         List<Reject> buried = journal.buried();
         Counts counts = new Counts(handled + skipped + buried.size(), handled, 0, skipped, buried.size());
         long rows = tables.rows();
+        List<Note> all =
+                Stream.concat(notes.stream(), deletions.takeChanges().stream()).toList();
         skipped = 0;
         given = 0;
         handled = 0;
         buriedBytes = 0;
         try {
-            run.committed(tables.commit(() -> journal.prepare(notes, counts.plus(new Counts(rows, rows, 0, 0, 0)))));
+            run.committed(tables.commit(() -> journal.prepare(all, counts.plus(new Counts(rows, rows, 0, 0, 0)))));
         } catch (OutOfStepException incomplete) {
             journal.forget();
             throw incomplete;
@@ -160,17 +180,25 @@ public final class Dock implements Outlet, AutoCloseable {
         afterCommit.run();
     }
 
-    /** Delivers the dead letters that have been asked for. They are only added, so that none replaces a newer row. */
+    /** Delivers the dead letters that have been asked for. They are only added, so that none replaces a newer row or brings back a deleted one. */
     public void revive(Feed feed) {
+        boolean hadLetters = journal.hasDeadLetters();
         List<Reject> letters = journal.awaitingRevival();
         commit(List.of());
-        if (letters.isEmpty()) {
-            return;
+        if (!letters.isEmpty()) {
+            revive(feed, letters);
         }
+        if (hadLetters && !journal.hasDeadLetters()) {
+            deletions.clear();
+        }
+    }
+
+    private void revive(Feed feed, List<Reject> letters) {
         Tables usual = tables;
         try (Tables adding = new Tables(run, Mode.APPEND, target, journal)) {
             tables = adding;
             for (Reject letter : letters) {
+                reviving = letter;
                 if (!run.stop().isCancelled() && feed.revive(letter.record(), this)) {
                     journal.revived(letter);
                     commitOrBury(letter);
@@ -178,6 +206,7 @@ public final class Dock implements Outlet, AutoCloseable {
             }
         } finally {
             tables = usual;
+            reviving = null;
         }
     }
 

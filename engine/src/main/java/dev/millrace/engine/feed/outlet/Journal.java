@@ -188,8 +188,21 @@ public final class Journal implements Books, Values {
         revived.add(requireNonNull(letter.key()));
     }
 
+    /** A dead letter's line is its number, which it keeps if it fails again. */
     void bury(RawRecord record, String reason) {
-        buried.add(new Reject(record, Reject.DEAD_LETTER + Replication.newId(), reason, PROCEDURE));
+        long number = record.line() > 0 ? record.line() : burials() + 1;
+        RawRecord numbered = new RawRecord(
+                record.origin(), number, record.offset(), record.bytes(), record.terminator(), record.recipe());
+        buried.add(new Reject(numbered, Reject.DEAD_LETTER + Replication.newId(), reason, PROCEDURE));
+    }
+
+    /** How many dead letters there have ever been. */
+    long burials() {
+        return totals.rejected() + buried.size();
+    }
+
+    boolean hasDeadLetters() {
+        return standing + buried.size() > 0;
     }
 
     List<Reject> buried() {

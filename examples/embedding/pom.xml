@@ -28,6 +28,13 @@
       <version>${millrace.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- The drivers log through SLF4J, which warns if a program has no logger. Use your own if you have one. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.millrace.agent.Agent;
 import dev.millrace.agent.AgentListener;
+import dev.millrace.agent.Steering;
 import dev.millrace.agent.Task;
 import dev.millrace.agent.TaskStatus;
 import dev.millrace.agent.config.Configuration;
@@ -263,6 +264,29 @@ class AgentTest extends MessageTest {
                         .filter(thread -> !before.contains(thread))
                         .map(Thread::getName))
                 .allMatch(name -> name.startsWith("awaitility")));
+    }
+
+    @Test
+    void anUpdateTakesAHandlersNewCodeAndLeavesATaskWithTheSameCodeAlone() {
+        send(file("t.csv", "id", "1"), embedded()).exits(0);
+        String members = "public boolean processMessage(Message m) { log(\"old\"); return true; }";
+        handler("Ear", "Subscriber", members);
+        Path config = file(
+                "millrace.yaml",
+                "state: " + state(),
+                "subscribe:",
+                "  ear: {queue: '" + embedded() + "', handler: Ear.java, from: {key: '" + KEY + "'}}");
+
+        try (Agent agent = new Agent(Configuration.read(config).tasks(), new AgentListener() {})) {
+            Steering first = agent.tasks().get(0);
+            agent.update(Configuration.read(config).tasks());
+            assertThat(agent.tasks()).containsExactly(first);
+
+            handler("Ear", "Subscriber", members.replace("old", "new"));
+            agent.update(Configuration.read(config).tasks());
+            agent.runOnce();
+        }
+        assertThat(logged()).containsExactly("new");
     }
 
     @Test

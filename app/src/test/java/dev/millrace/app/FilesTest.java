@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -16,6 +21,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -266,6 +274,28 @@ class FilesTest extends CommandTest {
     }
 
     @Test
+    void aFolderWhoseFilesHaveOtherTimesStillDoesNotTakeOneFormatsAppendsForAnothers() throws IOException {
+        Path rows = file("orders.csv", "id", "1");
+        String out = folder.resolve("out") + "/";
+        sync(rows, out, "--mode", "append").counts(1, 1, 0, 0, 0);
+        Files.setLastModifiedTime(folder.resolve("out/orders.csv"), FileTime.fromMillis(0));
+
+        sync(rows, out, "--mode", "append", "--to", "format=jsonl").exits(2).says("orders.csv holds orders already");
+    }
+
+    @Test
+    void aParquetFileWhoseFirstRowGroupIsEmptyIsNotReplacedUnasked() throws IOException {
+        Path written = folder.resolve("written.parquet");
+        sync(file("old.csv", "id", "1"), written).exits(0);
+        byte[] content = withEmptyFirstRowGroup(Files.readAllBytes(written));
+        Path theirs = Files.write(folder.resolve("theirs.parquet"), content);
+        assertThat(run("preview", theirs).exits(0).out()).contains("id");
+
+        sync(file("new.csv", "id", "2"), theirs).exits(2).says("already has rows");
+        assertThat(theirs).hasBinaryContent(content);
+    }
+
+    @Test
     void linesAreNotAppendedToAJsonArray() {
         Path array = file("old.jsonl", "[{\"id\": 1}]");
 
@@ -280,5 +310,23 @@ class FilesTest extends CommandTest {
                 .exits(0);
 
         assertThat(target.rows("SELECT mail FROM people")).containsExactly("a@example.com");
+    }
+
+    /** A Parquet file ends with its footer, the footer's length and four letters. */
+    private static byte[] withEmptyFirstRowGroup(byte[] parquet) throws IOException {
+        ByteBuffer tail = ByteBuffer.wrap(Arrays.copyOfRange(parquet, parquet.length - 8, parquet.length))
+                .order(ByteOrder.LITTLE_ENDIAN);
+        int start = parquet.length - 8 - tail.getInt(0);
+        FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(parquet, start, tail.getInt(0)));
+        RowGroup empty = footer.getRow_groups().get(0).deepCopy().setNum_rows(0);
+        empty.getColumns()
+                .forEach(column -> column.getMeta_data().setNum_values(0).setTotal_compressed_size(0));
+        footer.getRow_groups().add(0, empty);
+
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        out.write(parquet, 0, start);
+        Util.writeFileMetaData(footer, out);
+        out.write(tail.putInt(0, out.size() - start).array());
+        return out.toByteArray();
     }
 }

@@ -72,6 +72,18 @@ class OwnParserTest extends CommandTest {
                 """.formatted(members, beforeLine));
     }
 
+    /** A parser that hands each line over as a batch, with statements to run on those {@code rows} first. */
+    private Path parserOfBatches(String beforeAdding) {
+        return parser("", """
+                var rows = dev.millrace.sdk.batch.Batch.of(List.of(DataType.TEXT));
+                rows.column(0).addBytes(input.bytes(), input.position(), end);
+                rows.endRow(0);
+                %s
+                output.add(rows);
+                input.consumeLine(end);
+                if (true) return Answer.KEEP_GOING;""".formatted(beforeAdding));
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void theAccessLogExampleLoadsAndItsRejectsCanBeReplayed(boolean fenced) throws IOException {
@@ -298,6 +310,30 @@ class OwnParserTest extends CommandTest {
                         "parser=" + parser("", "output.put(output.column(line), 7);"))
                 .counts(2, 2, 0, 0, 0);
         assertThat(target.rows(ALL)).containsExactly("a|7|<null>", "b|<null>|7");
+    }
+
+    @Test
+    void aFileThatGrewIsNotAppendedWholeAgainByAParserOfBatches() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        String parser = "parser=" + parserOfBatches("");
+        sync(file("items.txt", "a"), target, "--mode", "append", "--from", parser, "--from", "fenced=false")
+                .counts(1, 1, 0, 0, 0);
+
+        sync(file("items.txt", "a", "b"), target, "--mode", "append", "--from", parser, "--from", "fenced=false")
+                .exits(1)
+                .says("before it grew");
+        assertThat(target.rows(ALL)).containsExactly("a");
+    }
+
+    @Test
+    void aRowThatAParserRejectsInItsBatchIsNotLoaded() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        Path parser = parserOfBatches("if (line.equals(\"b\")) rows.reject(0, \"no good\", null);");
+
+        sync(file("items.txt", "a", "b"), target, "--from", "parser=" + parser, "--from", "fenced=false")
+                .counts(2, 1, 0, 0, 1)
+                .says("no good");
+        assertThat(target.rows(ALL)).containsExactly("a");
     }
 
     @Test

@@ -227,6 +227,34 @@ class PollerTest extends MessageTest {
                 .containsExactly("1", "2", "3", "9", "20", "30", "40", "100");
     }
 
+    /** An advisory lock holds the delete-query up, because its holder needs no transaction that would be waited for too. */
+    @Test
+    void theLastKeyWaitsForARowThatAnotherPollersDeleteQueryHasWritten() throws SQLException {
+        ScratchDatabase source = ScratchDatabase.postgres().execute(OUTBOX + """
+                ; INSERT INTO outbox VALUES (1, 'late'); CREATE TABLE archive (id int, v text);
+                CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO archive VALUES (OLD.*); PERFORM pg_advisory_xact_lock(1); RETURN OLD; END $$;
+                CREATE TRIGGER keep AFTER DELETE ON outbox FOR EACH ROW EXECUTE FUNCTION keep()""");
+        ScratchDatabase target = database(Engine.SQLITE);
+        Supplier<Result> poll = () ->
+                poll(source, target, "SELECT * FROM archive WHERE id > ? ORDER BY id", "--from", "parameters=%LastKey");
+        String waiting =
+                "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'";
+        CompletableFuture<Result> archiving;
+        try (Connection holder = source.connect()) {
+            holder.createStatement().execute("SELECT pg_advisory_lock(1)");
+            archiving = CompletableFuture.supplyAsync(
+                    () -> poll(source, database(Engine.SQLITE), "SELECT * FROM outbox", "--from", DELETE),
+                    task -> new Thread(task).start());
+            await().atMost(LONG).until(() -> !source.rows(waiting).isEmpty());
+            source.execute("INSERT INTO archive VALUES (2, 'early')");
+            poll.get().counts(1, 1, 0, 0, 0);
+        }
+        archiving.join().exits(0);
+
+        poll.get().exits(0);
+        assertThat(target.rows("SELECT v FROM poll ORDER BY id")).containsExactly("late", "early");
+    }
+
     @Test
     void parametersAreBoundFromSettingsValuesAndLiterals() {
         ScratchDatabase source = ScratchDatabase.postgres();

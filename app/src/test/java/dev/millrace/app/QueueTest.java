@@ -120,6 +120,35 @@ class QueueTest extends MessageTest {
         }
     }
 
+    /** The filler is more than a segment holds, so the first delete is sent before the row's return is seen. */
+    @Test
+    void aRowThatALargeTransactionDeletesAndWritesAgainAsItWasIsSentAgain() throws IOException {
+        try (ScratchServer server = ScratchServer.postgres()) {
+            ScratchDatabase source = server.database().execute(ITEMS);
+            send(source, embedded(), "--changes", "log").exits(0);
+            String delete = "DELETE FROM t WHERE id = 1;";
+            String insert = "INSERT INTO t VALUES (1, 'a', 1);";
+            String filler = "INSERT INTO t VALUES (9, repeat('x', 1000000), 9); DELETE FROM t WHERE id = 9;".repeat(22);
+            source.execute("BEGIN;" + delete + filler + insert + delete + insert + "COMMIT");
+            send(source, embedded(), "--changes", "log").exits(0);
+
+            ScratchDatabase target = database(Engine.SQLITE);
+            receive(embedded(), target).exits(0);
+            assertThat(target.rows("SELECT * FROM t ORDER BY 1")).containsExactly("1|a|1", "2|b|2", "3|c|3");
+        }
+    }
+
+    @Test
+    void aDeleteThatIsTooLargeToSendFailsTheRunAndIsSentByALaterOne() {
+        send(file("t.csv", "id", "1", "2"), embedded(), "--key", "id").exits(0);
+        Path rest = file("t.csv", "id", "2");
+
+        send(rest, embedded(), "--key", "id", "--to", "max-message-bytes=10")
+                .exits(1)
+                .says("its delete cannot be sent");
+        send(rest, embedded(), "--key", "id").counts(1, 0, 1, 1, 0);
+    }
+
     @Test
     void aPoisonRowIsKeptAndHoldsUpNoOther() {
         ScratchDatabase target =

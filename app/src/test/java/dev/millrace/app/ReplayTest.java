@@ -4,10 +4,19 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.engine.flow.Side;
+import dev.millrace.engine.open.Connectors;
+import dev.millrace.engine.open.Opener;
+import dev.millrace.engine.replay.Replay;
+import dev.millrace.sdk.schema.TableName;
+import dev.millrace.sdk.state.StateStore;
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -302,6 +311,41 @@ class ReplayTest extends CommandTest {
                 .forEach(CompletableFuture::join);
         replay(target).exits(0);
         assertThat(target.row("SELECT count(*), count(DISTINCT id) FROM items")).isEqualTo("500|500");
+    }
+
+    @Test
+    void aReplayKeepsThePositionOfARunThatEndedWhileItWasStarting() {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute(
+                        "CREATE TABLE items (id INTEGER PRIMARY KEY AUTOINCREMENT, n int); INSERT INTO items VALUES (1, 1), (2, 500)");
+        ScratchDatabase target = database(Engine.SQLITE).execute("CREATE TABLE items (id int, n int CHECK (n < 100))");
+        Object[] flow = {source, target, "--cursor", "id", "--mode", "append"};
+        sync(flow).counts(2, 1, 0, 0, 1);
+        source.execute("INSERT INTO items VALUES (3, 3)");
+        Side side = Side.of(target.endpoint());
+
+        try (Opener opener = new Opener(Connectors.installed(), notice -> {})) {
+            StateStore store = opener.target(side, null).state();
+            // The flow runs just after the replay has looked its state up.
+            StateStore overtaken = (StateStore) Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {StateStore.class}, (proxy, method, arguments) -> {
+                        Object answer = method.invoke(store, arguments);
+                        if (method.getName().equals("find")) {
+                            sync(flow).counts(1, 1, 0, 0, 0);
+                        }
+                        return answer;
+                    });
+            assertThat(new Replay(side, null, Map.of(), Set.of(), Connectors.installed(), notice -> {})
+                            .asTheyAre(
+                                    overtaken,
+                                    store.flowsOf(TableName.of("items")).get(0),
+                                    reject -> true))
+                    .singleElement()
+                    .satisfies(report -> assertThat(report.failures()).isEmpty());
+        }
+
+        sync(flow).counts(0, 0, 0, 0, 0);
+        assertThat(target.rows(ALL)).containsExactly("1|1", "3|3");
     }
 
     @Test

@@ -1,7 +1,6 @@
 package dev.millrace.agent;
 
 import dev.millrace.engine.feed.handler.HandlerConnector;
-import dev.millrace.engine.feed.handler.Handlers;
 import dev.millrace.engine.flow.Side;
 import dev.millrace.engine.open.Connectors;
 import dev.millrace.sdk.error.UsageException;
@@ -11,7 +10,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
@@ -124,22 +122,18 @@ public final class Agent implements AutoCloseable {
     }
 
     private Runner succeed(@Nullable Runner old, Task task) {
+        Runner runner = new Runner(task, connectors, listener);
         if (old != null
                 && old.task().flows().equals(task.flows())
-                && codeOf(old.task()).equals(codeOf(task))
+                && old.code().equals(runner.code())
                 && old.task().follows() == task.follows()
                 && old.task().schedule().toString().equals(task.schedule().toString())) {
             return old;
         }
-        Runner runner = new Runner(task, connectors, listener);
         if (old != null && old.isPaused()) {
             runner.pause();
         }
         return runner;
-    }
-
-    private static Optional<Object> codeOf(Task task) {
-        return Optional.ofNullable(task.handlers()).map(Handlers::version);
     }
 
     private void serveNew() {

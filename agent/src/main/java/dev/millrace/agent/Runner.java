@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -155,6 +156,11 @@ final class Runner implements Steering, Meter {
                 listener.recovered(task);
             }
         }
+    }
+
+    /** Equal for runners whose handlers are the same code. */
+    Optional<Object> code() {
+        return Optional.ofNullable(handlers).map(Handlers::version);
     }
 
     /** Keeps to the schedule until it is stopped. */

@@ -279,7 +279,7 @@ class AgentTest extends MessageTest {
 
         try (Agent agent = new Agent(Configuration.read(config).tasks(), new AgentListener() {})) {
             Steering first = agent.tasks().get(0);
-            agent.update(Configuration.read(config).tasks());
+            agent.update(read(config));
             assertThat(agent.tasks()).containsExactly(first);
 
             handler("Ear", "Subscriber", members.replace("old", "new"));
@@ -287,6 +287,30 @@ class AgentTest extends MessageTest {
             agent.runOnce();
         }
         assertThat(logged()).containsExactly("new");
+    }
+
+    @Test
+    void anUpdateRestartsATaskWhoseJarHasBeenReplaced() {
+        handler("Ear", "Subscriber", "public boolean processMessage(Message m) { return true; }");
+        Path classes = folder.resolve("classes");
+        CodeTest.compile(classes, List.of(folder.resolve("Ear.java")));
+        Path jar = CodeTest.jar(folder.resolve("ear.jar"), classes);
+        Path config = file(
+                "millrace.yaml",
+                "state: " + state(),
+                "subscribe:",
+                "  ear: {queue: '" + embedded() + "', handler: ear.jar, from: {key: '" + KEY + "'}}");
+
+        try (Agent agent = new Agent(read(config), new AgentListener() {})) {
+            Steering first = agent.tasks().get(0);
+            agent.update(read(config));
+            assertThat(agent.tasks()).containsExactly(first);
+
+            file("classes/version.txt", "2");
+            CodeTest.jar(jar, classes);
+            agent.update(read(config));
+            assertThat(agent.tasks()).doesNotContain(first);
+        }
     }
 
     @Test

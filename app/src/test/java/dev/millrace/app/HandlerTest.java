@@ -3,7 +3,7 @@ package dev.millrace.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.spi.ToolProvider;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Sharers and subscribers. */
@@ -88,21 +88,9 @@ class HandlerTest extends MessageTest {
                         "Subscriber",
                         "public boolean processMessage(Message m) { log(config(\"needed\")); return true; }")
                 .substring("handler:".length()));
-        assertThat(ToolProvider.findFirst("javac")
-                        .orElseThrow()
-                        .run(
-                                System.out,
-                                System.err,
-                                "-proc:none",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                source.toString()))
-                .isZero();
-        Path jar = folder.resolve("packed.jar");
-        assertThat(ToolProvider.findFirst("jar")
-                        .orElseThrow()
-                        .run(System.out, System.err, "cf", jar.toString(), "-C", folder.toString(), "Packed.class"))
-                .isZero();
+        Path classes = folder.resolve("classes");
+        CodeTest.compile(classes, List.of(source));
+        Path jar = CodeTest.jar(folder.resolve("packed.jar"), classes);
 
         subscribe("handler:" + jar).exits(2).says("needs the setting needed");
         subscribe("handler:" + jar + "#Packed", "--from", "$needed=here").counts(1, 1, 0, 0, 0);

@@ -5,13 +5,19 @@ import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.internal.code.Code;
 import dev.millrace.sdk.internal.code.CodeLoader;
 import dev.millrace.sdk.message.Handler;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** A handler's source file or jar, compiled once and loaded anew for each run. */
-public record HandlerCode(Code code, Class<? extends Handler> kind) implements Handlers {
+/** A handler's source file or jar, compiled once and loaded anew for each run.
+ *
+ * @param version its classes, and the size and time of each of its jars
+ */
+public record HandlerCode(Code code, Class<? extends Handler> kind, Object version) implements Handlers {
     /** Compiles it now, and checks that it has one handler of a kind. */
     public static HandlerCode of(Endpoint endpoint, Class<? extends Handler> kind) {
         Code code = Code.of("handler", HandlerConnector.codeOf(endpoint));
@@ -21,7 +27,7 @@ public record HandlerCode(Code code, Class<? extends Handler> kind) implements H
         } finally {
             close(loader);
         }
-        return new HandlerCode(code, kind);
+        return new HandlerCode(code, kind, versionOf(code));
     }
 
     @Override
@@ -37,10 +43,14 @@ public record HandlerCode(Code code, Class<? extends Handler> kind) implements H
         }
     }
 
-    /** A jar is opened anew for each run anyway. */
-    @Override
-    public Object version() {
-        return code.classes().values().stream().map(ByteBuffer::wrap).collect(Collectors.toSet());
+    private static Object versionOf(Code code) {
+        return List.of(
+                code.classes().values().stream().map(ByteBuffer::wrap).collect(Collectors.toSet()),
+                Stream.concat(Stream.of(code.jar()), code.libraries().stream())
+                        .filter(jar -> !jar.isEmpty())
+                        .map(File::new)
+                        .map(jar -> List.of(jar.length(), jar.lastModified()))
+                        .toList());
     }
 
     private static void close(CodeLoader loader) {

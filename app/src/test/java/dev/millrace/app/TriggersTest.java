@@ -307,6 +307,41 @@ class TriggersTest extends CommandTest {
     }
 
     @Test
+    void aFilterOnSqliteGoesByTheValuesAsTheyAreStored() {
+        for (Engine engine : List.of(Engine.SQLITE, Engine.POSTGRES)) {
+            String inside = "'b', 5, x'01', '2026-01-01T10:00:00Z'";
+            ScratchDatabase source = database(Engine.SQLITE)
+                    .execute(
+                            "CREATE TABLE t (id int PRIMARY KEY, r text, n, b blob, at datetime); INSERT INTO t VALUES (1, %1$s), (2, %1$s), (3, %1$s)"
+                                    .formatted(inside));
+            ScratchDatabase target = database(engine);
+            String[] filter = {"--where", "r = 'b' AND n < 9 AND b = x'01' AND at = '2026-01-01T10:00:00Z'"};
+            catchUp(source, target, filter).counts(3, 3, 0, 0, 0);
+
+            source.execute(
+                    "DELETE FROM t WHERE id = 1; UPDATE t SET n = 6 WHERE id = 2; UPDATE t SET r = 'c' WHERE id = 3;"
+                            + " INSERT INTO t VALUES (4, " + inside + "), (5, " + inside.replace("5", "10") + ")");
+            catchUp(source, target, filter).counts(5, 2, 2, 1, 0);
+
+            assertThat(target.rows("SELECT id, n FROM t ORDER BY 1")).containsExactly("2|6", "4|5");
+        }
+    }
+
+    @OnEachEngine
+    void rowsEnterAndLeaveAFilter(Engine engine) {
+        ScratchDatabase source = database(engine).execute(ITEMS);
+        ScratchDatabase target = database(engine);
+        String[] filter = {"--where", "items.name < 'c' -- the first two"};
+        catchUp(source, target, filter).counts(2, 2, 0, 0, 0);
+
+        source.execute(
+                "UPDATE items SET name = 'z' WHERE id = 1; UPDATE items SET name = 'a' WHERE id = 3; INSERT INTO items VALUES (4, 'y'), (5, NULL)");
+        catchUp(source, target, filter).counts(4, 1, 1, 2, 0);
+
+        assertThat(target.rows("SELECT * FROM items ORDER BY 1")).containsExactly("2|b", "3|a");
+    }
+
+    @Test
     void rowsThatSqlitesReplacePushesOutAreDeleted() {
         ScratchDatabase source = database(Engine.SQLITE).execute("""
                 CREATE TABLE items (id INTEGER PRIMARY KEY, code text UNIQUE COLLATE NOCASE, mail text, live int);

@@ -25,7 +25,18 @@ final class Lookup {
         this.session = session;
         this.feed = feed;
         recorded = history.rowsOf(Long.toString(feed.number()));
-        table = dialect.relation(session, feed.table()) + " t";
+        table = selected(dialect.relation(session, feed.table()), feed.tracked().request()) + " t";
+    }
+
+    /** A row outside the filter counts as gone. The filter sees the stored values, which their text may not give back. */
+    private static String selected(String relation, ScanRequest request) {
+        String filter = request.selection().filter();
+        return filter == null
+                ? relation
+                : "(SELECT "
+                        + Sql.names(request.columns().stream().map(Column::name).toList()) + " FROM " + relation
+                        + " AS " + Sql.name(request.selection().table().name()) + " WHERE " + Sql.enclosed(filter)
+                        + ")";
     }
 
     /** Whether a row with NULL in its key has changed. Nothing can find such a row again. */

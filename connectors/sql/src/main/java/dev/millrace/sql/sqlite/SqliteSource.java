@@ -1,8 +1,5 @@
 package dev.millrace.sql.sqlite;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
@@ -39,6 +36,7 @@ final class SqliteSource extends SqlSource {
 
     private final Session session;
     private final Set<Selection> misleading = ConcurrentHashMap.newKeySet();
+    private boolean hasScanned;
 
     SqliteSource(Sessions sessions) {
         super(sessions);
@@ -129,6 +127,7 @@ final class SqliteSource extends SqlSource {
     }
 
     private synchronized Scan scan(ScanRequest request, String condition, boolean few) {
+        hasScanned = true;
         if (!session.inTransaction()) {
             session.begin("BEGIN");
         }
@@ -141,22 +140,13 @@ final class SqliteSource extends SqlSource {
         return Scan.inOnePiece(rows, emitter -> readAll(request, condition, emitter));
     }
 
-    /** The rows go into a table with the columns' affinities, and a union with the real one lends them its collations. */
     @Override
     public synchronized BitSet filter(Selection selection, List<String> columns, List<List<@Nullable String>> rows) {
-        String names = columns.stream().map(column -> ", " + Sql.name(column)).collect(joining());
-        String none = "SELECT 0 AS _millrace_row" + names + " FROM " + relation(selection) + " WHERE FALSE";
-        session.execute("DROP TABLE IF EXISTS temp._millrace_asked");
-        session.execute("CREATE TEMPORARY TABLE _millrace_asked AS " + none);
-        session.execute("INSERT INTO temp._millrace_asked " + Sql.numberedValues(rows));
-        BitSet passed = new BitSet();
-        session.query(
-                        "SELECT _millrace_row FROM (" + none + " UNION ALL SELECT * FROM temp._millrace_asked) AS "
-                                + Sql.name(selection.table().name()) + " WHERE "
-                                + Sql.enclosed(requireNonNull(selection.filter())),
-                        row -> row.getInt(1))
-                .forEach(passed::set);
-        return passed;
+        // Without a snapshot to keep, a transaction would only lock writers out.
+        if (!hasScanned && session.inTransaction()) {
+            session.rollBack();
+        }
+        return SqliteJudge.filter(session, selection, relation(selection), columns, rows);
     }
 
     private static String relation(Selection selection) {

@@ -7,6 +7,7 @@ import dev.millrace.engine.plan.TablePlan;
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.change.Mechanism;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.TableName;
 import dev.millrace.sdk.source.Source;
@@ -48,10 +49,12 @@ final class Judge implements AutoCloseable {
         return plan.scope((columns, rows) -> open(plan).filter(plan.selection(), columns, rows));
     }
 
-    /** A batch's rows inside the filter, and then in a mirror deletes for those that may have left it. */
+    /** A batch's rows inside the filter, and then in a mirror deletes for those that may have left it. Triggers give them so. */
     List<Batch> sift(TablePlan plan, Batch batch) {
         Scope scope = scope(plan);
-        if (scope == null || batch.operation() == Operation.DELETE) {
+        if (scope == null
+                || batch.operation() == Operation.DELETE
+                || flow.upkeep().mechanism() == Mechanism.TRIGGERS) {
             return List.of(batch);
         }
         List<String> names = plan.table().columnNames();

@@ -263,6 +263,33 @@ class FilesTest extends CommandTest {
     }
 
     @Test
+    void aMergingFollowerThatRestartsDoesNotPutOldValuesOverNewOnes() throws Exception {
+        Path drop = Files.createDirectory(folder.resolve("drop"));
+        ScratchDatabase target = ScratchDatabase.postgres().execute("CREATE TABLE t (id int PRIMARY KEY, v text)");
+        Object[] follow = {
+            "sync", drop, target, "--into=t", "--mode=merge", "--follow", "--interval=100ms", "--from=settle=0"
+        };
+        Consumer<String> awaitRows = rows -> await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(String.join(" ", target.rows("TABLE t ORDER BY id")))
+                        .isEqualTo(rows));
+
+        file("drop/9.csv", "id,v", "1,old");
+        try (Child first = Child.start(folder, follow)) {
+            awaitRows.accept("1|old");
+            file("drop/10.csv", "id,v", "1,new");
+            awaitRows.accept("1|new");
+        }
+        file("drop/11.csv", "id,v", "2,next");
+        try (Child restarted = Child.start(folder, follow)) {
+            awaitRows.accept("1|new 2|next");
+        }
+        target.execute("DELETE FROM t");
+        try (Child afresh = Child.start(folder, follow)) {
+            awaitRows.accept("1|old 2|next");
+        }
+    }
+
+    @Test
     void aFolderDoesNotTakeOneFormatsAppendsForAnothers() {
         Path rows = file("orders.csv", "id", "1");
         String out = folder.resolve("out") + "/";

@@ -12,6 +12,7 @@ import dev.millrace.sdk.error.TransientException;
 import dev.millrace.sdk.error.UsageException;
 import dev.millrace.sdk.state.FencedException;
 import dev.millrace.sdk.state.Mode;
+import dev.millrace.sdk.target.Target;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class Follow implements Following {
     private final Duration interval;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Setbacks setbacks;
+    private final @Nullable Merged merged;
     private Flow flow;
     private volatile @Nullable Sync current;
 
@@ -39,7 +41,8 @@ public final class Follow implements Following {
         this.connectors = connectors;
         this.notices = notices;
         this.interval = interval;
-        setbacks = new Setbacks(flow.rules().effectiveMode() == Mode.MERGE);
+        merged = flow.rules().effectiveMode() == Mode.MERGE ? new Merged(flow) : null;
+        setbacks = new Setbacks(merged != null);
     }
 
     @Override
@@ -55,7 +58,11 @@ public final class Follow implements Following {
                                 "--follow needs a source that can be watched, such as a folder. For a database, add --changes log, --changes triggers or --cursor COLUMN."));
         try (Opener opener = new Opener(connectors, notices)) {
             // A mistyped target should not wait for the first file to show.
-            opener.target(flow.target(), flow.state()).state().tables();
+            Target target = opener.target(flow.target(), flow.state());
+            target.state().tables();
+            if (merged != null && !flow.upkeep().fullRefresh()) {
+                watch.passOver(merged.in(target, connectors.nameOf(flow)));
+            }
         }
         boolean first = true;
         do {
@@ -73,7 +80,12 @@ public final class Follow implements Following {
 
     private void load(Watch.Arrival arrival, boolean first, Listener listener) {
         Sync sync = new Sync(
-                flow, connectors, notices, opener -> opener.source(flow.source(), arrival), null, Narrowing.NONE);
+                flow,
+                connectors,
+                notices,
+                opener -> opener.source(flow.source(), arrival),
+                null,
+                merged == null ? Narrowing.NONE : merged.run(arrival, setbacks.isClear()));
         current = sync;
         if (stopsWithin(Duration.ZERO)) {
             return;
@@ -100,6 +112,9 @@ public final class Follow implements Following {
             throw mistake;
         } else if (failures.isEmpty()) {
             setbacks.loaded(arrival);
+            if (merged != null) {
+                merged.loaded(arrival);
+            }
             if (!arrival.names().isEmpty() && requireNonNull(report).total().isEventful()) {
                 notices.accept("Loaded " + arrival.names() + ".");
             }

@@ -46,6 +46,11 @@ public interface Narrowing {
         return Optional.empty();
     }
 
+    /** What to record as loaded with each table, besides its scan's own. */
+    default List<String> fingerprints() {
+        return List.of();
+    }
+
     /** The rows to load. It is called after the table is claimed, so no earlier run of the flow can still publish. */
     default Scan scan(Source source, TablePlan plan, ScanRequest request) {
         return source.scan(request);

@@ -39,6 +39,11 @@ final class Setbacks {
         }
     }
 
+    /** Whether nothing is waiting to be loaded again. */
+    boolean isClear() {
+        return failed.isEmpty() && early.isEmpty();
+    }
+
     /** Takes whether it is worth trying at the next look. */
     void failed(Watch.Arrival arrival, boolean passing) {
         if (passing || failed.isEmpty()) {

@@ -277,6 +277,7 @@ final class TableLoad {
                         && !outcome.deletesHeld());
         Set<String> known = new HashSet<>(fingerprints);
         known.addAll(outcome.olderRows());
+        known.addAll(run.narrowing().fingerprints());
         return run.retrial()
                 .map(retrial -> retrial.checkpoint(claim, requireNonNull(before), published, rejects))
                 .orElseGet(() -> new Checkpoint(

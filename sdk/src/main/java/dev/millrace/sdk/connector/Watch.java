@@ -3,6 +3,7 @@ package dev.millrace.sdk.connector;
 import dev.millrace.sdk.source.Source;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A source that gains content over time, such as a drop folder. For one thread. */
 public interface Watch {
@@ -17,6 +18,9 @@ public interface Watch {
         return Optional.empty();
     }
 
+    /** Before the first poll, tells it which {@linkplain Arrival#marks marks} earlier runs have loaded, so that it leaves those out. */
+    default void passOver(Predicate<String> loaded) {}
+
     /** Content that one run loads. */
     interface Arrival {
         /** Opens it as a source, as often as a run needs. */
@@ -30,7 +34,12 @@ public interface Watch {
             return "";
         }
 
-        /** Has it offered again. Otherwise it is not until it changes. */
+        /** What tells each of its parts, in this version, from all others. It outlasts the process. */
+        default List<String> marks() {
+            return List.of();
+        }
+
+        /** Has it offered again, in its old place among the others. Otherwise it is not until it changes. */
         void offerAgain();
     }
 }

@@ -25,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Watches a location for files that are complete. A file is once it has gone unchanged for a while and no process has it
@@ -41,8 +43,12 @@ public final class DropFolder implements Watch {
     private final Duration settle;
     private final Map<Path, Sighting> sightings = new HashMap<>();
     private final Map<Path, Stamp> taken = new HashMap<>();
+    // In the order in which they were first offered.
+    private final Map<Path, Stamp> offered = new LinkedHashMap<>();
     private final Set<Path> passedOver = new HashSet<>();
     private final Set<Path> excused = new HashSet<>();
+
+    private @Nullable Predicate<String> loadedBefore;
 
     private record Sighting(Stamp stamp, long since) {}
 
@@ -63,6 +69,11 @@ public final class DropFolder implements Watch {
     }
 
     @Override
+    public void passOver(Predicate<String> loaded) {
+        loadedBefore = loaded;
+    }
+
+    @Override
     public Optional<Arrival> poll() {
         Map<Path, Stamp> present = new LinkedHashMap<>();
         passedOver.clear();
@@ -73,6 +84,12 @@ public final class DropFolder implements Watch {
                         .filter(stamp -> whole || stamp.size() > 0)
                         .ifPresent(stamp -> present.put(path, stamp)));
         sightings.keySet().retainAll(present.keySet());
+        Predicate<String> loaded = loadedBefore;
+        if (loaded != null) {
+            taken.putAll(present);
+            taken.entrySet().removeIf(file -> !loaded.test(mark(file)));
+            loadedBefore = null;
+        }
         Map<Path, Stamp> changed = new LinkedHashMap<>(present);
         changed.entrySet().removeIf(file -> file.getValue().equals(taken.get(file.getKey())));
         Map<Path, Stamp> complete = new LinkedHashMap<>(changed);
@@ -86,7 +103,21 @@ public final class DropFolder implements Watch {
         }
         taken.keySet().retainAll(present.keySet());
         taken.putAll(complete);
-        return Optional.of(new Batch(whole ? present : complete));
+        return Optional.of(new Batch(whole ? present : inTurn(complete, present)));
+    }
+
+    /** Files that are offered again keep their order, since a later one's rows may replace an earlier one's. */
+    private Map<Path, Stamp> inTurn(Map<Path, Stamp> files, Map<Path, Stamp> present) {
+        offered.entrySet().removeIf(file -> !file.getValue().equals(present.get(file.getKey())));
+        offered.putAll(files);
+        Map<Path, Stamp> ordered = new LinkedHashMap<>(offered);
+        ordered.keySet().retainAll(files.keySet());
+        return ordered;
+    }
+
+    private static String mark(Map.Entry<Path, Stamp> file) {
+        return file.getKey().toAbsolutePath().normalize() + " "
+                + file.getValue().identity();
     }
 
     @Override
@@ -153,6 +184,11 @@ public final class DropFolder implements Watch {
         @Override
         public String names() {
             return Location.names(files.keySet());
+        }
+
+        @Override
+        public List<String> marks() {
+            return files.entrySet().stream().map(DropFolder::mark).toList();
         }
 
         private Arrival only(List<Path> paths) {

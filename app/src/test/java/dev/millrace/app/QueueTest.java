@@ -165,6 +165,25 @@ class QueueTest extends MessageTest {
     }
 
     @Test
+    void aFilteredMirrorDeletesOnlyRowsThatHaveMetItsFilter() {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute(
+                        "CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'a'), (2, 'a'), (3, 'b'), (4, 'b')");
+        Object[] onlyA = {"--where", "v = 'a'"};
+        send(source, embedded()).counts(4, 4, 0, 0, 0);
+
+        send(source, embedded(), onlyA).counts(2, 2, 0, 0, 0).says("No delete was sent for 2 of the rows");
+        send(source.execute("DELETE FROM t WHERE id IN (1, 3)"), embedded(), onlyA)
+                .counts(1, 0, 1, 1, 0);
+        send(source, embedded(), "--where", "date('now') < '2000'").counts(0, 0, 0, 0, 0);
+        send(source, embedded()).counts(2, 0, 1, 2, 0);
+
+        ScratchDatabase target = database(Engine.SQLITE);
+        receive(embedded(), target).exits(0);
+        assertThat(target.rows("SELECT id FROM t ORDER BY 1")).containsExactly("2", "4");
+    }
+
+    @Test
     void aMessageThatIsSentTwiceIsWrittenOnce() {
         ScratchDatabase target = database(Engine.SQLITE);
         send(file("t.csv", "v", "same", "same"), embedded()).exits(0);
@@ -360,7 +379,8 @@ class QueueTest extends MessageTest {
         send(file("u.csv", "id,code", "1,a", "2,b"), embedded() + "2", "--key", "code")
                 .exits(0);
         send(file("u.csv", "id,code", "2,b"), embedded() + "2", "--key", "code").exits(0);
-        receive(embedded() + "2", target, "--key", "id").counts(3, 2, 0, 0, 1).says("a delete lacks");
+        receive(embedded() + "2", target, "--key", "id").exits(2).says("could not follow their deletes");
+        receive(embedded() + "2", target, "--key", "id", "--mode", "merge").counts(3, 2, 0, 1, 0);
     }
 
     @Test

@@ -31,12 +31,7 @@ public final class Hazards {
         if (filter == null) {
             return;
         }
-        Optional<String> beyond = Mentions.in(filter.replaceAll("\"[^\"]*\"|`[^`]*`", ""), BEYOND_THE_ROW).stream()
-                .findFirst()
-                .or(() -> CLOCK.matcher(filter)
-                        .results()
-                        .map(found -> found.group().replaceFirst("\\s*\\(.*", "()"))
-                        .findFirst());
+        Optional<String> beyond = beyondTheRow(filter);
         if (beyond.isPresent()) {
             throw new UsageException(
                     "--where has " + beyond.get() + ", so a row of " + plan.name()
@@ -46,6 +41,16 @@ public final class Hazards {
             throw new UsageException("--changes tells whether a row matches --where by its copied columns, and column "
                     + column + " of " + plan.name() + " is left out. Copy that column.");
         });
+    }
+
+    /** What a filter looks at besides its row, such as the clock. */
+    static Optional<String> beyondTheRow(String filter) {
+        return Mentions.in(filter.replaceAll("\"[^\"]*\"|`[^`]*`", ""), BEYOND_THE_ROW).stream()
+                .findFirst()
+                .or(() -> CLOCK.matcher(filter)
+                        .results()
+                        .map(found -> found.group().replaceFirst("\\s*\\(.*", "()"))
+                        .findFirst());
     }
 
     /** A mirror deletes only rows that the filter would let through, so the target must have what the filter looks at. */

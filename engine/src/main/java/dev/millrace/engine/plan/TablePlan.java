@@ -3,6 +3,7 @@ package dev.millrace.engine.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.sdk.internal.Digests;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
@@ -174,7 +175,9 @@ public record TablePlan(
                 .toList();
         List<String> names = asked.stream().map(column -> column.read().name()).toList();
         return new Scope(
-                asked.stream().map(column -> column.written().name()).toList(), rows -> judge.apply(names, rows));
+                Hazards.beyondTheRow(selection.filter()).isPresent() ? "" : Digests.nameFor(selection.filter()),
+                asked.stream().map(column -> column.written().name()).toList(),
+                rows -> judge.apply(names, rows));
     }
 
     /** Whether a load that was published had the same filter. */

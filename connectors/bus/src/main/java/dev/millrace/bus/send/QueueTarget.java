@@ -46,12 +46,14 @@ public final class QueueTarget implements Target {
     private final boolean receipts;
     private final long maxBytes;
     private final Dispatcher dispatcher;
+    private final Context context;
 
     public QueueTarget(Broker broker, Options options, long maxBytes, StateStore state, Context context) {
         this.broker = broker;
         this.options = options;
         this.maxBytes = maxBytes;
         this.state = state;
+        this.context = context;
         receipts = options.flag(SendOptions.RECEIPTS).orElseThrow();
         dispatcher = new Dispatcher(broker, options, context);
     }
@@ -145,6 +147,13 @@ public final class QueueTarget implements Target {
                 List<Checkpoint> all = new ArrayList<>(checkpoints);
                 all.set(0, all.get(0).with(notes));
                 state.commit(all);
+                loads.stream()
+                        .filter(load -> load.spared() > 0)
+                        .forEach(
+                                load -> context.notice(
+                                        "No delete was sent for " + load.spared() + " of the rows of "
+                                                + load.request().table().name()
+                                                + " that were sent before, since they may only be outside --where. A run without it sends any that are due."));
                 attend(all.get(0).claim());
             }
 

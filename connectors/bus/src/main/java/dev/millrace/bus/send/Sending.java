@@ -63,6 +63,7 @@ final class Sending implements Load, Writer {
     private final byte[] schema;
     private long written;
     private long deleted;
+    private long spared;
     private boolean lacksRows;
 
     Sending(
@@ -93,6 +94,11 @@ final class Sending implements Load, Writer {
 
     LoadRequest request() {
         return request;
+    }
+
+    /** How many rows that it has sent before were not found, and may only be outside the filter. */
+    long spared() {
+        return spared;
     }
 
     List<Spool> spools() {
@@ -138,7 +144,13 @@ final class Sending implements Load, Writer {
         Map<String, byte[]> known = rowsBefore == 0 ? Map.of() : notes.get(memory, names);
         for (int row = 0; row < batch.size(); row++) {
             byte[] stored = known.get(names.get(row));
-            write(batch, row, keys.get(row), names.get(row), stored == null ? null : SentRow.read(stored), refusals);
+            write(
+                    batch,
+                    row,
+                    keys.get(row),
+                    names.get(row),
+                    stored == null ? null : SentRow.read(stored, table.key().size()),
+                    refusals);
         }
         return refusals;
     }
@@ -174,9 +186,15 @@ final class Sending implements Load, Writer {
             notes.pages(
                     memory,
                     page -> page.forEach((name, stored) -> {
-                        if (!present.contains(name) && staged.mayDelete()) {
-                            deleteGone(name, SentRow.read(stored));
-                        } else if (!present.contains(name)) {
+                        if (present.contains(name)) {
+                            return;
+                        }
+                        SentRow gone = SentRow.read(stored, table.key().size());
+                        if (!gone.isWithin(request.scope())) {
+                            spared++;
+                        } else if (staged.mayDelete()) {
+                            deleteGone(name, gone);
+                        } else {
                             held.set(true);
                         }
                     }));
@@ -224,7 +242,10 @@ final class Sending implements Load, Writer {
         // What is remembered is older than this load, so it says nothing of a key that the load has sent already.
         boolean same =
                 before != null && digest.length > 0 && Arrays.equals(digest, before.digest()) && !sent.contains(name);
-        if (isNew || resends || !(same || request.mode() == Mode.APPEND)) {
+        String filter = request.scope() == null ? "" : request.scope().name();
+        // Sending it again records that it meets this filter.
+        boolean entered = sweeps() && before != null && !filter.isEmpty() && !before.isWithin(request.scope());
+        if (isNew || resends || entered || !(same || request.mode() == Mode.APPEND)) {
             post(
                     batch,
                     row,
@@ -232,7 +253,7 @@ final class Sending implements Load, Writer {
                     new Note(
                             memory,
                             name,
-                            SentRow.of(digest, table, batch, row, key).write()),
+                            SentRow.of(digest, table, batch, row, key, filter).write()),
                     rows,
                     refusals);
             sent.add(name);

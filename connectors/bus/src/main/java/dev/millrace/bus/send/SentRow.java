@@ -10,6 +10,7 @@ import dev.millrace.sdk.internal.values.Fields;
 import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.schema.Table;
+import dev.millrace.sdk.target.Scope;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,16 +22,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param digest of its schema and value; empty if it was sent in part
  * @param witnesses a checksum for each value that could be a cursor
+ * @param filter the {@link Scope#name} of the filter that it met, or empty; null if that was not recorded
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record SentRow(byte[] digest, byte[] witnesses, List<byte @Nullable []> key) {
-    static SentRow read(byte[] stored) {
+record SentRow(
+        byte[] digest,
+        byte[] witnesses,
+        List<byte @Nullable []> key,
+        @Nullable String filter) {
+    static SentRow read(byte[] stored, int keyColumns) {
         List<byte @Nullable []> fields = Fields.split(stored);
+        int end = 2 + keyColumns;
         return new SentRow(
-                requireNonNull(fields.get(0)), requireNonNull(fields.get(1)), fields.subList(2, fields.size()));
+                requireNonNull(fields.get(0)),
+                requireNonNull(fields.get(1)),
+                fields.subList(2, end),
+                fields.size() > end ? new String(requireNonNull(fields.get(end)), UTF_8) : null);
     }
 
-    static SentRow of(byte[] digest, Table table, Batch batch, int row, List<@Nullable String> key) {
+    static SentRow of(byte[] digest, Table table, Batch batch, int row, List<@Nullable String> key, String filter) {
         ByteSink witnesses = new ByteSink(32);
         for (int column = 0; column < table.columns().size(); column++) {
             Kind kind = table.columns().get(column).type().kind();
@@ -41,13 +51,19 @@ record SentRow(byte[] digest, byte[] witnesses, List<byte @Nullable []> key) {
         }
         List<byte @Nullable []> texts = new ArrayList<>();
         key.forEach(text -> texts.add(text == null ? null : text.getBytes(UTF_8)));
-        return new SentRow(digest, witnesses.toArray(), texts);
+        return new SentRow(digest, witnesses.toArray(), texts, filter);
     }
 
     byte[] write() {
         List<byte @Nullable []> fields = new ArrayList<>(List.of(digest, witnesses));
         fields.addAll(key);
+        fields.add(requireNonNull(filter).getBytes(UTF_8));
         return Fields.join(fields);
+    }
+
+    /** Whether it is sure to be inside a filter. Its values are not kept, so only having met that filter shows it. */
+    boolean isWithin(@Nullable Scope scope) {
+        return scope == null || (!scope.name().isEmpty() && (filter == null || filter.equals(scope.name())));
     }
 
     /** Whether it had this value in a column, as far as that is known. */

@@ -179,6 +179,12 @@ final class Tables implements AutoCloseable {
                     + (plan.key().isEmpty() ? "none among their columns" : "the key " + String.join(", ", plan.key()))
                     + ". Give the table their key, or name one with --key.");
         }
+        if (flow.rules().effectiveMode() == Mode.MIRROR && !sent.isEmpty() && !sent.containsAll(plan.sourceKey())) {
+            throw new UsageException(
+                    "Messages name the rows of " + plan.source().name() + " by " + String.join(", ", sent)
+                            + ", so a mirror by " + String.join(", ", plan.key())
+                            + " could not follow their deletes and updates. Leave out --key, or use --mode merge.");
+        }
     }
 
     private void requireOwn(TablePlan plan, @Nullable Published last) {

@@ -115,6 +115,19 @@ class ChangesTest extends LogTest {
 
     @ParameterizedTest
     @EnumSource
+    void aKeyThatGainsDecimalsIsStillOneRow(Destination destination) {
+        ScratchDatabase target = database(destination);
+        source.execute("CREATE TABLE t (id numeric PRIMARY KEY, v int); INSERT INTO t VALUES (1.5, 1), (2, 2)");
+        follow(target).exits(0);
+
+        source.execute(
+                "UPDATE t SET id = 1.50, v = 3 WHERE v = 1; DELETE FROM t WHERE v = 2; INSERT INTO t VALUES (2.0, 4); UPDATE t SET id = 2.00 WHERE v = 4");
+        follow(target).exits(0);
+        assertThat(target.rows("SELECT \"v\" FROM \"t\" ORDER BY 1")).containsExactly("3", "4");
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aRejectStandsUntilItsRowChangesAgain(Destination destination) {
         ScratchDatabase target = database(destination)
                 .execute("CREATE TABLE \"t\" (\"id\" int PRIMARY KEY, \"v\" int NOT NULL CHECK (\"v\" < 100))");

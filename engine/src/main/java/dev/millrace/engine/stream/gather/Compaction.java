@@ -98,7 +98,10 @@ final class Compaction {
                         .collect(Collectors.toSet());
                 incomplete
                         .computeIfAbsent(
-                                new Form(Operation.PATCH, unchanged, !rows.haveOneKey(row, patch.origin())),
+                                new Form(
+                                        Operation.PATCH,
+                                        unchanged,
+                                        !rows.haveOneKey(row, patch.origin()) || !rows.spellAlike(row, patch.origin())),
                                 form -> IntStream.builder())
                         .add(row);
             }
@@ -119,7 +122,7 @@ final class Compaction {
         boolean soft = plan.deletes() == Deletes.SOFT;
         lastVersions[row] = !soft || previous == NONE ? NONE : version == NONE ? lastVersions[previous] : version;
         if (previous != NONE && previous != lastVersions[row]) {
-            fates[previous] = null;
+            overtake(previous, row);
         }
         fates[row] = Operation.DELETE;
         rows.note(slot, row);
@@ -131,10 +134,19 @@ final class Compaction {
             if (fates[previous] == Operation.DELETE && lastVersions[previous] != NONE) {
                 fates[lastVersions[previous]] = null;
             }
-            fates[previous] = null;
+            overtake(previous, row);
         }
         fates[row] = isNew ? Operation.INSERT : Operation.WRITE;
         rows.note(slot, row);
+    }
+
+    /** A delete of another spelling stands. That suits any target if it goes first, which a soft one does not. */
+    private void overtake(int previous, int row) {
+        if (fates[previous] != Operation.DELETE || rows.spellAlike(previous, row)) {
+            fates[previous] = null;
+        } else if (plan.deletes() == Deletes.SOFT) {
+            throw new OutOfStepException(plan.name(), "a key has come back with other decimals");
+        }
     }
 
     /** Takes what a row lacks from its version before, if that is here. Otherwise the target has it under a row's key. */

@@ -102,6 +102,20 @@ final class RowIndex {
         return true;
     }
 
+    /** Whether two rows with one key also spell it alike. A target that keeps decimals as text tells 1.5 from 1.50. */
+    boolean spellAlike(int first, int second) {
+        for (int column : key) {
+            Vector left = batches[first].column(column);
+            Vector right = batches[second].column(column);
+            if (left.type().kind() == Kind.DECIMAL
+                    && left.end(places[first]) - left.start(places[first])
+                            != right.end(places[second]) - right.start(places[second])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Where a value ends, without a decimal's needless zeros. */
     private static int end(Vector values, int place) {
         int end = values.end(place);

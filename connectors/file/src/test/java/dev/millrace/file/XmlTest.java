@@ -135,4 +135,16 @@ class XmlTest {
         assertThatThrownBy(() -> xml(deep).run()).hasMessageContaining("levels deep");
         assertThatThrownBy(() -> xml(deep).with("element", "i").run()).hasMessageContaining("levels deep");
     }
+
+    @Test
+    void aRootWithValuesAndNoChildrenIsARecordOrAnEmptyListAsTheUserSays() {
+        for (String document : List.of("<o id='3'/>", "<o id='3'></o>", "<o>3</o>", "<o><![CDATA[3]]></o>")) {
+            assertThatThrownBy(() -> xml(document).run()).hasMessageContaining("--from element=o");
+            assertThat(xml(document).with("element", "o").run().column(0)).containsExactly("3");
+            assertThatThrownBy(() -> xml(document).with("element", "item").run())
+                    .hasMessageContaining("has no records");
+        }
+        assertThatThrownBy(() -> xml("<o xmlns='urn:x'> <!-- none --> </o>").run())
+                .hasMessageContaining("has no records");
+    }
 }

@@ -57,12 +57,12 @@ record Records(Document document, Content content, LineCounter lines) {
         if (start < 0
                 || (block.end(row) > floor
                         && start + read(start, block.end(row)).size() > floor)) {
-            throw new MillraceException("An earlier run loaded " + name()
+            throw new MillraceException(name() + " starts with all of a file that is loaded already or in this run, "
                     + (start < 0
-                            ? " before it grew, and its parser does not say where records are,"
-                            : " while " + placeOf(start) + " was only half written,")
+                            ? "and its parser does not say where records are,"
+                            : "in which " + placeOf(start) + " was only half written,")
                     + " so going on would double or damage rows. Load it afresh with --mode mirror, or move the records that are"
-                    + " new to a file of their own.");
+                    + " new to a file of their own. If the two are alike only by chance, use --mode merge.");
         }
         return true;
     }

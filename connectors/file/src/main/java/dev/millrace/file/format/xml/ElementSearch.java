@@ -27,6 +27,7 @@ final class ElementSearch {
     private final Markup markup = new Markup();
     private int end;
     private boolean childless;
+    private boolean hasText;
 
     ElementSearch(Content content) {
         input = new Input(content, 0);
@@ -49,6 +50,7 @@ final class ElementSearch {
         XmlLayout alone = new XmlLayout("", root, input.offset());
         long start = input.offset() + end - input.position();
         if (markup.type() == Markup.Type.EMPTY) {
+            requireClear(root, chosen.isEmpty() && hasAttributes);
             return chosen.equals(Optional.of(root)) ? alone : new XmlLayout("", "", start);
         }
         if (!input.reserve(end - input.position() + 1)) {
@@ -62,11 +64,20 @@ final class ElementSearch {
         }
         Optional<String> record = repeating();
         if (childless) {
+            requireClear(root, hasAttributes || hasText);
             return new XmlLayout(root, "", start);
         }
         record.ifPresent(name -> notices.accept(
                 "took each <" + name + "> as a record. To take another element, use --from element=NAME."));
         return record.map(name -> new XmlLayout(root, name, start)).orElse(alone);
+    }
+
+    private static void requireClear(String root, boolean hasValues) {
+        if (hasValues) {
+            throw new BadInputException("has only the element <" + root
+                    + ">, which may be a record or a list without any. Use --from element=" + root
+                    + " if it is a record, or else name the element that the list would have.");
+        }
     }
 
     /** Whether this is the element that would be detected. */
@@ -120,6 +131,9 @@ final class ElementSearch {
             } else if (markup.type() == Markup.Type.CLOSE) {
                 siblings.pop();
                 open.poll();
+            } else if (top.isEmpty()) {
+                String text = new String(input.bytes(), input.position(), end - input.position(), UTF_8);
+                hasText |= markup.type() == Markup.Type.TEXT ? !text.isBlank() : text.startsWith("<![CDATA[");
             }
         }
         childless = top.isEmpty();

@@ -2,6 +2,7 @@ package dev.millrace.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.millrace.testkit.scratch.ScratchDatabase;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -195,5 +197,24 @@ class PostgresTest extends CommandTest {
                         + table.formatted("COLLATE blind"));
         sync(source, blind, "--mode", "mirror").exits(3).says("cannot tell this row");
         assertThat(blind.rows("SELECT * FROM t WHERE k = 'a'")).hasSize(1);
+    }
+
+    @Test
+    void aRunThatStallsInsideItsClaimDoesNotHoldUpItsSuccessor() throws Exception {
+        ScratchDatabase target = ScratchDatabase.postgres();
+        Path rows = file("t.csv", "id", "1");
+        sync(rows, target).exits(0);
+        target.execute("""
+                CREATE SEQUENCE turns;
+                CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_sleep(600) WHERE nextval('turns') = 1; RETURN NEW; END $$;
+                CREATE TRIGGER stall AFTER UPDATE ON _millrace_state FOR EACH ROW EXECUTE FUNCTION stall()""");
+        CompletableFuture<Result> older = CompletableFuture.supplyAsync(() -> sync(rows, target));
+        await().until(() -> target.row("SELECT is_called FROM turns").startsWith("t"));
+
+        CompletableFuture<Result> newer = CompletableFuture.supplyAsync(() -> sync(rows, target));
+
+        newer.get(1, TimeUnit.MINUTES);
+        older.get(1, TimeUnit.MINUTES).says("Trying again");
+        assertThat(target.rows("TABLE t")).containsExactly("1");
     }
 }

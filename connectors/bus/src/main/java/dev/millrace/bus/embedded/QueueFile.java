@@ -52,7 +52,7 @@ final class QueueFile implements AutoCloseable {
             close();
             String message = "queue:" + path + ": " + failure.getMessage() + ".";
             throw BUSY.contains(failure.getErrorCode() & 0xFF)
-                    ? new TransientException(message, failure)
+                    ? TransientException.busy(message, failure)
                     : new MillraceException(message, failure);
         }
     }

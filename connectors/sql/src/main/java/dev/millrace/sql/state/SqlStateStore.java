@@ -124,11 +124,13 @@ public final class SqlStateStore implements StateStore {
         try (Session session = sessions.open()) {
             List<String> holders =
                     session.strings("SELECT claimed_by FROM " + tables.state() + StateTables.OF_FLOW, owner);
-            if (!holders.isEmpty() && (!retry || holders.contains(run))) {
+            if (!retry || holders.contains(run)) {
                 dialect.evict(session, token);
             }
-            dialect.guard(session, token);
             session.begin();
+            // A run may be paused in the middle of its claim too.
+            dialect.mark(session, token);
+            dialect.guard(session, token);
             String raise = "UPDATE " + tables.state() + " SET epoch = epoch + 1, claimed_by = ?" + StateTables.OF_FLOW
                     + (retry ? " AND claimed_by = " + Sql.literal(run) : "");
             if (holders.isEmpty() && insertFirstClaims(session, tables, flow, List.of(table), run)) {
@@ -163,7 +165,13 @@ public final class SqlStateStore implements StateStore {
                     flow));
             List<TableName> fresh =
                     wanted.stream().filter(table -> !known.contains(table)).toList();
+            if (fresh.isEmpty()) {
+                return List.of();
+            }
+            long token = Ledger.token(flow, TableName.of(""));
+            dialect.evict(session, token);
             session.begin();
+            dialect.mark(session, token);
             if (!insertFirstClaims(session, tables, flow, fresh, run)) {
                 return List.of();
             }

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
@@ -282,10 +283,20 @@ class FilesTest extends CommandTest {
         file("drop/11.csv", "id,v", "2,next");
         try (Child restarted = Child.start(folder, follow)) {
             awaitRows.accept("1|new 2|next");
+            target.execute("DELETE FROM t");
+            file("drop/99.csv", "id,v", "1,NA");
+            awaitRows.accept("1|NA");
         }
-        target.execute("DELETE FROM t");
         try (Child afresh = Child.start(folder, follow)) {
-            awaitRows.accept("1|old 2|next");
+            awaitRows.accept("1|NA 2|next");
+        }
+        try (Child otherwise = Child.start(
+                folder,
+                Stream.concat(Stream.of(follow), Stream.of("--from=null=NA")).toArray())) {
+            awaitRows.accept("1|<null> 2|next");
+        }
+        try (Child asBefore = Child.start(folder, follow)) {
+            awaitRows.accept("1|NA 2|next");
         }
     }
 

@@ -321,7 +321,7 @@ class OwnParserTest extends CommandTest {
 
         sync(file("items.txt", "a", "b"), target, "--mode", "append", "--from", parser, "--from", "fenced=false")
                 .exits(1)
-                .says("before it grew");
+                .says("does not say where records are");
         assertThat(target.rows(ALL)).containsExactly("a");
     }
 

@@ -307,6 +307,18 @@ class TriggersTest extends CommandTest {
     }
 
     @Test
+    void aSqliteCopyKeepsTheSpellingThatPutsARowOutsideAFilter() {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute(
+                        "CREATE TABLE t (id int PRIMARY KEY, at datetime); INSERT INTO t VALUES (1, '2026-01-01 10:00:00'), (2, '2026-01-01T10:00:00')");
+        ScratchDatabase target = database(Engine.SQLITE);
+        sync(source, target).exits(0);
+
+        catchUp(source, target, "--where", "at < '2026-01-01T00'", "--mode", "mirror")
+                .counts(1, 0, 0, 1, 0);
+    }
+
+    @Test
     void aFilterOnSqliteGoesByTheValuesAsTheyAreStored() {
         for (Engine engine : List.of(Engine.SQLITE, Engine.POSTGRES)) {
             String inside = "'b', 5, x'01', '2026-01-01T10:00:00Z'";

@@ -61,7 +61,7 @@ public final class Follow implements Following {
             Target target = opener.target(flow.target(), flow.state());
             target.state().tables();
             if (merged != null && !flow.upkeep().fullRefresh()) {
-                watch.passOver(merged.in(target, connectors.nameOf(flow)));
+                watch.passOver(merged.resume(target, connectors.nameOf(flow)));
             }
         }
         boolean first = true;
@@ -79,13 +79,14 @@ public final class Follow implements Following {
     }
 
     private void load(Watch.Arrival arrival, boolean first, Listener listener) {
+        Merged.Recording recording = merged == null ? null : merged.recording(arrival, setbacks.isClear());
         Sync sync = new Sync(
                 flow,
                 connectors,
                 notices,
                 opener -> opener.source(flow.source(), arrival),
                 null,
-                merged == null ? Narrowing.NONE : merged.run(arrival, setbacks.isClear()));
+                recording == null ? Narrowing.NONE : recording);
         current = sync;
         if (stopsWithin(Duration.ZERO)) {
             return;
@@ -112,8 +113,8 @@ public final class Follow implements Following {
             throw mistake;
         } else if (failures.isEmpty()) {
             setbacks.loaded(arrival);
-            if (merged != null) {
-                merged.loaded(arrival);
+            if (recording != null) {
+                recording.succeeded();
             }
             if (!arrival.names().isEmpty() && requireNonNull(report).total().isEventful()) {
                 notices.accept("Loaded " + arrival.names() + ".");

@@ -153,7 +153,7 @@ public final class QueueTarget implements Target {
                                 load -> context.notice(
                                         "No delete was sent for " + load.spared() + " of the rows of "
                                                 + load.request().table().name()
-                                                + " that were sent before, since they may only be outside --where. A run without it sends any that are due."));
+                                                + " that were sent before, since they may only be outside --where. Only rows that were sent under the very same condition are known to be inside it."));
                 attend(all.get(0).claim());
             }
 

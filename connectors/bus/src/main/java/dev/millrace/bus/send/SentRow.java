@@ -22,14 +22,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param digest of its schema and value; empty if it was sent in part
  * @param witnesses a checksum for each value that could be a cursor
- * @param filter the {@link Scope#name} of the filter that it met, or empty; null if that was not recorded
+ * @param filter the {@link Scope#name} of the filter that it met, or empty
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record SentRow(
-        byte[] digest,
-        byte[] witnesses,
-        List<byte @Nullable []> key,
-        @Nullable String filter) {
+record SentRow(byte[] digest, byte[] witnesses, List<byte @Nullable []> key, String filter) {
     static SentRow read(byte[] stored, int keyColumns) {
         List<byte @Nullable []> fields = Fields.split(stored);
         int end = 2 + keyColumns;
@@ -37,7 +33,7 @@ record SentRow(
                 requireNonNull(fields.get(0)),
                 requireNonNull(fields.get(1)),
                 fields.subList(2, end),
-                fields.size() > end ? new String(requireNonNull(fields.get(end)), UTF_8) : null);
+                fields.size() > end ? new String(requireNonNull(fields.get(end)), UTF_8) : "");
     }
 
     static SentRow of(byte[] digest, Table table, Batch batch, int row, List<@Nullable String> key, String filter) {
@@ -57,13 +53,13 @@ record SentRow(
     byte[] write() {
         List<byte @Nullable []> fields = new ArrayList<>(List.of(digest, witnesses));
         fields.addAll(key);
-        fields.add(requireNonNull(filter).getBytes(UTF_8));
+        fields.add(filter.getBytes(UTF_8));
         return Fields.join(fields);
     }
 
     /** Whether it is sure to be inside a filter. Its values are not kept, so only having met that filter shows it. */
     boolean isWithin(@Nullable Scope scope) {
-        return scope == null || (!scope.name().isEmpty() && (filter == null || filter.equals(scope.name())));
+        return scope == null || (!scope.name().isEmpty() && filter.equals(scope.name()));
     }
 
     /** Whether it had this value in a column, as far as that is known. */

@@ -43,10 +43,11 @@ final class SqliteJudge {
         List<List<@Nullable String>> stored =
                 rows.stream().<List<@Nullable String>>map(ArrayList::new).toList();
         List<String> untyped = new ArrayList<>();
+        boolean verbatim = selection.targetSystem().equals(SqliteTypes.SYSTEM);
         for (int index = 0; index < columns.size(); index++) {
             int place = index;
             String column = Sql.name(columns.get(place));
-            if (affinities.get(place).equals("NUM") && any(rows, place, TIMESTAMP)) {
+            if (!verbatim && affinities.get(place).equals("NUM") && any(rows, place, TIMESTAMP)) {
                 session.strings("SELECT " + column + " FROM " + relation + " WHERE typeof(" + column
                                 + ") = 'text' LIMIT 1")
                         .forEach(first -> stored.forEach(row -> row.set(place, spellLike(first, row.get(place)))));

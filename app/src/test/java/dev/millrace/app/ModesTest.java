@@ -257,4 +257,16 @@ class ModesTest extends CommandTest {
                         }
                         + " PRIMARY KEY, n int)");
     }
+
+    @Test
+    void aFilteredMirrorRefusesToParseTheTextThatItsFilterLooksAt() {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute("CREATE TABLE t (id int PRIMARY KEY, a text); INSERT INTO t VALUES (1, 'Y')");
+        for (Engine engine : List.of(Engine.SQLITE, Engine.POSTGRES)) {
+            ScratchDatabase target = database(engine);
+            sync(source, target, "--type=a=boolean", "--where=a = 'Y'").exits(2).says("looks at the text of column a");
+            sync(source, target, "--type=a=boolean", "--where=a = 'Y'", "--mode=merge")
+                    .counts(1, 1, 0, 0, 0);
+        }
+    }
 }

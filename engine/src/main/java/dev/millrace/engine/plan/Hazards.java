@@ -2,10 +2,12 @@ package dev.millrace.engine.plan;
 
 import dev.millrace.sdk.error.MillraceException;
 import dev.millrace.sdk.error.UsageException;
+import dev.millrace.sdk.schema.Column;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.target.ExistingTable;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Plans that would run, but could leave the wrong rows. */
@@ -22,6 +24,8 @@ public final class Hazards {
             "utc_timestamp");
     private static final Pattern CLOCK = Pattern.compile(
             "(?i)\\b(now|curdate|curtime|sysdate|rand|random|(clock|statement|transaction)_timestamp)\\s*\\(|\\b(unix_timestamp|unixepoch|julianday|date|datetime)\\s*\\(\\s*\\)|'(now|today|yesterday|tomorrow)'");
+
+    private static final Set<Kind> KEEP_THEIR_TEXT = Set.of(Kind.TEXT, Kind.NATIVE, Kind.JSON, Kind.DATE);
 
     private Hazards() {}
 
@@ -61,6 +65,21 @@ public final class Hazards {
                             + plan.name()
                             + ". Copy that column, or use --mode merge, or use --query to make the whole table equal to a result.");
         });
+        for (ColumnPlan column : plan.columns()) {
+            Column stored = plan.source().column(column.read().name()).orElse(null);
+            Kind kind = column.written().type().kind();
+            if (stored != null
+                    && isText(stored)
+                    && !KEEP_THEIR_TEXT.contains(kind)
+                    && plan.filterColumns().contains(stored.name())) {
+                throw new UsageException(
+                        "A mirror deletes only rows that match --where, which looks at the text of column "
+                                + stored.name()
+                                + ", and " + plan.name() + " would keep that as "
+                                + column.written().type()
+                                + ". Keep it as text, or use --mode merge, or use --query to make the whole table equal to a result.");
+            }
+        }
     }
 
     /** Keys that were parsed may not turn back into the text that the source has, and their rows would be added again. */
@@ -81,5 +100,12 @@ public final class Hazards {
                                 + " longer match the source's. Alter it by hand, or use --schema-changes ignore to reject what does not fit.");
             }
         }
+    }
+
+    private static boolean isText(Column column) {
+        return column.type().kind() == Kind.TEXT
+                || (column.type().kind() == Kind.NATIVE
+                        && column.nativeType() != null
+                        && column.nativeType().declaration().matches("(?i)(n?(var)?char|text|clob)\\b.*"));
     }
 }

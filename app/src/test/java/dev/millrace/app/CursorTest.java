@@ -494,4 +494,16 @@ class CursorTest extends CommandTest {
     private static String position(ScratchDatabase target) {
         return target.row("SELECT position FROM _millrace_state");
     }
+
+    @Test
+    void aDateWithoutADayDoesNotHideTheRowsBelowIt() {
+        ScratchDatabase source = database(Engine.MARIADB)
+                .execute(
+                        "SET sql_mode = ''; CREATE TABLE t (id int PRIMARY KEY, u date); INSERT INTO t VALUES (1, '2019-01-01'), (2, '2020-01-01'), (3, '2020-06-00')");
+        ScratchDatabase target = database(Engine.MARIADB);
+
+        sync(source, target, "--cursor=u", "--mode=append").exits(0);
+
+        assertThat(target.rows("SELECT id FROM t")).contains("1", "2");
+    }
 }

@@ -450,4 +450,22 @@ class PollerTest extends MessageTest {
     private static Result poll(Object source, Object target, String query, Object... more) {
         return sync(join(more, source, target, "--query", query, "--name", "poll"));
     }
+
+    @Test
+    void textInASqliteColumnThatBeganWithANumberIsNotMadeOne() {
+        ScratchDatabase source = database(Engine.SQLITE)
+                .execute("CREATE TABLE o (id int PRIMARY KEY, zip); INSERT INTO o VALUES (1, 10115), (2, '01067')");
+        ScratchDatabase target = database(Engine.SQLITE);
+
+        sync(
+                        source,
+                        target,
+                        "--into=o",
+                        "--query=SELECT * FROM o ORDER BY id",
+                        "--from=delete-query=DELETE FROM o WHERE id = ?")
+                .exits(3)
+                .says("01067");
+
+        assertThat(target.rows("SELECT zip FROM o")).containsExactly("10115");
+    }
 }

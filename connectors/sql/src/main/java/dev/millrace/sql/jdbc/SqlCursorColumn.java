@@ -6,8 +6,10 @@ import dev.millrace.sdk.source.CursorScale;
 import dev.millrace.sdk.source.Scan;
 import dev.millrace.sdk.source.ScanRequest;
 import java.math.BigDecimal;
+import java.util.HashSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 
@@ -70,12 +72,21 @@ public abstract class SqlCursorColumn implements CursorColumn {
 
     @Override
     public Optional<BigDecimal> highest(CursorRange range, int skipped) {
-        String query = "SELECT " + textOf("v") + " FROM (SELECT " + column + " AS v FROM " + rowsIn(range)
+        Optional<String> text = highest(rowsIn(range), skipped);
+        // A value that is on no scale, such as MySQL's 2020-06-00, must not hide those below it.
+        Set<String> passed = new HashSet<>();
+        while (text.isPresent() && parse(text.get()).isEmpty() && passed.add(text.get())) {
+            text = highest(rowsIn(range) + " AND " + column + " < " + Sql.literal(text.get()), 0);
+        }
+        return text.flatMap(this::parse);
+    }
+
+    private Optional<String> highest(String rows, int skipped) {
+        String query = "SELECT " + textOf("v") + " FROM (SELECT " + column + " AS v FROM " + rows
                 + " ORDER BY 1 DESC LIMIT 1 OFFSET " + skipped + ") highest";
         return now(session -> session.strings(query)).stream()
                 .filter(Objects::nonNull)
-                .findFirst()
-                .flatMap(this::parse);
+                .findFirst();
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.text.TextCodec;
 import dev.millrace.sql.jdbc.Session;
+import dev.millrace.sql.jdbc.Sql;
 import dev.millrace.sql.poll.QueryDialect;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -59,6 +60,12 @@ record SqliteQueries() implements QueryDialect {
         if (value instanceof byte[] || type.kind() == Kind.BINARY) {
             byte[] bytes = value instanceof byte[] blob ? blob : QueryDialect.utf8(value);
             return type.kind() == Kind.BINARY ? QueryDialect.hex(bytes) : bytes;
+        }
+        // A column without a declaration is typed by its first value, and later text must not pass for a number.
+        if (value instanceof String text
+                && (type.kind().isInteger() || type.kind().isFloating())
+                && text.matches("[-+.\\d\\s].*")) {
+            return QueryDialect.utf8(Sql.literal(text));
         }
         // The driver puts this in place of bytes that are no UTF-8, which are to be rejected instead.
         return value instanceof String text && text.indexOf('\uFFFD') >= 0

@@ -184,6 +184,34 @@ class QueueTest extends MessageTest {
     }
 
     @Test
+    void keysThatAreEqualOnlyAsNumbersStayApart() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        send(file("t.csv", "id,v", "1.1,a", "1.10,b", "2.1,c", "2.10,d"), embedded(), "--key", "id")
+                .exits(0);
+        send(file("t.csv", "id,v", "1.1,a", "1.10,b", "2.10,d"), embedded(), "--key", "id")
+                .exits(0);
+
+        receive(embedded(), target).exits(0);
+
+        assertThat(target.rows("SELECT * FROM t ORDER BY v")).containsExactly("1.1|a", "1.10|b", "2.10|d");
+    }
+
+    @Test
+    void aDeleteWithoutAnEnvelopeIsNotTakenForARow() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        for (String last : List.of("2,b", "3,c")) {
+            sync(file("t.csv", "id,v", "1,a", last), embedded(), "--key=id", "--to=format=json", "--to=encryption=none")
+                    .exits(0);
+        }
+
+        sync(embedded(), target, "--from=format=json", "--into=t", "--key=id")
+                .exits(3)
+                .says("it is a delete");
+
+        assertThat(target.rows("SELECT v FROM t ORDER BY id")).containsExactly("a", "b", "c");
+    }
+
+    @Test
     void aMessageThatIsSentTwiceIsWrittenOnce() {
         ScratchDatabase target = database(Engine.SQLITE);
         send(file("t.csv", "v", "same", "same"), embedded()).exits(0);

@@ -78,6 +78,12 @@ final class Unpacker {
             if (envelopes != null) {
                 return new Item.Sealed(envelopes.open(letter.body()));
             }
+            if (format == Format.JSON
+                    && asRow
+                    && !letter.delivery().isEmpty()
+                    && letter.name().endsWith(".delete")) {
+                throw new BadMessageException("it is a delete, which only an envelope can carry to a table");
+            }
             if (format == Format.JSON && !asRow) {
                 Members.read(letter.body(), (name, first, text) -> {});
             }

@@ -277,9 +277,9 @@ final class Sending implements Load, Writer {
             byte[] text = requireNonNull(gone.key().get(key.size()));
             Vector one = new Vector(column.type(), 1, 0);
             if (TextCodec.of(column.type()).parse(text, 0, text.length, one) != null) {
-                throw new MillraceException(
-                        "A row of " + table.name() + " that was sent has gone, and its key is no " + column.type()
-                                + " now, so no delete can name it. Send the table under another --name or --into.");
+                throw new MillraceException("A row of " + table.name() + " that was sent has gone, and its key is no "
+                        + column.type() + " now, so no delete can name it. Declare the key with --type " + column.name()
+                        + "=text, or send the table under another --name or --into.");
             }
             key.add(one);
         }

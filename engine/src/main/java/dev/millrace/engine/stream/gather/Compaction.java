@@ -5,6 +5,7 @@ import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Operation;
 import dev.millrace.sdk.change.Change;
 import dev.millrace.sdk.schema.DataType;
+import dev.millrace.sdk.schema.Kind;
 import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.target.OutOfStepException;
@@ -53,9 +54,14 @@ final class Compaction {
         this.mode = mode;
         key = plan.key().stream().mapToInt(plan.table().columnNames()::indexOf).toArray();
         width = plan.columns().size();
-        rows = new RowIndex(buffer, key);
+        rows = new RowIndex(buffer, key, false);
         fates = new Operation[buffer.rows()];
         lastVersions = new int[buffer.rows()];
+        if (plan.deletes() == Deletes.SOFT
+                && IntStream.of(key)
+                        .anyMatch(column -> buffer.batch().column(column).type().kind() == Kind.DECIMAL)) {
+            requireOneSpelling(new RowIndex(buffer, key, true));
+        }
         int beforeDelete = NONE;
         for (int row = 0; row < fates.length; row++) {
             int slot = rows.slot(row);
@@ -98,10 +104,7 @@ final class Compaction {
                         .collect(Collectors.toSet());
                 incomplete
                         .computeIfAbsent(
-                                new Form(
-                                        Operation.PATCH,
-                                        unchanged,
-                                        !rows.haveOneKey(row, patch.origin()) || !rows.spellAlike(row, patch.origin())),
+                                new Form(Operation.PATCH, unchanged, !rows.haveOneKey(row, patch.origin())),
                                 form -> IntStream.builder())
                         .add(row);
             }
@@ -122,7 +125,7 @@ final class Compaction {
         boolean soft = plan.deletes() == Deletes.SOFT;
         lastVersions[row] = !soft || previous == NONE ? NONE : version == NONE ? lastVersions[previous] : version;
         if (previous != NONE && previous != lastVersions[row]) {
-            overtake(previous, row);
+            fates[previous] = null;
         }
         fates[row] = Operation.DELETE;
         rows.note(slot, row);
@@ -134,18 +137,20 @@ final class Compaction {
             if (fates[previous] == Operation.DELETE && lastVersions[previous] != NONE) {
                 fates[lastVersions[previous]] = null;
             }
-            overtake(previous, row);
+            fates[previous] = null;
         }
         fates[row] = isNew ? Operation.INSERT : Operation.WRITE;
         rows.note(slot, row);
     }
 
-    /** A delete of another spelling stands. That suits any target if it goes first, which a soft one does not. */
-    private void overtake(int previous, int row) {
-        if (fates[previous] != Operation.DELETE || rows.spellAlike(previous, row)) {
-            fates[previous] = null;
-        } else if (plan.deletes() == Deletes.SOFT) {
-            throw new OutOfStepException(plan.name(), "a key has come back with other decimals");
+    /** Soft deletes go last, so that of 1.5 would hit the 1.50 that followed it in a target that takes them for one. */
+    private void requireOneSpelling(RowIndex byValue) {
+        for (int row = 0; row < fates.length; row++) {
+            int slot = byValue.slot(row);
+            if (byValue.latest(slot) != NONE && !rows.haveOneKey(byValue.latest(slot), row)) {
+                throw new OutOfStepException(plan.name(), "a key has come back with other decimals");
+            }
+            byValue.note(slot, row);
         }
     }
 

@@ -2,12 +2,14 @@ package dev.millrace.engine.stream.gather;
 
 import dev.millrace.sdk.batch.Batch;
 import dev.millrace.sdk.batch.Vector;
+import dev.millrace.sdk.schema.DataType;
 import dev.millrace.sdk.schema.Kind;
 import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers a buffer's rows, and finds the latest with a key, with no object for each. Numbers are equal by value, and all else by its bytes. */
+/** Numbers a buffer's rows, and finds the latest with a key, with no object for each. Numbers are equal by value, and all else by its bytes.
+ * So is a decimal without a scale unless asked otherwise, since a target may keep it as text. */
 final class RowIndex {
     static final int NONE = -1;
 
@@ -16,8 +18,10 @@ final class RowIndex {
     private final int[] key;
     private final boolean[] holdsBytes;
     private final int[] latest;
+    private final boolean byValue;
 
-    RowIndex(Buffer buffer, int[] key) {
+    RowIndex(Buffer buffer, int[] key, boolean byValue) {
+        this.byValue = byValue;
         this.key = key;
         batches = new Batch[buffer.rows()];
         places = new int[buffer.rows()];
@@ -102,24 +106,10 @@ final class RowIndex {
         return true;
     }
 
-    /** Whether two rows with one key also spell it alike. A target that keeps decimals as text tells 1.5 from 1.50. */
-    boolean spellAlike(int first, int second) {
-        for (int column : key) {
-            Vector left = batches[first].column(column);
-            Vector right = batches[second].column(column);
-            if (left.type().kind() == Kind.DECIMAL
-                    && left.end(places[first]) - left.start(places[first])
-                            != right.end(places[second]) - right.start(places[second])) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     /** Where a value ends, without a decimal's needless zeros. */
-    private static int end(Vector values, int place) {
+    private int end(Vector values, int place) {
         int end = values.end(place);
-        if (values.type().kind() != Kind.DECIMAL) {
+        if (values.type().kind() != Kind.DECIMAL || (!byValue && values.type().scale() == DataType.ANY)) {
             return end;
         }
         byte[] bytes = values.bytes();

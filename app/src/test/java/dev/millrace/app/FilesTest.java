@@ -301,6 +301,22 @@ class FilesTest extends CommandTest {
     }
 
     @Test
+    void oneLineOfJunkInAFolderCostsAMirrorNoRows() throws IOException {
+        Path drop = Files.createDirectory(folder.resolve("drop"));
+        ScratchDatabase target = database(Engine.SQLITE);
+        file("drop/a.csv", "id,n", "1,a");
+        file("drop/b.csv", "id,n", "2,b");
+        sync(drop, target, "--into=t", "--key=id").exits(0);
+
+        file("drop/b.csv", "Service Unavailable");
+        sync(drop, target, "--into=t", "--key=id")
+                .exits(1)
+                .says("b.csv has no rows and none of the other files' columns");
+        file("drop/b.csv", "id,n");
+        sync(drop, target, "--into=t", "--key=id").counts(1, 0, 1, 1, 0);
+    }
+
+    @Test
     void aFolderDoesNotTakeOneFormatsAppendsForAnothers() {
         Path rows = file("orders.csv", "id", "1");
         String out = folder.resolve("out") + "/";

@@ -137,6 +137,14 @@ class XmlTest {
     }
 
     @Test
+    void recordsThatAreSpelledOtherwiseAreNotTakenForNone() {
+        assertThatThrownBy(() -> xml("<r xmlns:n='u'><n:Order id='3'/></r>")
+                        .with("element", "order")
+                        .run())
+                .hasMessageContaining("--from element=n:Order");
+    }
+
+    @Test
     void aRootWithValuesAndNoChildrenIsARecordOrAnEmptyListAsTheUserSays() {
         for (String document : List.of("<o id='3'/>", "<o id='3'></o>", "<o>3</o>", "<o><![CDATA[3]]></o>")) {
             assertThatThrownBy(() -> xml(document).run()).hasMessageContaining("--from element=o");

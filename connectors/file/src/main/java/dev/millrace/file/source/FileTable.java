@@ -120,6 +120,7 @@ final class FileTable {
             each(members).forEach(member -> member.inference().surveyAll());
             readings = join(typed);
         }
+        requireNoStranger();
         List<Column> columns = new ArrayList<>();
         readings.forEach((name, reading) -> columns.add(column(name, reading, target)));
         addExpected(columns);
@@ -138,6 +139,23 @@ final class FileTable {
             columns.add(new Column(name, DataType.TEXT, Typing.DECLARED));
         });
         return columns;
+    }
+
+    /** One line of anything, such as an error in place of a download, looks like the header of a file without rows. */
+    private void requireNoStranger() {
+        Map<String, Integer> holders = new HashMap<>();
+        fieldNames.values().forEach(own -> own.keySet().forEach(column -> holders.merge(column, 1, Integer::sum)));
+        for (Member member : members) {
+            Set<String> own = fieldNames.getOrDefault(member, Map.of()).keySet();
+            if (!own.isEmpty()
+                    && own.size() < holders.size()
+                    && own.stream().allMatch(column -> holders.getOrDefault(column, 0) == 1)
+                    && !member.file().hasRows()) {
+                throw new MillraceException(
+                        member.source().name()
+                                + " has no rows and none of the other files' columns, so it may be damaged or lack its header. Fetch it again, or take it away.");
+            }
+        }
     }
 
     private void addExpected(List<Column> columns) {

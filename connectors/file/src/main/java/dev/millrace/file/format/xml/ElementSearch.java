@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -58,9 +59,12 @@ final class ElementSearch {
         }
         end = (int) (start - input.offset()) + input.position();
         if (chosen.isPresent()) {
-            return chosen.get().equals(root) && (hasAttributes || !repeats(root))
-                    ? alone
-                    : new XmlLayout(root, chosen.get(), start);
+            if (!chosen.get().equals(root)) {
+                lookFor(chosen.get(), root, notices);
+            } else if (hasAttributes || !repeats(root)) {
+                return alone;
+            }
+            return new XmlLayout(root, chosen.get(), start);
         }
         Optional<String> record = repeating();
         if (childless) {
@@ -70,6 +74,33 @@ final class ElementSearch {
         record.ifPresent(name -> notices.accept(
                 "took each <" + name + "> as a record. To take another element, use --from element=NAME."));
         return record.map(name -> new XmlLayout(root, name, start)).orElse(alone);
+    }
+
+    /** A file that spells its records otherwise must not pass for an empty one. */
+    private void lookFor(String record, String root, Consumer<String> notices) {
+        String alike = plain(root).equals(plain(record)) ? root : null;
+        String first = null;
+        while (advance()) {
+            if (markup.opens()) {
+                String name = markup.name(input.bytes());
+                if (name.equals(record) || input.offset() >= HEAD_BYTES) {
+                    return;
+                }
+                first = first == null ? name : first;
+                alike = plain(name).equals(plain(record)) ? name : alike;
+            }
+        }
+        if (alike != null) {
+            throw new BadInputException(
+                    "has no <" + record + ">, but it has <" + alike + ">. Read it with --from element=" + alike + ".");
+        }
+        if (first != null) {
+            notices.accept("has no <" + record + ">, so it counts as empty. Its first element is <" + first + ">.");
+        }
+    }
+
+    private static String plain(String name) {
+        return name.substring(name.indexOf(':') + 1).toLowerCase(Locale.ROOT);
     }
 
     private static void requireClear(String root, boolean hasValues) {

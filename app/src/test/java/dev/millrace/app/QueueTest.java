@@ -212,6 +212,18 @@ class QueueTest extends MessageTest {
     }
 
     @Test
+    void aFilesKeyThatWasSentAsTextStaysText() {
+        ScratchDatabase target = database(Engine.SQLITE);
+        send(file("t.csv", "id,v", "31.01.2026,a", "X,b"), embedded(), "--key", "id")
+                .exits(0);
+        send(file("t.csv", "id,v", "31.01.2026,c"), embedded(), "--key", "id").counts(1, 1, 1, 0, 0);
+
+        receive(embedded(), target).exits(0);
+
+        assertThat(target.rows("SELECT * FROM t")).containsExactly("31.01.2026|c");
+    }
+
+    @Test
     void aMessageThatIsSentTwiceIsWrittenOnce() {
         ScratchDatabase target = database(Engine.SQLITE);
         send(file("t.csv", "v", "same", "same"), embedded()).exits(0);

@@ -1,5 +1,7 @@
 package dev.millrace.bus.send;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.bus.broker.Broker;
 import dev.millrace.bus.broker.Letter;
 import dev.millrace.bus.receipts.ReceiptBook;
@@ -17,6 +19,7 @@ import dev.millrace.sdk.state.Claim;
 import dev.millrace.sdk.state.Deletes;
 import dev.millrace.sdk.state.Mode;
 import dev.millrace.sdk.state.Note;
+import dev.millrace.sdk.state.Notes;
 import dev.millrace.sdk.state.StateStore;
 import dev.millrace.sdk.state.TableState;
 import dev.millrace.sdk.target.ExistingTable;
@@ -33,11 +36,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** A queue that is given rows as messages. It has no transactions, so they commit to its state and are sent from there. */
 public final class QueueTarget implements Target {
     private static final String COLUMNS = "columns";
+    private static final String TEXT_KEYS = "text keys";
     private static final String IDENTITY = "queue";
 
     private final Broker broker;
@@ -63,17 +66,39 @@ public final class QueueTarget implements Target {
         return new Traits("queue", Set.of(Mode.values()), 1, "", true, 200);
     }
 
-    /** Every message has its own types, so a column takes any. */
+    /** Every message has its own types, so a column takes any. Only a key that was text stays so, or it might be respelled. */
     @Override
     public Optional<ExistingTable> inspect(TableName table) {
         return state.flowsOf(table).stream()
                 .filter(flow -> flow.published() != null)
                 .max(Comparator.comparing(TableState::latest))
-                .flatMap(flow -> state.notes(flow.flow(), table).text(COLUMNS, Digests.nameFor(table.name())))
-                .map(names -> Stream.of(names.split("\0"))
-                        .map(name -> new Column(name, DataType.TEXT, Typing.UNKNOWN))
-                        .toList())
+                .map(flow -> state.notes(flow.flow(), table))
+                .flatMap(notes -> names(notes, COLUMNS, table).map(names -> {
+                    List<String> texts = names(notes, TEXT_KEYS, table).orElse(List.of());
+                    return names.stream()
+                            .map(name -> new Column(
+                                    name, DataType.TEXT, texts.contains(name) ? Typing.DECLARED : Typing.UNKNOWN))
+                            .toList();
+                }))
                 .map(columns -> new ExistingTable(new Table(table, columns), false, IDENTITY));
+    }
+
+    private static Optional<List<String>> names(Notes notes, String kind, TableName table) {
+        return notes.text(kind, Digests.nameFor(table.name())).map(names -> List.of(names.split("\0")));
+    }
+
+    /** What {@link #inspect} goes by. */
+    private static List<Note> notesOn(Table table) {
+        String name = Digests.nameFor(table.name().name());
+        return List.of(
+                Note.of(COLUMNS, name, String.join("\0", table.columnNames())),
+                Note.of(
+                        TEXT_KEYS,
+                        name,
+                        table.key().stream()
+                                .filter(key ->
+                                        table.column(key).orElseThrow().type().equals(DataType.TEXT))
+                                .collect(joining("\0"))));
     }
 
     @Override
@@ -140,10 +165,7 @@ public final class QueueTarget implements Target {
             public void commit(List<Checkpoint> checkpoints) {
                 List<Note> notes = Spool.readying(
                         loads.stream().flatMap(load -> load.spools().stream()).toList(), receipts);
-                loads.forEach(load -> notes.add(Note.of(
-                        COLUMNS,
-                        Digests.nameFor(load.request().table().name().name()),
-                        String.join("\0", load.request().table().columnNames()))));
+                loads.forEach(load -> notes.addAll(notesOn(load.request().table())));
                 List<Checkpoint> all = new ArrayList<>(checkpoints);
                 all.set(0, all.get(0).with(notes));
                 state.commit(all);
